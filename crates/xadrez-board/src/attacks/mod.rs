@@ -1,0 +1,83 @@
+//! The squares that a piece attacks, and the lines between squares.
+//!
+//! A slider's attacks include the first occupied square in each direction, whoever stands there.
+//!
+//! ```
+//! use xadrez_board::{Bitboard, Square, attacks};
+//!
+//! let seen = attacks::rook(Square::A1, Bitboard::from(Square::A2) | Square::C1);
+//! assert_eq!(seen, Bitboard::from_iter([Square::A2, Square::B1, Square::C1]));
+//! ```
+
+mod magic;
+mod multipliers;
+pub(crate) mod tables;
+
+use crate::{Bitboard, Color, Piece, Role, Square};
+
+/// The squares that a pawn of `color` attacks.
+#[inline(always)]
+pub fn pawn(color: Color, square: Square) -> Bitboard {
+    Bitboard(tables::PAWN[color.index()][square.index()])
+}
+
+/// The squares that any of these pawns attacks.
+#[inline(always)]
+pub fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
+    (pawns.east() | pawns.west()).forward(color)
+}
+
+/// The squares that a knight attacks.
+#[inline(always)]
+pub fn knight(square: Square) -> Bitboard {
+    on_empty_board(Role::Knight, square)
+}
+
+/// The squares that a king attacks.
+#[inline(always)]
+pub fn king(square: Square) -> Bitboard {
+    on_empty_board(Role::King, square)
+}
+
+/// The squares that a bishop attacks.
+#[inline(always)]
+pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
+    Bitboard(magic::bishop(square, occupied.0))
+}
+
+/// The squares that a rook attacks.
+#[inline(always)]
+pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
+    Bitboard(magic::rook(square, occupied.0))
+}
+
+/// The squares that a queen attacks.
+#[inline(always)]
+pub fn queen(square: Square, occupied: Bitboard) -> Bitboard {
+    bishop(square, occupied) | rook(square, occupied)
+}
+
+/// The squares that any piece attacks.
+#[inline]
+pub fn piece(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
+    match piece.role {
+        Role::Pawn => pawn(piece.color, square),
+        Role::Knight => knight(square),
+        Role::Bishop => bishop(square, occupied),
+        Role::Rook => rook(square, occupied),
+        Role::Queen => queen(square, occupied),
+        Role::King => king(square),
+    }
+}
+
+/// The squares strictly between two squares on a rank, file or diagonal; otherwise none.
+#[inline(always)]
+pub fn between(a: Square, b: Square) -> Bitboard {
+    Bitboard(tables::BETWEEN[a.index()][b.index()])
+}
+
+/// The attacks of a piece with nothing in its way. A pawn has none here, as it has no colour.
+#[inline(always)]
+pub(crate) fn on_empty_board(role: Role, square: Square) -> Bitboard {
+    Bitboard(tables::REACH[role.index()][square.index()])
+}

@@ -1,0 +1,101 @@
+//! The board's geometry, worked out at compile time.
+
+use crate::{Role, Square};
+
+/// A step in files and ranks.
+pub(super) type Step = (i8, i8);
+
+pub(super) const STRAIGHT: [Step; 4] = [(1, 0), (-1, 0), (0, 1), (0, -1)];
+pub(super) const DIAGONAL: [Step; 4] = [(1, 1), (-1, -1), (1, -1), (-1, 1)];
+const LEAPS: [Step; 8] = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
+
+/// The squares reached by repeating each step, up to and including the first blocker.
+pub(super) const fn walk(square: usize, steps: &[Step], blockers: u64) -> u64 {
+    let mut reached = 0;
+    let mut direction = 0;
+    while direction < steps.len() {
+        let (files, ranks) = steps[direction];
+        let (mut file, mut rank) = ((square % 8) as i8 + files, (square / 8) as i8 + ranks);
+        while (file | rank) & !7 == 0 {
+            let bit = 1 << (rank * 8 + file);
+            reached |= bit;
+            if blockers & bit != 0 {
+                break;
+            }
+            file += files;
+            rank += ranks;
+        }
+        direction += 1;
+    }
+    reached
+}
+
+/// An array with the value of an expression for each square's index.
+macro_rules! by_square {
+    (|$square:ident| $value:expr) => {{
+        let mut table = [0; 64];
+        let mut $square = 0;
+        while $square < 64 {
+            table[$square] = $value;
+            $square += 1;
+        }
+        table
+    }};
+}
+
+pub(super) static PAWN: [[u64; 64]; 2] = [
+    by_square!(|square| walk(square, &[(-1, 1), (1, 1)], !0)),
+    by_square!(|square| walk(square, &[(-1, -1), (1, -1)], !0)),
+];
+
+/// By role, the attacks on an empty board.
+pub(super) static REACH: [[u64; 64]; 6] = [
+    [0; 64],
+    by_square!(|square| walk(square, &LEAPS, !0)),
+    by_square!(|square| walk(square, &DIAGONAL, 0)),
+    by_square!(|square| walk(square, &STRAIGHT, 0)),
+    by_square!(|square| walk(square, &DIAGONAL, 0) | walk(square, &STRAIGHT, 0)),
+    by_square!(|square| walk(square, &DIAGONAL, !0) | walk(square, &STRAIGHT, !0)),
+];
+
+/// By colour and destination, the squares from which a pawn advances to it.
+pub(crate) static PUSH_ORIGINS: [[u64; 64]; 2] = [
+    by_square!(|square| 1 << square >> 8 | if square / 8 == 3 { 1 << square >> 16 } else { 0 }),
+    by_square!(|square| 1 << square << 8 | if square / 8 == 4 { 1 << square << 16 } else { 0 }),
+];
+
+/// For knights, bishops and rooks: by a king's square, the squares from which such a piece may
+/// attack a neighbour of the king.
+pub(crate) static NEAR_KING: [[u64; 64]; 3] =
+    [near_king(Role::Knight), near_king(Role::Bishop), near_king(Role::Rook)];
+
+const fn near_king(role: Role) -> [u64; 64] {
+    by_square!(|king| {
+        let mut neighbours = REACH[Role::King.index()][king];
+        let mut origins = 0;
+        while neighbours != 0 {
+            origins |= REACH[role.index()][neighbours.trailing_zeros() as usize];
+            neighbours &= neighbours - 1;
+        }
+        origins
+    })
+}
+
+pub(super) static BETWEEN: [[u64; 64]; 64] = {
+    let mut table = [[0; 64]; 64];
+    let mut index = 0;
+    while index < 64 * 8 {
+        let (start, direction) = (index / 8, index % 8);
+        let (files, ranks) =
+            if direction < 4 { STRAIGHT[direction] } else { DIAGONAL[direction - 4] };
+        let mut passed = 0;
+        let mut square = Square::wrapping(start);
+        while let Some(next) = square.offset(files, ranks) {
+            table[start][next.index()] = passed;
+            passed |= 1 << next.index();
+            square = next;
+        }
+        index += 1;
+    }
+    table
+};

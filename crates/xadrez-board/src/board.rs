@@ -1,0 +1,150 @@
+//! The placement of the pieces.
+
+use core::fmt;
+
+use crate::{Bitboard, Color, Piece, Role, Square, attacks};
+
+/// Which piece stands on which square, and nothing more. As text it is the first field of a FEN.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Board {
+    pub(crate) roles: [Bitboard; 6],
+    pub(crate) colors: [Bitboard; 2],
+}
+
+impl Board {
+    /// A board without pieces.
+    pub const EMPTY: Self = Self { roles: [Bitboard::EMPTY; 6], colors: [Bitboard::EMPTY; 2] };
+
+    /// The pieces as a game of standard chess begins.
+    pub const START: Self = {
+        const fn back_ranks(files: u64) -> Bitboard {
+            Bitboard(files | files << 56)
+        }
+        Self {
+            roles: [
+                Bitboard(0xff << 8 | 0xff << 48),
+                back_ranks(0b0100_0010),
+                back_ranks(0b0010_0100),
+                back_ranks(0b1000_0001),
+                back_ranks(0b0000_1000),
+                back_ranks(0b0001_0000),
+            ],
+            colors: [Bitboard(0xffff), Bitboard(0xffff << 48)],
+        }
+    };
+
+    /// The squares that hold a piece.
+    #[inline(always)]
+    pub const fn occupied(&self) -> Bitboard {
+        Bitboard(self.colors[0].0 | self.colors[1].0)
+    }
+
+    /// The squares of one side's pieces.
+    #[inline(always)]
+    pub const fn by_color(&self, color: Color) -> Bitboard {
+        self.colors[color.index()]
+    }
+
+    /// The squares of both sides' pieces of one role.
+    #[inline(always)]
+    pub const fn by_role(&self, role: Role) -> Bitboard {
+        self.roles[role.index()]
+    }
+
+    /// The squares that hold this piece.
+    #[inline(always)]
+    pub const fn by_piece(&self, piece: Piece) -> Bitboard {
+        Bitboard(self.by_color(piece.color).0 & self.by_role(piece.role).0)
+    }
+
+    /// The role of the piece on a square.
+    #[inline(always)]
+    pub fn role_at(&self, square: Square) -> Option<Role> {
+        self.occupied().contains(square).then(|| self.occupant(square))
+    }
+
+    /// The piece on a square.
+    #[inline]
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        let color =
+            if self.by_color(Color::Black).contains(square) { Color::Black } else { Color::White };
+        self.role_at(square).map(|role| role.of(color))
+    }
+
+    /// Puts a piece on a square, or with `None` empties it, and returns what stood there.
+    pub fn set(&mut self, square: Square, piece: Option<Piece>) -> Option<Piece> {
+        let previous = self.piece_at(square);
+        for changed in [previous, piece].into_iter().flatten() {
+            self.toggle(changed, square.into());
+        }
+        previous
+    }
+
+    /// Every piece with its square, from a1 towards h8.
+    pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> + use<> {
+        let board = *self;
+        self.occupied()
+            .into_iter()
+            .filter_map(move |square| Some((square, board.piece_at(square)?)))
+    }
+
+    /// The pieces of `color` that attack a square, pinned or not.
+    #[inline]
+    pub fn attackers(&self, square: Square, color: Color) -> Bitboard {
+        self.attackers_through(square, color, self.occupied())
+    }
+
+    /// As [`attackers`](Self::attackers), if only the squares in `occupied` stopped the sliders.
+    #[inline(always)]
+    pub fn attackers_through(&self, square: Square, color: Color, occupied: Bitboard) -> Bitboard {
+        let attackers = attacks::pawn(!color, square) & self.by_role(Role::Pawn)
+            | attacks::knight(square) & self.by_role(Role::Knight)
+            | attacks::king(square) & self.by_role(Role::King)
+            | attacks::bishop(square, occupied) & self.diagonal_sliders()
+            | attacks::rook(square, occupied) & self.straight_sliders();
+        attackers & self.by_color(color)
+    }
+
+    #[inline(always)]
+    pub(crate) fn diagonal_sliders(&self) -> Bitboard {
+        self.by_role(Role::Bishop) | self.by_role(Role::Queen)
+    }
+
+    #[inline(always)]
+    pub(crate) fn straight_sliders(&self) -> Bitboard {
+        self.by_role(Role::Rook) | self.by_role(Role::Queen)
+    }
+
+    /// The role on an occupied square, put together bit by bit so as not to branch.
+    #[inline(always)]
+    pub(crate) fn occupant(&self, square: Square) -> Role {
+        let [_, knights, bishops, rooks, queens, kings] = self.roles;
+        let bit = |set: Bitboard| usize::from(set.contains(square));
+        let index =
+            bit(knights | rooks | kings) | bit(bishops | rooks) << 1 | bit(queens | kings) << 2;
+        Role::from_index(index).unwrap_or(Role::King)
+    }
+
+    #[inline(always)]
+    pub(crate) fn toggle(&mut self, piece: Piece, squares: Bitboard) {
+        self.roles[piece.role.index()] ^= squares;
+        self.colors[piece.color.index()] ^= squares;
+    }
+}
+
+/// A later piece on the same square replaces an earlier one.
+impl FromIterator<(Square, Piece)> for Board {
+    fn from_iter<I: IntoIterator<Item = (Square, Piece)>>(pieces: I) -> Self {
+        let mut board = Self::EMPTY;
+        for (square, piece) in pieces {
+            board.set(square, Some(piece));
+        }
+        board
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Board({self})")
+    }
+}

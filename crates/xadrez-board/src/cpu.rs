@@ -1,0 +1,39 @@
+//! Choosing the processor's instructions at run time. This is the crate's only `unsafe`.
+//!
+//! Rust's default x86-64 target lacks `popcnt` and BMI, and most users build for it. The gain is
+//! measured in `docs/performance.md`. Building with `--cfg xadrez_portable` switches it off.
+
+/// Runs `work`, compiled a second time with newer instructions if the processor has them.
+///
+/// Only code inlined into `work` benefits, so mark the closure `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn accelerated<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(all(target_arch = "x86_64", not(xadrez_portable)))]
+    if x86::is_supported() {
+        // SAFETY: `run` is safe but for its target features. The processor was just found to have
+        // each of them, and `cpufeatures` also checks that the system saves the AVX registers.
+        #[allow(unsafe_code)]
+        return unsafe { x86::run(work) };
+    }
+    portable(work)
+}
+
+#[inline(never)]
+fn portable<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[cfg(all(target_arch = "x86_64", not(xadrez_portable)))]
+mod x86 {
+    cpufeatures::new!(features, "popcnt", "bmi1", "bmi2", "avx2");
+
+    #[inline(always)]
+    pub(super) fn is_supported() -> bool {
+        features::get()
+    }
+
+    #[target_feature(enable = "popcnt,bmi1,bmi2,avx2")]
+    pub(super) fn run<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}

@@ -1,0 +1,70 @@
+//! Forsyth-Edwards Notation, with its two extensions for Chess960.
+
+mod read;
+mod write;
+
+use core::fmt;
+
+pub use write::Fen;
+
+use crate::SetupError;
+
+/// Text that is no FEN, or a FEN that is no playable position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{kind}")]
+pub struct FenError {
+    kind: FenErrorKind,
+    offset: usize,
+}
+
+impl FenError {
+    /// What is wrong.
+    pub const fn kind(&self) -> FenErrorKind {
+        self.kind
+    }
+
+    /// The byte of the text at which the fault was found; 0 if the whole position is at fault.
+    pub const fn offset(&self) -> usize {
+        self.offset
+    }
+}
+
+/// What is wrong with a FEN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FenErrorKind {
+    /// The placement has a character that is no piece, digit or slash.
+    Piece,
+    /// A rank does not have eight squares, or has two digits in a row.
+    RankLength,
+    /// The placement does not have eight ranks.
+    RankCount,
+    /// The side to move is neither `w` nor `b`.
+    Turn,
+    /// The castling field has an unknown or repeated letter.
+    Castling,
+    /// The en passant field is neither a square nor a dash.
+    EnPassant,
+    /// A counter is not a number that fits 32 bits.
+    Counter,
+    /// There is text after the last field.
+    TrailingText,
+    /// The text is well formed, but the position is not playable.
+    Invalid(SetupError),
+}
+
+impl fmt::Display for FenErrorKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Piece => "expected a piece letter, a digit from 1 to 8 or a slash",
+            Self::RankLength => "a rank must have eight squares, without two digits in a row",
+            Self::RankCount => "the board must have eight ranks",
+            Self::Turn => "the side to move must be w or b",
+            Self::Castling => "unknown or repeated castling right",
+            Self::EnPassant => "the en passant field must be a square or a dash",
+            Self::Counter => "a counter must be a whole number within the limit of 4294967295",
+            Self::TrailingText => "text after the last field",
+            Self::Invalid(error) => return error.fmt(f),
+        })
+    }
+}

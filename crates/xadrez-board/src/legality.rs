@@ -1,0 +1,169 @@
+//! The legality of single moves, decided without generating the others.
+
+use crate::{
+    Bitboard, CastlingSide, Color, IllegalMove, Move, Position, Role, Square,
+    attacks::{self, tables::PUSH_ORIGINS},
+    castling::{BACK_RANKS, Route},
+};
+
+impl Position {
+    /// Whether a move is one of the [legal moves](Self::legal_moves).
+    #[inline]
+    pub fn is_legal(&self, mv: Move) -> bool {
+        if let Some(side) = mv.castling_side() {
+            return self.castling_move(side) == Ok(mv);
+        }
+        self.legal_origins(mv.role(), mv.from().into(), mv.target()).any()
+            && self.complete_move(mv.role(), mv.from(), mv.target(), mv.promotion()) == Some(mv)
+    }
+
+    /// The legal move between two squares, or the reason why there is none.
+    ///
+    /// Castling is found as the king's move onto its own rook, and as its move of two squares or
+    /// more to where it lands.
+    pub fn find_move(
+        &self,
+        from: Square,
+        to: Square,
+        promotion: Option<Role>,
+    ) -> Result<Move, IllegalMove> {
+        let Some(role) = self.board.role_at(from) else {
+            return Err(self.explain(from, to, promotion));
+        };
+        if self.legal_origins(role, from.into(), to).any()
+            && let Some(mv) = self.complete_move(role, from, to, promotion)
+        {
+            return Ok(mv);
+        }
+        match self.castling_meant(from, to) {
+            Some(side) if promotion.is_none() => self.castling_move(side),
+            _ => Err(self.explain(from, to, promotion)),
+        }
+    }
+
+    /// The legal move of a piece of `role` to a square, from one of the squares in `among`, if there
+    /// is exactly one. This is the question that algebraic notation asks. Castling is not found.
+    #[inline(always)]
+    pub fn unique_move(
+        &self,
+        role: Role,
+        among: Bitboard,
+        to: Square,
+        promotion: Option<Role>,
+    ) -> Option<Move> {
+        self.complete_move(role, self.legal_origins(role, among, to).single()?, to, promotion)
+    }
+
+    /// Those squares in `among` from which a piece of `role` may legally go to `to`, castling aside.
+    #[inline(always)]
+    pub fn legal_origins(&self, role: Role, among: Bitboard, to: Square) -> Bitboard {
+        let (board, us) = (&self.board, self.turn);
+        let candidates = board.by_piece(role.of(us)) & among;
+        if (Some(to) == self.en_passant) & (role == Role::Pawn) {
+            return self.en_passant_capturers(to) & candidates;
+        }
+        if board.by_color(us).contains(to) {
+            return Bitboard::EMPTY;
+        }
+
+        // Tables and selects rather than a `match`: in real games the role is unpredictable.
+        let pushes = Bitboard(PUSH_ORIGINS[us.index()][to.index()]);
+        let pawns = select(board.occupied().contains(to), attacks::pawn(!us, to), pushes);
+        let reach = select(role == Role::Pawn, pawns, attacks::on_empty_board(role, to));
+        let king = select(role == Role::King, to, self.king(us));
+
+        let mut origins = Bitboard::EMPTY;
+        for from in reach & candidates {
+            let blockers = attacks::between(from, to) & board.occupied();
+            let checkers = board.attackers_through(king, !us, (board.occupied() - from) | to) - to;
+            origins.0 |= u64::from((blockers | checkers).is_empty()) << from.index();
+        }
+        origins
+    }
+
+    /// The castling move on one side, or the reason why it is not legal.
+    #[inline]
+    pub fn castling_move(&self, side: CastlingSide) -> Result<Move, IllegalMove> {
+        let (us, occupied) = (self.turn, self.board.occupied());
+        let king = self.king(us);
+        if let Some(rook) = self.castling_rook(us, side) {
+            let route = Route::new(king, rook);
+            if (route.crossed & occupied).is_empty()
+                && !self.is_check()
+                && !self.attacks_any(!us, route.king_path, occupied - king - rook)
+            {
+                return Ok(Move::new_castling(king, rook));
+            }
+        }
+        Err(self.explain_castling(side))
+    }
+
+    /// Gives a move between legal squares its kind; `None` if the promotion does not fit.
+    #[inline(always)]
+    fn complete_move(
+        &self,
+        role: Role,
+        from: Square,
+        to: Square,
+        promotion: Option<Role>,
+    ) -> Option<Move> {
+        let is_pawn = role == Role::Pawn;
+        let promotes = is_pawn & BACK_RANKS.contains(to);
+        match promotion {
+            Some(Role::Pawn | Role::King) => None,
+            Some(promoted) => promotes.then(|| Move::new_promotion(from, to, promoted)),
+            None if promotes => None,
+            None if is_pawn & (Some(to) == self.en_passant) => Some(Move::new_en_passant(from, to)),
+            None => Some(Move::new(role, from, to)),
+        }
+    }
+
+    /// The side on which a move between these squares can only be an attempt to castle.
+    fn castling_meant(&self, from: Square, to: Square) -> Option<CastlingSide> {
+        if from != self.king(self.turn)
+            || from.rank() != to.rank()
+            || !crate::castling::back_rank(self.turn).contains(to)
+        {
+            return None;
+        }
+        CastlingSide::ALL
+            .into_iter()
+            .find(|&side| self.castling_rook(self.turn, side) == Some(to))
+            .or_else(|| {
+                let side = CastlingSide::of(from, to);
+                (from.distance(to) > 1 && side.destinations(from.rank()).0 == to).then_some(side)
+            })
+    }
+
+    /// The pawns of the side to move that may legally capture on a square that a pawn has skipped.
+    ///
+    /// Two pawns leave one rank at once, which pin masks do not see, so the capture is tried out.
+    #[inline(always)]
+    pub(crate) fn en_passant_capturers(&self, skipped: Square) -> Bitboard {
+        let (board, us) = (&self.board, self.turn);
+        let victim = Bitboard::square(skipped).forward(!us);
+        let mut capturers = Bitboard::EMPTY;
+        for from in attacks::pawn(!us, skipped) & board.by_piece(Role::Pawn.of(us)) {
+            let occupied = (board.occupied() - from - victim) | skipped;
+            if (board.attackers_through(self.king(us), !us, occupied) - victim).is_empty() {
+                capturers |= from;
+            }
+        }
+        capturers
+    }
+
+    #[inline(always)]
+    pub(crate) fn attacks_any(&self, color: Color, squares: Bitboard, occupied: Bitboard) -> bool {
+        for square in squares {
+            if self.board.attackers_through(square, color, occupied).any() {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+#[inline(always)]
+fn select<T>(condition: bool, yes: T, no: T) -> T {
+    core::hint::select_unpredictable(condition, yes, no)
+}

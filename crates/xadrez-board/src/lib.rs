@@ -1,0 +1,65 @@
+//! The rules of movement of chess and Chess960: squares, bitboards, positions, legal moves and FEN.
+//!
+//! The crate needs neither `std` nor an allocator, and its tables are built at compile time.
+//!
+//! ```
+//! use xadrez_board::{Position, Square};
+//!
+//! let start = Position::START;
+//! assert_eq!(start.legal_moves().len(), 20);
+//!
+//! let e4 = start.find_move(Square::E2, Square::E4, None)?;
+//! let next = start.play(e4)?;
+//! assert_eq!(next.to_string(), "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
+//!
+//! let refusal = next.find_move(Square::F8, Square::C5, None).unwrap_err();
+//! assert_eq!(refusal.to_string(), "the bishop's way is blocked");
+//! # Ok::<(), xadrez_board::IllegalMove>(())
+//! ```
+//!
+//! A [`Board`] is a placement of pieces. A [`Setup`] adds the turn, the rights and the counters; it
+//! is editable and may be nonsense. A [`Position`] is a setup that has passed validation, and only
+//! a position has moves.
+//!
+//! # Features
+//!
+//! `serde` serialises values as text (`"e4"`, `"white"`, a FEN), validated on the way in.
+
+#![no_std]
+
+mod array;
+pub mod attacks;
+mod bitboard;
+mod board;
+mod castling;
+mod cpu;
+mod fen;
+mod generate;
+mod illegal;
+mod legality;
+mod move_list;
+mod moves;
+mod outcome;
+mod perft;
+mod piece;
+mod play;
+mod position;
+#[cfg(feature = "serde")]
+mod serde_text;
+mod setup;
+mod square;
+mod zobrist;
+
+pub use array::CodeError;
+pub use bitboard::{Bitboard, Squares};
+pub use board::Board;
+pub use castling::{CastlingSide, Variant};
+pub use fen::{Fen, FenError, FenErrorKind};
+pub use illegal::{IllegalMove, IllegalMoveKind};
+pub use move_list::{MoveList, Moves};
+pub use moves::Move;
+pub use outcome::Outcome;
+pub use piece::{Color, Piece, Role};
+pub use position::Position;
+pub use setup::{Setup, SetupError, SetupErrorKind};
+pub use square::{File, ParseNameError, Rank, Square};

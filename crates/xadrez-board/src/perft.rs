@@ -1,0 +1,50 @@
+//! Counting the lines of play of a given length.
+
+use crate::{Color, MoveList, Position, cpu, generate::Subset};
+
+impl Position {
+    /// The greatest depth that [`perft`](Self::perft) takes. It keeps the stack small; a count this
+    /// deep ends only if nearly every move is forced.
+    pub const MAX_PERFT_DEPTH: u32 = 64;
+
+    /// The number of lines of exactly `depth` legal plies, or `None` past
+    /// [`MAX_PERFT_DEPTH`](Self::MAX_PERFT_DEPTH).
+    ///
+    /// The last ply is counted rather than played, and nothing is cached.
+    ///
+    /// ```
+    /// assert_eq!(xadrez_board::Position::START.perft(3), Some(8902));
+    /// ```
+    pub fn perft(&self, depth: u32) -> Option<u64> {
+        match (depth, self.turn) {
+            (0, _) => Some(1),
+            (1, _) => Some(self.legal_move_count() as u64),
+            _ if depth > Self::MAX_PERFT_DEPTH => None,
+            (_, Color::White) => Some(descend::<true>(self, depth)),
+            (_, Color::Black) => Some(descend::<false>(self, depth)),
+        }
+    }
+}
+
+/// Perft for a depth of two or more.
+fn descend<const WHITE: bool>(position: &Position, depth: u32) -> u64 {
+    cpu::accelerated(
+        #[inline(always)]
+        || {
+            let us = if WHITE { Color::White } else { Color::Black };
+            let mut moves = MoveList::default();
+            position.generate_as(us, Subset::ALL, &mut moves);
+            let mut lines = 0;
+            for &mv in &moves {
+                let mut next = *position;
+                next.advance_as(us, mv);
+                lines += match depth {
+                    2 => next.count_as(!us) as u64,
+                    _ if WHITE => descend::<false>(&next, depth - 1),
+                    _ => descend::<true>(&next, depth - 1),
+                };
+            }
+            lines
+        },
+    )
+}

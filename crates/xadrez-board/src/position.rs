@@ -1,0 +1,224 @@
+//! A validated position and the questions that it answers at a glance.
+
+use core::{fmt, hash};
+
+use crate::{
+    Bitboard, Board, CastlingSide, Color, Move, Role, Setup, Square, Variant, castling, zobrist,
+};
+
+/// A playable position: one king a side, no pawn on a back rank, the waiting side not in check,
+/// and rights that fit the board.
+///
+/// Make one from [`START`](Self::START), from a FEN with [`str::parse`], or with
+/// [`Setup::validate`]. It is small, `Copy`, and displays as its FEN.
+///
+/// Two positions are equal if their FENs are, counters included. For the Laws' sense of "the same
+/// position" use [`repeats`](Self::repeats).
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub(crate) board: Board,
+    pub(crate) key: u64,
+    pub(crate) castling_rights: Bitboard,
+    pub(crate) halfmove_clock: u32,
+    pub(crate) fullmove_number: u32,
+    pub(crate) turn: Color,
+    pub(crate) en_passant: Option<Square>,
+    pub(crate) variant: Variant,
+}
+
+impl Position {
+    /// The initial position of standard chess.
+    pub const START: Self = Self {
+        board: Board::START,
+        key: zobrist::compute(&Board::START, Color::White, castling::CORNERS),
+        castling_rights: castling::CORNERS,
+        halfmove_clock: 0,
+        fullmove_number: 1,
+        turn: Color::White,
+        en_passant: None,
+        variant: Variant::Standard,
+    };
+
+    /// The initial position of Chess960 with Scharnagl's number, from 0 to 959. Number 518 has the
+    /// standard placement.
+    pub fn chess960(number: u32) -> Option<Self> {
+        const KNIGHT_PAIRS: [(usize, usize); 10] =
+            [(0, 1), (0, 2), (0, 3), (0, 4), (1, 2), (1, 3), (1, 4), (2, 3), (2, 4), (3, 4)];
+        let number = usize::try_from(number).ok()?;
+        let (first_knight, second_knight) = *KNIGHT_PAIRS.get(number / 96)?;
+
+        let mut row = [None; 8];
+        row[number % 4 * 2 + 1] = Some(Role::Bishop);
+        row[number / 4 % 4 * 2] = Some(Role::Bishop);
+        let others = [
+            (number / 16 % 6, Role::Queen),
+            (second_knight, Role::Knight),
+            (first_knight, Role::Knight),
+            (0, Role::Rook),
+            (0, Role::King),
+            (0, Role::Rook),
+        ];
+        for (free_square, role) in others {
+            *row.iter_mut().filter(|cell| cell.is_none()).nth(free_square)? = Some(role);
+        }
+
+        let mut setup = Setup { variant: Variant::Chess960, ..Self::START.to_setup() };
+        for (square, role) in Square::ALL.into_iter().zip(row) {
+            for color in Color::ALL {
+                setup.board.set(square.relative_to(color), Some(role?.of(color)));
+            }
+        }
+        setup.castling_rights = setup.board.by_role(Role::Rook);
+        setup.validate().ok()
+    }
+
+    /// The placement of the pieces.
+    #[inline(always)]
+    pub const fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The side to move.
+    #[inline(always)]
+    pub const fn turn(&self) -> Color {
+        self.turn
+    }
+
+    /// The squares of the rooks that may yet castle.
+    #[inline(always)]
+    pub const fn castling_rights(&self) -> Bitboard {
+        self.castling_rights
+    }
+
+    /// The rook with which `color` keeps the right to castle on one side.
+    #[inline]
+    pub fn castling_rook(&self, color: Color, side: CastlingSide) -> Option<Square> {
+        side.outermost(self.king(color), self.castling_rights & castling::back_rank(color))
+    }
+
+    /// Where a pawn would land by capturing en passant; `None` unless such a capture is legal.
+    #[inline(always)]
+    pub const fn en_passant(&self) -> Option<Square> {
+        self.en_passant
+    }
+
+    /// The plies since the last capture or pawn move. It stops at `u32::MAX`.
+    #[inline(always)]
+    pub const fn halfmove_clock(&self) -> u32 {
+        self.halfmove_clock
+    }
+
+    /// The number of the move to be played, from 1. It stops at `u32::MAX`.
+    #[inline(always)]
+    pub const fn fullmove_number(&self) -> u32 {
+        self.fullmove_number
+    }
+
+    /// Standard chess or Chess960.
+    #[inline(always)]
+    pub const fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    /// A Zobrist key of all that [`repeats`](Self::repeats) compares, kept up to date by play.
+    ///
+    /// The values may change between releases, so do not store them.
+    #[inline(always)]
+    pub const fn key(&self) -> u64 {
+        self.key
+    }
+
+    /// Whether the two are the same position under Article 9.2.3 of the FIDE Laws: the same
+    /// placement, side to move, castling rights and possibility of capturing en passant.
+    #[inline]
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.key == other.key
+            && self.board == other.board
+            && (self.turn, self.castling_rights, self.en_passant)
+                == (other.turn, other.castling_rights, other.en_passant)
+    }
+
+    /// The square of a king.
+    #[inline(always)]
+    pub const fn king(&self, color: Color) -> Square {
+        Square::wrapping(self.board.by_piece(Role::King.of(color)).0.trailing_zeros() as usize)
+    }
+
+    /// The pieces that give check to the side to move.
+    #[inline(always)]
+    pub fn checkers(&self) -> Bitboard {
+        self.board.attackers_through(self.king(self.turn), !self.turn, self.board.occupied())
+    }
+
+    /// Whether the side to move is in check.
+    #[inline(always)]
+    pub fn is_check(&self) -> bool {
+        self.checkers().any()
+    }
+
+    /// Whether the side to move is mated.
+    #[inline]
+    pub fn is_checkmate(&self) -> bool {
+        self.is_check() && !self.has_legal_move()
+    }
+
+    /// Whether the side to move has no legal move and is not in check.
+    #[inline]
+    pub fn is_stalemate(&self) -> bool {
+        !self.has_legal_move() && !self.is_check()
+    }
+
+    /// The role that a legal move captures.
+    #[inline]
+    pub fn captured(&self, mv: Move) -> Option<Role> {
+        self.is_capture(mv).then(|| self.board.role_at(mv.target()).unwrap_or(Role::Pawn))
+    }
+
+    /// Whether a legal move captures.
+    #[inline(always)]
+    pub fn is_capture(&self, mv: Move) -> bool {
+        self.board.by_color(!self.turn).contains(mv.target()) | mv.is_en_passant()
+    }
+
+    /// An editable copy.
+    #[inline]
+    pub const fn to_setup(&self) -> Setup {
+        Setup {
+            board: self.board,
+            turn: self.turn,
+            castling_rights: self.castling_rights,
+            en_passant: self.en_passant,
+            halfmove_clock: self.halfmove_clock,
+            fullmove_number: self.fullmove_number,
+            variant: self.variant,
+        }
+    }
+}
+
+impl Default for Position {
+    fn default() -> Self {
+        Self::START
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.repeats(other)
+            && (self.halfmove_clock, self.fullmove_number)
+                == (other.halfmove_clock, other.fullmove_number)
+    }
+}
+
+impl Eq for Position {}
+
+impl hash::Hash for Position {
+    fn hash<H: hash::Hasher>(&self, state: &mut H) {
+        (self.key, self.halfmove_clock, self.fullmove_number).hash(state);
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Position({self})")
+    }
+}

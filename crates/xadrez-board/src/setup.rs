@@ -1,0 +1,256 @@
+//! An editable position, and the one check that makes it playable.
+
+use core::fmt;
+
+use crate::{
+    Bitboard, Board, CastlingSide, Color, File, Position, Rank, Role, Square, Variant, attacks,
+    castling::{self, BACK_RANKS, CORNERS},
+    zobrist,
+};
+
+/// All that a FEN holds, unchecked: what a board editor works on. It displays as a FEN.
+///
+/// [`validate`](Self::validate) names what is wrong with it. There are two explicit ways on:
+/// [`repair`](Self::repair) and [`validate_relaxed`](Self::validate_relaxed).
+///
+/// ```
+/// use xadrez_board::{Setup, SetupErrorKind};
+///
+/// let mut setup: Setup = "4k3/8/8/8/8/8/8/4K2R w KQkq - 0 1".parse()?;
+/// assert_eq!(setup.validate().unwrap_err().kind(), SetupErrorKind::StaleCastlingRight);
+/// assert!(setup.repair());
+/// assert_eq!(setup.validate()?.to_string(), "4k3/8/8/8/8/8/8/4K2R w K - 0 1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Setup {
+    /// The placement of the pieces.
+    pub board: Board,
+    /// The side to move.
+    pub turn: Color,
+    /// The squares of the rooks that may yet castle.
+    pub castling_rights: Bitboard,
+    /// The square that a pawn has just skipped, whether or not it can be captured there.
+    pub en_passant: Option<Square>,
+    /// The plies since the last capture or pawn move.
+    pub halfmove_clock: u32,
+    /// The number of the move to be played. Validation takes 0 for 1.
+    pub fullmove_number: u32,
+    /// Parsing a FEN infers this from the castling rights; assign it to state it.
+    pub variant: Variant,
+}
+
+/// Why a [`Setup`] is not a playable position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct SetupError {
+    kind: SetupErrorKind,
+    color: Color,
+}
+
+/// What is wrong with a [`Setup`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SetupErrorKind {
+    /// A side has no king.
+    MissingKing,
+    /// A side has more than one king.
+    TooManyKings,
+    /// A side has more than sixteen men.
+    TooManyMen,
+    /// A pawn stands on the first or the last rank.
+    PawnOnBackRank,
+    /// The side that is not to move is in check.
+    OpponentInCheck,
+    /// King and rook are not where a castling right needs them. [`Setup::repair`] mends this.
+    StaleCastlingRight,
+    /// No pawn can just have skipped the en passant square. [`Setup::repair`] mends this.
+    FalseEnPassant,
+    /// A side has more pawns and promoted pieces than eight. Relaxed validation admits this.
+    UnreachableMaterial,
+    /// No move can have given this check. Relaxed validation admits this.
+    UnreachableCheck,
+}
+
+impl SetupError {
+    /// What is wrong.
+    pub const fn kind(&self) -> SetupErrorKind {
+        self.kind
+    }
+
+    /// The side that it concerns.
+    pub const fn color(&self) -> Color {
+        self.color
+    }
+}
+
+impl fmt::Display for SetupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use SetupErrorKind::*;
+        let fault = match self.kind {
+            MissingKing => "has no king",
+            TooManyKings => "has more than one king",
+            TooManyMen => "has more than sixteen men",
+            PawnOnBackRank => "has a pawn on the first or the last rank",
+            OpponentInCheck => "is in check but not to move",
+            StaleCastlingRight => "has a castling right without king and rook in place",
+            FalseEnPassant => "has no pawn that can just have skipped the en passant square",
+            UnreachableMaterial => "has more pawns and promoted pieces than eight",
+            UnreachableCheck => "is in a check that no move can have given",
+        };
+        write!(f, "{} {fault}", self.color)
+    }
+}
+
+#[inline]
+fn require(holds: bool, kind: SetupErrorKind, color: Color) -> Result<(), SetupError> {
+    if holds { Ok(()) } else { Err(SetupError { kind, color }) }
+}
+
+impl Setup {
+    /// A setup of standard chess with this placement, White to move and no rights.
+    pub const fn new(board: Board) -> Self {
+        Self {
+            board,
+            turn: Color::White,
+            castling_rights: Bitboard::EMPTY,
+            en_passant: None,
+            halfmove_clock: 0,
+            fullmove_number: 1,
+            variant: Variant::Standard,
+        }
+    }
+
+    /// The playable position, or the first fault found.
+    ///
+    /// An en passant square on which no capture is legal is accepted and dropped.
+    pub fn validate(&self) -> Result<Position, SetupError> {
+        let position = self.validate_relaxed()?;
+        for color in Color::ALL {
+            require(
+                self.has_reachable_material(color),
+                SetupErrorKind::UnreachableMaterial,
+                color,
+            )?;
+        }
+        require(self.has_reachable_check(&position), SetupErrorKind::UnreachableCheck, self.turn)?;
+        Ok(position)
+    }
+
+    /// As [`validate`](Self::validate), but admits material and checks that no game can reach, as
+    /// composers need. A side still has at most sixteen men.
+    pub fn validate_relaxed(&self) -> Result<Position, SetupError> {
+        let board = &self.board;
+        for color in Color::ALL {
+            let kings = board.by_piece(Role::King.of(color));
+            require(kings.any(), SetupErrorKind::MissingKing, color)?;
+            require(!kings.has_several(), SetupErrorKind::TooManyKings, color)?;
+            require(board.by_color(color).len() <= 16, SetupErrorKind::TooManyMen, color)?;
+            let pawns = board.by_piece(Role::Pawn.of(color));
+            require((pawns & BACK_RANKS).is_empty(), SetupErrorKind::PawnOnBackRank, color)?;
+        }
+
+        let mut position = Position {
+            board: *board,
+            key: zobrist::compute(board, self.turn, self.castling_rights),
+            castling_rights: self.castling_rights,
+            halfmove_clock: self.halfmove_clock,
+            fullmove_number: self.fullmove_number.max(1),
+            turn: self.turn,
+            en_passant: None,
+            variant: self.variant,
+        };
+        let waiting = !self.turn;
+        let is_safe = board.attackers(position.king(waiting), self.turn).is_empty();
+        require(is_safe, SetupErrorKind::OpponentInCheck, waiting)?;
+
+        if let Some(stale) = (self.castling_rights - self.sound_rights(self.variant)).first() {
+            let color = if stale.rank() <= Rank::Fourth { Color::White } else { Color::Black };
+            return Err(SetupError { kind: SetupErrorKind::StaleCastlingRight, color });
+        }
+        if let Some(skipped) = self.en_passant {
+            require(self.was_just_skipped(skipped), SetupErrorKind::FalseEnPassant, waiting)?;
+            position.offer_en_passant(skipped);
+        }
+        Ok(position)
+    }
+
+    /// Drops stale castling rights and a false en passant square, and says whether there were any.
+    pub fn repair(&mut self) -> bool {
+        let before = (self.castling_rights, self.en_passant);
+        self.castling_rights = self.sound_rights(self.variant);
+        self.en_passant = self.en_passant.filter(|&skipped| self.was_just_skipped(skipped));
+        before != (self.castling_rights, self.en_passant)
+    }
+
+    /// Those of the castling rights that fit the board: at most one on each side of a king.
+    pub(crate) fn sound_rights(&self, variant: Variant) -> Bitboard {
+        let mut sound = Bitboard::EMPTY;
+        for color in Color::ALL {
+            let home = self.board.by_color(color) & castling::back_rank(color);
+            let mut kings = home & self.board.by_role(Role::King);
+            let mut rooks = home & self.board.by_role(Role::Rook) & self.castling_rights;
+            if variant == Variant::Standard {
+                kings &= File::E;
+                rooks &= CORNERS;
+            }
+            if let Some(king) = kings.single() {
+                sound.extend(
+                    CastlingSide::ALL.into_iter().filter_map(|side| side.outermost(king, rooks)),
+                );
+            }
+        }
+        sound
+    }
+
+    fn was_just_skipped(&self, square: Square) -> bool {
+        let (mover, skipped) = (!self.turn, Bitboard::square(square));
+        square.rank() == Rank::Third.relative_to(mover)
+            && (skipped.forward(mover) & self.board.by_piece(Role::Pawn.of(mover))).any()
+            && ((skipped | skipped.forward(!mover)) & self.board.occupied()).is_empty()
+    }
+
+    fn has_reachable_material(&self, color: Color) -> bool {
+        let men = |role: Role| self.board.by_piece(role.of(color));
+        let promoted = men(Role::Queen).len().saturating_sub(1)
+            + men(Role::Rook).len().saturating_sub(2)
+            + men(Role::Knight).len().saturating_sub(2)
+            + (men(Role::Bishop) & Bitboard::LIGHT).len().saturating_sub(1)
+            + (men(Role::Bishop) & Bitboard::DARK).len().saturating_sub(1);
+        men(Role::Pawn).len() + promoted <= 8
+    }
+
+    fn has_reachable_check(&self, position: &Position) -> bool {
+        let (checkers, king) = (position.checkers(), position.king(self.turn));
+        let (Some(first), Some(last)) = (checkers.first(), checkers.last()) else {
+            return true;
+        };
+        if let Some(skipped) = self.en_passant {
+            // The double step must have given the check, itself or by opening a line.
+            let pawn = Bitboard::square(skipped).forward(!self.turn);
+            let before =
+                (self.board.occupied() - pawn) | Bitboard::square(skipped).forward(self.turn);
+            let earlier = self.board.attackers_through(king, !self.turn, before) - pawn;
+            return first == last && earlier.is_empty();
+        }
+        // A double check needs a discovered slider, which is never in line with the other piece.
+        let sliders = self.board.straight_sliders() | self.board.diagonal_sliders();
+        first == last
+            || checkers.len() == 2
+                && (checkers & sliders).any()
+                && !attacks::between(first, last).contains(king)
+    }
+}
+
+impl From<Position> for Setup {
+    fn from(position: Position) -> Self {
+        position.to_setup()
+    }
+}
+
+impl TryFrom<Setup> for Position {
+    type Error = SetupError;
+
+    fn try_from(setup: Setup) -> Result<Self, SetupError> {
+        setup.validate()
+    }
+}

@@ -1,0 +1,62 @@
+//! Zobrist keys: a random number for each feature of a position, combined by exclusive or.
+
+use crate::{Bitboard, Board, Color, Piece, Role, Square};
+
+/// SplitMix64's output for step `n` of a sequence that starts from the project's name.
+const fn random(n: usize) -> u64 {
+    let seed = u64::from_le_bytes(*b"xadrez\0\0");
+    let mut bits = seed.wrapping_add((n as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}
+
+/// A row for each of the twelve pieces, and one for rights: a castling rook's square and an en
+/// passant square are never on the same rank.
+static KEYS: [[u64; 64]; 13] = {
+    let mut keys = [[0; 64]; 13];
+    let mut n = 0;
+    while n < 13 * 64 {
+        keys[n / 64][n % 64] = random(n);
+        n += 1;
+    }
+    keys
+};
+
+pub(crate) const BLACK_TO_MOVE: u64 = random(13 * 64);
+
+#[inline(always)]
+pub(crate) const fn piece(piece: Piece, square: Square) -> u64 {
+    KEYS[piece.role.index() * 2 + piece.color.index()][square.index()]
+}
+
+#[inline(always)]
+pub(crate) const fn right(square: Square) -> u64 {
+    KEYS[12][square.index()]
+}
+
+#[inline(always)]
+pub(crate) const fn rights(squares: Bitboard) -> u64 {
+    combine(&KEYS[12], squares)
+}
+
+#[inline(always)]
+const fn combine(row: &[u64; 64], mut squares: Bitboard) -> u64 {
+    let mut key = 0;
+    while let Some(square) = squares.first() {
+        key ^= row[square.index()];
+        squares.0 &= squares.0 - 1;
+    }
+    key
+}
+
+/// The key of a position that has no en passant square.
+pub(crate) const fn compute(board: &Board, turn: Color, castling_rights: Bitboard) -> u64 {
+    let mut key = rights(castling_rights) ^ (BLACK_TO_MOVE * turn.index() as u64);
+    let mut row = 0;
+    while row < 12 {
+        key ^= combine(&KEYS[row], board.by_piece(Role::ALL[row / 2].of(Color::ALL[row % 2])));
+        row += 1;
+    }
+    key
+}

@@ -1,0 +1,11 @@
+//! What the tests and benchmarks share: test data, random positions, and a slow, obvious move
+//! generator to check the fast one against.
+
+mod data;
+pub mod mailbox;
+mod random;
+
+pub use data::{
+    WIKI_POSITIONS, WikiPosition, case_path, case_table, masters, shared_path, shared_text,
+};
+pub use random::{property_config, random_game, random_position, random_start};

@@ -1,0 +1,72 @@
+//! Seeded random games and positions.
+
+use fastrand::Rng;
+use proptest::test_runner::{Config, RngSeed};
+use xadrez_board::{Board, Color, Move, Position, Rank, Role, Setup, Square, Variant};
+
+/// A configuration under which a property test tries the same cases in every run.
+pub fn property_config(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(960), failure_persistence: None, ..Config::default() }
+}
+
+/// The standard initial position, one of Chess960, or pieces strewn at random.
+pub fn random_start(seed: u64) -> Position {
+    let mut random = Rng::with_seed(seed);
+    match random.u8(..4) {
+        0 => Position::START,
+        1 => Position::chess960(random.u32(..960)).expect("the number is below 960"),
+        _ => std::iter::repeat_with(|| strew(&mut random))
+            .flatten()
+            .next()
+            .expect("the iterator is endless"),
+    }
+}
+
+/// A position some random moves after a [`random_start`].
+pub fn random_position(seed: u64) -> Position {
+    let start = random_start(seed);
+    let plies = Rng::with_seed(!seed).usize(..80);
+    random_game(start, seed, plies).last().map_or(start, |&(position, _)| position)
+}
+
+/// Up to `plies` random legal moves, each with the position in which it is played.
+pub fn random_game(start: Position, seed: u64, plies: usize) -> Vec<(Position, Move)> {
+    let mut random = Rng::with_seed(seed);
+    let mut position = start;
+    let play = |_| {
+        let mv = random.choice(position.legal_moves())?;
+        let next = position.play_unchecked(mv);
+        Some((std::mem::replace(&mut position, next), mv))
+    };
+    (0..plies).map_while(play).collect()
+}
+
+/// Up to sixteen men a side, often many of one role, with every right that fits.
+fn strew(random: &mut Rng) -> Option<Position> {
+    let mut board = Board::EMPTY;
+    for color in Color::ALL {
+        let favourite = Role::ALL[random.usize(..5)];
+        for _ in 0..random.usize(..14) {
+            let role = if random.bool() { favourite } else { Role::ALL[random.usize(..5)] };
+            let squares = if role == Role::Pawn { 8..56 } else { 0..64 };
+            board.set(Square::ALL[random.usize(squares)], Some(role.of(color)));
+        }
+        let squares = if random.bool() { 8 } else { 64 };
+        for role in [Role::Rook, Role::Rook, Role::King] {
+            board
+                .set(Square::ALL[random.usize(..squares)].relative_to(color), Some(role.of(color)));
+        }
+    }
+    let turn = Color::ALL[random.usize(..2)];
+    let skipped =
+        (board.by_piece(Role::Pawn.of(!turn)) & Rank::Fifth.relative_to(turn)).forward(turn);
+    let mut setup = Setup {
+        turn,
+        castling_rights: board.by_role(Role::Rook),
+        en_passant: random.choice(skipped),
+        variant: Variant::Chess960,
+        ..Setup::new(board)
+    };
+    setup.repair();
+    setup.validate_relaxed().ok()
+}
