@@ -2,10 +2,12 @@
 //! generator to check the fast one against.
 
 mod data;
+mod layouts;
 pub mod mailbox;
 mod random;
 
 pub use data::{
     WIKI_POSITIONS, WikiPosition, case_path, case_table, masters, shared_path, shared_text,
 };
+pub use layouts::book_layouts;
 pub use random::{property_config, random_game, random_position, random_start};

@@ -49,21 +49,8 @@ macro_rules! serde_as_text {
     )*};
 }
 
-serde_as_text!(
-    File,
-    Rank,
-    Square,
-    Color,
-    Role,
-    Piece,
-    Board,
-    Setup,
-    Position,
-    Bitboard,
-    Move,
-    Variant,
-    CastlingSide
-);
+serde_as_text!(File, Rank, Square, Bitboard, Color, Role, Piece, Move);
+serde_as_text!(Board, Setup, Position, Variant, CastlingSide, Outcome);
 
 macro_rules! text_as_displayed {
     ($($name:ident $expected:literal),*) => {$(

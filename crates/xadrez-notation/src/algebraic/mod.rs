@@ -1,0 +1,105 @@
+//! The notations that name squares by file and rank: SAN, long algebraic, coordinate and numeric.
+
+mod grammar;
+pub(crate) mod quick;
+mod write;
+
+pub(crate) use grammar::parse;
+pub(crate) use write::{write_squares, write_with_letters};
+use xadrez_board::{Bitboard, CastlingSide, File, Move, Position, Role, Square};
+
+use crate::{MoveError, Notation, Ply, error::MoveFault};
+
+/// What an algebraic move says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pattern {
+    /// `Nbd2`, `exd5`, `Ng1-f3`: a piece of a role, somewhere in `among`, goes to a square.
+    Piece {
+        role: Role,
+        among: Bitboard,
+        to: Square,
+        promotion: Option<Role>,
+    },
+    /// `g1f3`, `7163`: whatever stands on one square goes to another.
+    Squares {
+        from: Square,
+        to: Square,
+        promotion: Option<Role>,
+        is_numeric: bool,
+    },
+    /// `ed`: a pawn captures from one file to the next.
+    Files {
+        from: File,
+        to: File,
+        promotion: Option<Role>,
+    },
+    Castling(CastlingSide),
+    Pass,
+}
+
+impl Pattern {
+    /// The legal ply that fits, if there is exactly one.
+    #[inline(always)]
+    pub(crate) fn find(self, position: &Position) -> Option<Ply> {
+        match self {
+            Self::Piece { role, among, to, promotion } => {
+                position.unique_move(role, among, to, promotion).map(Ply::Move)
+            }
+            _ => self.resolve(position).ok(),
+        }
+    }
+
+    /// Why [`find`](Self::find) found nothing.
+    #[cold]
+    pub(crate) fn explain(self, position: &Position) -> MoveError {
+        self.resolve(position).err().unwrap_or(MoveError(MoveFault::Illegal(None)))
+    }
+
+    fn resolve(self, position: &Position) -> Result<Ply, MoveError> {
+        Ok(Ply::Move(match self {
+            Self::Piece { role, among, to, promotion } => match position
+                .unique_move(role, among, to, promotion)
+            {
+                Some(mv) => mv,
+                None => {
+                    let ambiguous =
+                        || MoveError(MoveFault::Ambiguous(position.legal_origins(role, among, to)));
+                    return Err(position
+                        .why_illegal(role, among, to, promotion)
+                        .map_or_else(ambiguous, From::from));
+                }
+            },
+            Self::Squares { from, to, promotion, .. } => position.find_move(from, to, promotion)?,
+            Self::Files { from, to, promotion } => {
+                let mut moves =
+                    position.legal_moves_between(position.board().by_role(Role::Pawn) & from, to);
+                // A promotion that names no piece still counts as a rival, so that nothing is assumed.
+                moves.retain(|mv| {
+                    mv.promotion() == promotion
+                        || promotion.is_none() && mv.promotion() == Some(Role::Queen)
+                });
+                match *moves {
+                    [] => return Err(MoveError(MoveFault::Illegal(None))),
+                    [mv] => position.find_move(mv.from(), mv.to(), promotion)?,
+                    _ => {
+                        return Err(MoveError(MoveFault::Ambiguous(
+                            moves.into_iter().map(Move::from).collect(),
+                        )));
+                    }
+                }
+            }
+            Self::Castling(side) => position.castling_move(side)?,
+            Self::Pass => return Ok(position.pass().map(|_| Ply::Pass)?),
+        }))
+    }
+
+    pub(crate) fn notation(self) -> Option<Notation> {
+        match self {
+            Self::Piece { among, .. } if among.single().is_some() => Some(Notation::Long),
+            Self::Piece { .. } | Self::Files { .. } => Some(Notation::San),
+            Self::Squares { is_numeric: true, .. } => Some(Notation::Numeric),
+            Self::Squares { .. } => Some(Notation::Coordinate),
+            Self::Castling(_) | Self::Pass => None,
+        }
+    }
+}

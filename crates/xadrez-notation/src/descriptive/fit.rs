@@ -1,0 +1,191 @@
+//! Holding a description against the legal moves.
+
+use xadrez_board::{Bitboard, File, Move, MoveList, Position, Role, Square};
+
+use super::{ANY, Action, Check, Description, Man, Origins, Place, Wing, file_bit, wing_files};
+use crate::{MoveError, Ply, error::MoveFault};
+
+/// How a name such as `KR` or `KP` is understood.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sense {
+    /// A piece by the wing on which it began the game; a pawn by its present file.
+    Usual,
+    /// The other way about, as when a writer has lost track.
+    Other,
+}
+
+/// A position with the past of its pieces.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub(super) position: &'a Position,
+    pub(super) origins: &'a Origins,
+    pub(super) sense: Sense,
+}
+
+impl Scene<'_> {
+    /// The files by which the man on a square may be named.
+    pub(super) fn naming_files(&self, square: Square) -> u8 {
+        let board = self.position.board();
+        let Some(piece) = board.piece_at(square) else { return 0 };
+        let wing =
+            |is_kingside| wing_files(if is_kingside { Wing::Kingside } else { Wing::Queenside });
+        match (piece.role, self.sense, self.origins.file(square)) {
+            (Role::Pawn, Sense::Other, Some(file)) => file_bit(file),
+            (Role::Pawn, ..) => file_bit(square.file()),
+            (Role::Bishop, Sense::Usual, _) => wing(square.relative_to(piece.color).is_light()),
+            (_, Sense::Usual, Some(file)) => wing(file >= File::E),
+            _ => match (board.by_piece(piece) - square.file()).single() {
+                Some(twin) => wing(square.file() > twin.file()),
+                None => wing(square.file() >= File::E),
+            },
+        }
+    }
+
+    /// In how many respects the man on a square differs from a description of it.
+    fn man_misfits(&self, man: &Man, square: Square) -> u32 {
+        let (board, mover) = (self.position.board(), self.position.turn());
+        let is_doubled = || {
+            board
+                .piece_at(square)
+                .is_some_and(|piece| (board.by_piece(piece) & square.file()).has_several())
+        };
+        u32::from(board.role_at(square) != Some(man.role))
+            + u32::from(man.named_files != ANY && man.named_files & self.naming_files(square) == 0)
+            + u32::from(!man.place.contains(square, mover))
+            + u32::from(man.is_doubled && !is_doubled())
+    }
+
+    fn place_misfits(&self, place: Place, square: Square) -> u32 {
+        u32::from(!place.has_file(square))
+            + u32::from(!place.has_rank(square, self.position.turn()))
+    }
+
+    /// In how many respects, marks of check aside, a legal move differs from a description.
+    pub(super) fn misfits(&self, description: &Description, mv: Move) -> u32 {
+        const UNLIKE: u32 = 3;
+        let position = self.position;
+        let is_capture = position.is_capture(mv);
+        let action = match (description.action, mv.castling_side()) {
+            (Action::Castles(wing), Some(side)) => u32::from(wing.is_some_and(|wing| wing != side)),
+            (Action::Castles(_), None) | (_, Some(_)) => UNLIKE,
+            (Action::To(place), _) => self.place_misfits(place, mv.to()) + u32::from(is_capture),
+            (Action::Moves(place), _) => self.place_misfits(place, mv.to()),
+            (Action::Interposes(place), _) => {
+                let interposes = position.is_check() && !is_capture && mv.role() != Role::King;
+                self.place_misfits(place, mv.to()) + u32::from(!interposes)
+            }
+            (Action::Advances(squares), _) => {
+                u32::from(is_capture || mv.from().distance(mv.to()) != squares.into())
+            }
+            (Action::Takes(_), _) if !is_capture => UNLIKE,
+            (Action::Takes(victim), _) if mv.is_en_passant() => {
+                // The place may be where the pawn stands or where it is taken.
+                let is_landing = victim.place.contains(mv.to(), position.turn());
+                let victim =
+                    Man { place: if is_landing { Place::ANY } else { victim.place }, ..victim };
+                self.man_misfits(&victim, Square::new(mv.to().file(), mv.from().rank()))
+            }
+            (Action::Takes(victim), _) => self.man_misfits(&victim, mv.to()),
+        };
+        let promotion = description.promotion.or(mv.promotion().and(Some(Role::Queen)));
+        action
+            + self.man_misfits(&description.mover, mv.from())
+            + u32::from(mv.promotion() != promotion)
+            + u32::from(description.is_en_passant && !mv.is_en_passant())
+    }
+}
+
+/// A move that fits a description.
+#[derive(Clone, Copy)]
+pub(crate) struct Fit {
+    pub(crate) mv: Move,
+    /// How much must be forgiven: a check that is not printed, a name in its other sense.
+    pub(crate) cost: u32,
+}
+
+impl Description {
+    /// The moves that fit, with names taken in either sense.
+    pub(crate) fn fits(self, position: &Position, origins: &Origins) -> impl Iterator<Item = Fit> {
+        /// Writers lose track of a piece more rarely than they leave out a check.
+        const OTHER_SENSE: u32 = 8;
+        let fits_in = move |sense, mv| Scene { position, origins, sense }.misfits(&self, mv) == 0;
+        let legal =
+            position.legal_moves_between(position.board().by_role(self.mover.role), Bitboard::ALL);
+        legal.into_iter().filter_map(move |mv| {
+            let cost = if fits_in(Sense::Usual, mv) {
+                0
+            } else {
+                fits_in(Sense::Other, mv).then_some(OTHER_SENSE)?
+            };
+            Some(Fit { mv, cost: cost + self.check_cost(position, mv)? })
+        })
+    }
+
+    /// A printed check or mate must be true. One that is not printed, or is of another kind, costs.
+    fn check_cost(&self, position: &Position, mv: Move) -> Option<u32> {
+        let next = position.play_unchecked(mv);
+        let checkers = next.checkers();
+        let is_as_printed = match self.check {
+            None => checkers.is_empty(),
+            Some(_) if checkers.is_empty() => return None,
+            Some(Check::Mate) if next.has_legal_move() => return None,
+            Some(Check::Plain | Check::Mate) => true,
+            Some(Check::Discovered) => (checkers - mv.to()).any(),
+            Some(Check::Double) => checkers.has_several(),
+        };
+        Some(u32::from(!is_as_printed))
+    }
+
+    /// The legal moves that differ least from the description, unless all are far from it.
+    pub(crate) fn nearest(&self, position: &Position, origins: &Origins) -> MoveList {
+        const FARTHEST: u32 = 2;
+        let scene = Scene { position, origins, sense: Sense::Usual };
+        let distance =
+            |mv: Move| scene.misfits(self, mv) + u32::from(self.check_cost(position, mv).is_none());
+        let mut moves = position.legal_moves();
+        let least = moves.iter().map(|&mv| distance(mv)).min().unwrap_or(0);
+        moves.retain(|mv| distance(mv) == least && least <= FARTHEST);
+        moves
+    }
+
+    /// The best fit for a move that stands alone.
+    pub(crate) fn resolve(self, position: &Position) -> Result<Ply, MoveError> {
+        let origins = Origins::new(position);
+        let least = self
+            .fits(position, &origins)
+            .map(|fit| fit.cost)
+            .min()
+            .ok_or_else(|| self.explain(position))?;
+        let mut best = self
+            .fits(position, &origins)
+            .filter(|fit| fit.cost == least)
+            .map(|fit| fit.mv)
+            .peekable();
+        match (best.next(), best.peek()) {
+            (Some(mv), None) => Ok(Ply::Move(mv)),
+            (first, _) => Err(MoveError(MoveFault::Ambiguous(
+                first.into_iter().chain(best).map(Move::from).collect(),
+            ))),
+        }
+    }
+
+    /// Why nothing fits, as far as the description names one thing to explain.
+    pub(crate) fn explain(&self, position: &Position) -> MoveError {
+        let squares = |place: Place| {
+            Square::ALL.into_iter().filter(move |&square| place.contains(square, position.turn()))
+        };
+        let reason = match self.action {
+            Action::Castles(Some(side)) => position.castling_move(side).err(),
+            Action::To(place) if self.mover.named_files == ANY => {
+                let among = squares(self.mover.place).collect();
+                let reasons = squares(place)
+                    .map(|to| position.why_illegal(self.mover.role, among, to, self.promotion));
+                reasons
+                    .reduce(|a, b| a.zip(b).map(|(a, b)| if a.kind() < b.kind() { b } else { a }))
+                    .flatten()
+            }
+            _ => None,
+        };
+        MoveError(MoveFault::Illegal(reason))
+    }
+}

@@ -1,0 +1,128 @@
+//! Descriptive notation: text becomes words, words a [`Description`], and that is held against the
+//! legal moves.
+
+mod fit;
+mod grammar;
+mod origins;
+mod split;
+mod words;
+mod write;
+
+pub use origins::Origins;
+pub(crate) use split::{parse, parse_exactly};
+pub(crate) use write::write;
+use xadrez_board::{CastlingSide, Color, File, Rank, Role, Square};
+
+/// The king's or the queen's half of the board.
+type Wing = CastlingSide;
+
+/// All that a descriptive move says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Description {
+    mover: Man,
+    action: Action,
+    /// The piece that is named; a pawn that reaches the last rank without one becomes a queen.
+    promotion: Option<Role>,
+    is_en_passant: bool,
+    check: Option<Check>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Action {
+    Castles(Option<Wing>),
+    /// Never a capture.
+    To(Place),
+    Takes(Man),
+    /// A pawn goes so many squares forward.
+    Advances(u8),
+    Interposes(Place),
+    /// Any move to the place, capture or not: `Q. checks at Q's 7th.`, `P. queens.`, `K. moves.`
+    Moves(Place),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Check {
+    Plain,
+    Discovered,
+    Double,
+    Mate,
+}
+
+/// The piece that moves or is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Man {
+    role: Role,
+    /// The files that its name points to, as bits: g for `KKt` and `KKtP`, c and f for `BP`.
+    named_files: u8,
+    place: Place,
+    is_doubled: bool,
+}
+
+/// A set of files and a set of ranks, as bits. Ranks count from the mover's side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Place {
+    files: u8,
+    ranks: u8,
+}
+
+const ANY: u8 = 0xff;
+
+impl Description {
+    const fn new(mover: Man, action: Action) -> Self {
+        Self { mover, action, promotion: None, is_en_passant: false, check: None }
+    }
+}
+
+impl Man {
+    const fn new(role: Role) -> Self {
+        Self { role, named_files: ANY, place: Place::ANY, is_doubled: false }
+    }
+}
+
+impl Place {
+    const ANY: Self = Self { files: ANY, ranks: ANY };
+
+    fn has_file(self, square: Square) -> bool {
+        self.files & file_bit(square.file()) != 0
+    }
+
+    fn has_rank(self, square: Square, mover: Color) -> bool {
+        self.ranks & rank_bit(square.rank().relative_to(mover)) != 0
+    }
+
+    fn contains(self, square: Square, mover: Color) -> bool {
+        self.has_file(square) && self.has_rank(square, mover)
+    }
+}
+
+const fn file_bit(file: File) -> u8 {
+    1 << file.index()
+}
+
+const fn rank_bit(rank: Rank) -> u8 {
+    1 << rank.index()
+}
+
+const fn wing_files(wing: Wing) -> u8 {
+    match wing {
+        Wing::Kingside => 0xf0,
+        Wing::Queenside => 0x0f,
+    }
+}
+
+/// The role that begins the game on each file, and so names it.
+const FILE_ROLES: [Role; 8] = [
+    Role::Rook,
+    Role::Knight,
+    Role::Bishop,
+    Role::Queen,
+    Role::King,
+    Role::Bishop,
+    Role::Knight,
+    Role::Rook,
+];
+
+/// The files that a role names: two for rook, knight and bishop, none for the pawn.
+fn role_files(role: Role) -> u8 {
+    File::ALL.into_iter().filter(|file| FILE_ROLES[file.index()] == role).map(file_bit).sum()
+}

@@ -1,0 +1,45 @@
+//! Where each piece began the game.
+
+use xadrez_board::{File, Position, Rank, Role, Square};
+
+use super::FILE_ROLES;
+use crate::Ply;
+
+/// The file on which each piece began the game, which is what `QR` and `KKt` mean in descriptive
+/// notation. Keep it beside a position by calling [`advance`](Self::advance) for each ply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Origins([Option<File>; 64]);
+
+impl Origins {
+    /// Takes each piece that stands on a home square of its role to have begun there. The past of
+    /// the others is unknown, so they are named by where they stand.
+    pub fn new(position: &Position) -> Self {
+        Self(Square::ALL.map(|square| {
+            let piece = position.board().piece_at(square)?;
+            let home = match square.rank().relative_to(piece.color) {
+                Rank::First => FILE_ROLES[square.file().index()],
+                Rank::Second => Role::Pawn,
+                _ => return None,
+            };
+            (piece.role == home).then_some(square.file())
+        }))
+    }
+
+    /// Follows the pieces through a legal ply.
+    pub fn advance(&mut self, ply: Ply) {
+        let Ply::Move(mv) = ply else { return };
+        let origin = self.0[mv.from().index()].take();
+        if let Some((rook, side)) = mv.castling_rook().zip(mv.castling_side()) {
+            self.0[side.destinations(rook.rank()).1.index()] = self.0[rook.index()].take();
+        } else if mv.is_en_passant() {
+            self.0[Square::new(mv.to().file(), mv.from().rank()).index()] = None;
+        }
+        self.0[mv.to().index()] = origin.filter(|_| mv.promotion().is_none());
+    }
+
+    pub(super) const UNKNOWN: Self = Self([None; 64]);
+
+    pub(super) fn file(&self, square: Square) -> Option<File> {
+        self.0[square.index()]
+    }
+}

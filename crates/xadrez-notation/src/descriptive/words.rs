@@ -1,0 +1,250 @@
+//! The vocabulary of descriptive notation.
+
+use arrayvec::ArrayVec;
+use xadrez_board::Role;
+
+use super::Wing;
+use crate::{
+    Language,
+    chars::{is_dash, is_space, splits_word, strip_loosely, strip_word},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Word {
+    Man(Role),
+    /// From 1 to 8.
+    Digit(u8),
+    /// `3d`, `third`: never a move number.
+    Ordinal(u8),
+    /// `one`, `two`.
+    Count(u8),
+    Square,
+    /// `his`, `her`.
+    Own,
+    To,
+    Takes,
+    /// `at`, `on`, `from`, `with`.
+    At,
+    Castles,
+    /// `queenside`, `long`.
+    Wing(Wing),
+    Side,
+    Checks,
+    Mates,
+    Queens,
+    Becomes,
+    Interposes,
+    Moves,
+    Check,
+    Mate,
+    Discovered,
+    Double,
+    Doubled,
+    EnPassant,
+    Open,
+    Close,
+    Slash,
+    Colon,
+    /// A comma, `and`, or an annotation mark: what may stand between a move and its marks.
+    Pause,
+}
+
+/// What parts a word from the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Gap {
+    None,
+    /// One space or a line end, either of which may fall inside a move.
+    Space,
+    /// A tab or several spaces, as between two columns.
+    Wide,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Item {
+    pub(super) word: Word,
+    pub(super) gap: Gap,
+    /// Where it ends in the text, after any stop or possessive.
+    pub(super) end: usize,
+    /// Whether a move may end here, which it cannot inside a run of letters.
+    pub(super) may_end: bool,
+}
+
+/// Enough for the wordiest move and the one after it.
+pub(super) type Items = ArrayVec<Item, 40>;
+
+/// No two moves in a row are longer than this, wide columns included.
+const MAX_BYTES: usize = 400;
+
+/// The words with which a text begins, as far as they are known and could bear on the first move.
+pub(super) fn scan(text: &str, language: &Language) -> Items {
+    let text = &text[..text.floor_char_boundary(MAX_BYTES)];
+    let mut items = Items::new();
+    let (mut rest, mut gap) = (text, Gap::None);
+    let mut verbs = 0;
+    while !items.is_full() && verbs < 4 {
+        let starts_word = !text[..text.len() - rest.len()].ends_with(char::is_alphabetic);
+        let Some((word, after)) = next_word(rest, starts_word, language) else { break };
+        // A stop after a spaced digit makes a move number; only English has stops within moves.
+        if matches!(word, Some(Word::Digit(_)))
+            && gap != Gap::None
+            && after.starts_with('.')
+            && language.is_romance()
+        {
+            break;
+        }
+        let after = strip_endings(after);
+        if let Some(word) = word {
+            let end = text.len() - after.len();
+            items.push(Item { word, gap, end, may_end: !splits_word(text, end) });
+            verbs += usize::from(matches!(word, Word::To | Word::Takes));
+        }
+        rest = after.trim_start_matches(is_space);
+        let spaces = &after[..after.len() - rest.len()];
+        gap = match spaces {
+            "" => Gap::None,
+            _ if spaces.contains(['\n', '\r']) => Gap::Space,
+            _ if spaces == "\t" || spaces.chars().count() > 1 => Gap::Wide,
+            _ => Gap::Space,
+        };
+    }
+    items
+}
+
+/// Skips a possessive, a stop and the underscore that closes italics in an e-text.
+fn strip_endings(text: &str) -> &str {
+    let text = text.strip_prefix('.').filter(|rest| rest.starts_with(['\'', '’'])).unwrap_or(text);
+    let text = strip_word(text, &["'s", "’s", "`s"]).unwrap_or(text);
+    let text = text.strip_prefix('_').unwrap_or(text);
+    let text = text.strip_prefix('.').filter(|rest| !rest.starts_with('.')).unwrap_or(text);
+    text.strip_prefix('_').unwrap_or(text)
+}
+
+/// The next word, or `None` for one that means nothing, with the text after it.
+fn next_word<'a>(
+    text: &'a str,
+    starts_word: bool,
+    language: &Language,
+) -> Option<(Option<Word>, &'a str)> {
+    let mut chars = text.chars();
+    let first = chars.next()?;
+    let rest = chars.as_str();
+    let sign = match first {
+        '1'..='8' => {
+            return number(first as u8 - b'0', rest, language)
+                .map(|(word, rest)| (Some(word), rest));
+        }
+        '_' => return Some((None, rest)),
+        '+' => return (!rest.starts_with(['-', '=', '/'])).then_some((Some(Word::Check), rest)),
+        _ if is_dash(first) => return Some((Some(Word::To), rest.trim_start_matches(is_dash))),
+        '×' => Word::Takes,
+        '†' => Word::Check,
+        '#' | '≠' | '‡' => Word::Mate,
+        '=' => Word::Becomes,
+        '(' => Word::Open,
+        ')' => Word::Close,
+        '/' => Word::Slash,
+        ':' => Word::Colon,
+        ',' | '!' | '?' => Word::Pause,
+        _ => return lettered_word(text, starts_word, language),
+    };
+    Some((Some(sign), rest))
+}
+
+fn number<'a>(value: u8, rest: &'a str, language: &Language) -> Option<(Word, &'a str)> {
+    // `1-0` and `1/2` are results, but `R1-Q1` and `C7-5C` are moves.
+    if rest.starts_with(|c: char| c.is_ascii_digit())
+        || value == 1 && ["-0", "/2"].iter().any(|end| strip_loosely(rest, end).is_some())
+    {
+        return None;
+    }
+    match strip_word(rest, &["st", "nd", "rd", "th", "d"]) {
+        Some(rest) if *language == Language::English => Some((Word::Ordinal(value), rest)),
+        _ => Some((Word::Digit(value), rest)),
+    }
+}
+
+fn lettered_word<'a>(
+    text: &'a str,
+    starts_word: bool,
+    language: &Language,
+) -> Option<(Option<Word>, &'a str)> {
+    const EN_PASSANT: &[&str] =
+        &["e.p", "e. p", "ep", "en passant", "en pass", "en pas", "in passing", "a.p", "al paso"];
+    let after_letters = text.trim_start_matches(char::is_alphabetic);
+    let letters = &text[..text.len() - after_letters.len()];
+    let man = language.strip_role(text);
+
+    if man.is_none_or(|(_, rest)| rest.len() > after_letters.len() || rest.starts_with(".p"))
+        && let Some(rest) = strip_word(text, EN_PASSANT)
+    {
+        return Some((Some(Word::EnPassant), rest));
+    }
+    // Piece letters outrank a word (`TO` is the Dutch rook's pawn), and a suffix may be glued on.
+    let mut after_men = letters;
+    while let Some((_, rest)) = language.strip_role(after_men) {
+        after_men = rest;
+    }
+    let is_men =
+        after_men.is_empty() && (letters.len() == 1 || !letters.contains(char::is_lowercase));
+    if let Some(word) = spelt_out(letters).filter(|_| !is_men)
+        && (starts_word
+            || matches!(
+                word,
+                Some(Word::Check | Word::Mate | Word::Square | Word::Discovered | Word::Double)
+            ))
+    {
+        return Some((word, after_letters));
+    }
+    let takes = || text.strip_prefix(['x', 'X']).map(|rest| (Some(Word::Takes), rest));
+    let glued = || strip_loosely(text, "ep").map(|rest| (Some(Word::EnPassant), rest));
+    man.map(|(role, rest)| (Some(Word::Man(role)), rest)).or_else(takes).or_else(glued)
+}
+
+/// The meaning of a whole word, which is `None` for one that adds nothing.
+fn spelt_out(letters: &str) -> Option<Option<Word>> {
+    let mut buffer = [0; 16];
+    let lower = buffer.get_mut(..letters.len())?;
+    lower.copy_from_slice(letters.as_bytes());
+    lower.make_ascii_lowercase();
+    Some(Some(match str::from_utf8(lower).ok()? {
+        "a" | "the" | "s" | "giving" | "gives" => return Some(None),
+        "pawn" => Word::Man(Role::Pawn),
+        "knight" | "knt" => Word::Man(Role::Knight),
+        "bishop" => Word::Man(Role::Bishop),
+        "rook" => Word::Man(Role::Rook),
+        "queen" => Word::Man(Role::Queen),
+        "king" => Word::Man(Role::King),
+        "first" => Word::Ordinal(1),
+        "second" => Word::Ordinal(2),
+        "third" => Word::Ordinal(3),
+        "fourth" => Word::Ordinal(4),
+        "fifth" => Word::Ordinal(5),
+        "sixth" => Word::Ordinal(6),
+        "seventh" => Word::Ordinal(7),
+        "eighth" => Word::Ordinal(8),
+        "one" => Word::Count(1),
+        "two" => Word::Count(2),
+        "sq" | "square" | "squares" | "home" => Word::Square,
+        "his" | "her" | "its" | "own" => Word::Own,
+        "to" => Word::To,
+        "takes" | "take" | "tks" | "captures" | "retakes" => Word::Takes,
+        "at" | "on" | "from" | "with" => Word::At,
+        "castles" | "castle" | "castled" | "enroque" | "roque" => Word::Castles,
+        "kingside" | "short" | "corto" => Word::Wing(Wing::Kingside),
+        "queenside" | "long" | "largo" => Word::Wing(Wing::Queenside),
+        "side" => Word::Side,
+        "checks" => Word::Checks,
+        "mates" | "checkmates" => Word::Mates,
+        "queens" | "queening" => Word::Queens,
+        "becomes" | "becoming" | "bec" => Word::Becomes,
+        "interposes" | "covers" => Word::Interposes,
+        "moves" => Word::Moves,
+        "ch" | "chk" | "check" | "checking" | "jaque" | "xeque" | "échec" => Word::Check,
+        "mate" | "checkmate" | "mating" | "mat" => Word::Mate,
+        "dis" | "disc" | "discovered" | "discovering" => Word::Discovered,
+        "double" | "dble" | "dbl" | "dou" | "doub" => Word::Double,
+        "doubled" => Word::Doubled,
+        "and" => Word::Pause,
+        _ => return None,
+    }))
+}

@@ -1,0 +1,303 @@
+//! Extended Position Description: a position with named operations.
+
+use alloc::{
+    string::{String, ToString},
+    vec::Vec,
+};
+use core::{fmt, str::FromStr};
+
+use xadrez_board::{FenError, Move, Position, Setup, SetupError};
+
+use crate::{MoveError, MoveReader, MoveWriter, chars::is_space};
+
+/// One line of EPD: the first four fields of a FEN, then operations such as `bm Nf3; id "x";`.
+///
+/// Reading also takes the two counters of a FEN, as perft suites have them. `hmvc` and `fmvn` are
+/// the setup's counters, not operations. A repeated opcode is an error.
+///
+/// ```
+/// use xadrez_notation::Epd;
+///
+/// let mut epd: Epd = r#"6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id "back rank";"#.parse()?;
+/// assert_eq!(epd.id(), Some("back rank"));
+/// assert!(epd.position()?.play(epd.moves("bm")?[0])?.is_checkmate());
+///
+/// epd.set("dm", ["1"])?;
+/// assert_eq!(epd.to_string(), r#"6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id "back rank"; dm 1;"#);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Epd {
+    setup: Setup,
+    operations: Vec<(String, Vec<String>)>,
+}
+
+/// What is wrong with a line of EPD or with one of its operations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{kind}")]
+pub struct EpdError {
+    kind: EpdErrorKind,
+    offset: usize,
+}
+
+/// The ways in which EPD can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EpdErrorKind {
+    /// The position's fields are malformed.
+    #[error("{0}")]
+    Fen(FenError),
+    /// The position is not playable, so its moves cannot be read.
+    #[error("{0}")]
+    Setup(SetupError),
+    /// An opcode is malformed or repeated.
+    #[error("an opcode is a letter, then letters, digits or underscores, and stands only once")]
+    Opcode,
+    /// A quoted operand is not closed.
+    #[error("the quote is never closed")]
+    UnclosedString,
+    /// `hmvc` or `fmvn` does not have one number.
+    #[error("a counter must be one whole number")]
+    Counter,
+    /// An operand is not a legal move.
+    #[error("{0}")]
+    Move(MoveError),
+    /// There are more than [`Epd::MAX_OPERATIONS`] operations.
+    #[error("more operations than the limit of {}", Epd::MAX_OPERATIONS)]
+    Limit,
+}
+
+impl EpdError {
+    /// The kind of failure.
+    pub const fn kind(&self) -> EpdErrorKind {
+        self.kind
+    }
+
+    /// The byte of the line at which parsing failed; 0 for errors of other calls.
+    pub const fn offset(&self) -> usize {
+        self.offset
+    }
+}
+
+impl From<EpdErrorKind> for EpdError {
+    fn from(kind: EpdErrorKind) -> Self {
+        Self { kind, offset: 0 }
+    }
+}
+
+impl Epd {
+    /// The most operations in one line.
+    pub const MAX_OPERATIONS: usize = 1024;
+
+    /// A record without operations.
+    pub fn new(setup: impl Into<Setup>) -> Self {
+        Self { setup: setup.into(), operations: Vec::new() }
+    }
+
+    /// The position, unvalidated.
+    pub const fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The playable position. Validation is relaxed, since suites hold composed problems.
+    pub fn position(&self) -> Result<Position, SetupError> {
+        self.setup.validate_relaxed()
+    }
+
+    /// Each opcode with its operands, in order.
+    pub fn operations(&self) -> impl Iterator<Item = (&str, &[String])> {
+        self.operations.iter().map(|(opcode, operands)| (opcode.as_str(), operands.as_slice()))
+    }
+
+    /// The operands of an opcode, without their quotes.
+    pub fn get(&self, opcode: &str) -> Option<&[String]> {
+        self.operations().find(|&(name, _)| name == opcode).map(|(_, operands)| operands)
+    }
+
+    /// Adds an operation, or replaces its operands.
+    pub fn set<S: Into<String>>(
+        &mut self,
+        opcode: &str,
+        operands: impl IntoIterator<Item = S>,
+    ) -> Result<(), EpdError> {
+        let operands: Vec<String> = operands.into_iter().map(Into::into).collect();
+        let counter = || match operands.as_slice() {
+            [number] => number.parse().map_err(|_| EpdErrorKind::Counter),
+            _ => Err(EpdErrorKind::Counter),
+        };
+        let is_word = opcode.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        match (opcode, self.operations.iter().position(|(name, _)| name == opcode)) {
+            _ if !is_word || !opcode.starts_with(|c: char| c.is_ascii_alphabetic()) => {
+                Err(EpdErrorKind::Opcode)?
+            }
+            ("hmvc", _) => self.setup.halfmove_clock = counter()?,
+            ("fmvn", _) => self.setup.fullmove_number = counter()?,
+            (_, Some(index)) => self.operations[index].1 = operands,
+            _ if self.operations.len() == Self::MAX_OPERATIONS => Err(EpdErrorKind::Limit)?,
+            _ => self.operations.push((opcode.into(), operands)),
+        }
+        Ok(())
+    }
+
+    /// Removes an operation and returns its operands.
+    pub fn remove(&mut self, opcode: &str) -> Option<Vec<String>> {
+        let index = self.operations.iter().position(|(name, _)| name == opcode)?;
+        Some(self.operations.remove(index).1)
+    }
+
+    /// The operands of `bm` (best moves), `am` (moves to avoid) or the like, each as a move in this
+    /// position; none if the opcode is absent.
+    pub fn moves(&self, opcode: &str) -> Result<Vec<Move>, EpdError> {
+        let position = self.position().map_err(EpdErrorKind::Setup)?;
+        let reader = MoveReader::new();
+        let read = |text: &str| reader.read(&position, text)?.to_move().ok_or(MoveError::MALFORMED);
+        let texts = self
+            .get(opcode)
+            .unwrap_or_default()
+            .iter()
+            .flat_map(|operand| operand.split([',', ' ']));
+        texts
+            .filter(|text| !text.is_empty())
+            .map(|text| Ok(read(text).map_err(EpdErrorKind::Move)?))
+            .collect()
+    }
+
+    /// Sets an operation to these moves in SAN.
+    pub fn set_moves(&mut self, opcode: &str, moves: &[Move]) -> Result<(), EpdError> {
+        let position = self.position().map_err(EpdErrorKind::Setup)?;
+        for &mv in moves {
+            position.play(mv).map_err(|reason| EpdErrorKind::Move(reason.into()))?;
+        }
+        self.set(opcode, moves.iter().map(|&mv| MoveWriter::SAN.write(&position, mv).to_string()))
+    }
+
+    /// The name of the position, `id`.
+    pub fn id(&self) -> Option<&str> {
+        Some(self.get("id")?.first()?)
+    }
+
+    /// One of the comments `c0` to `c9`.
+    pub fn comment(&self, number: u8) -> Option<&str> {
+        Some(self.get(&alloc::format!("c{number}"))?.first()?)
+    }
+
+    /// The moves to mate, from `dm` or from `bm #3` as some suites have it; negative if the side to
+    /// move is mated.
+    pub fn direct_mate(&self) -> Option<i32> {
+        let stated = self.get("dm").and_then(<[_]>::first).map(String::as_str);
+        stated.or_else(|| self.get("bm")?.first()?.strip_prefix('#'))?.parse().ok()
+    }
+}
+
+/// Splits off the text up to the next space or semicolon.
+fn split_word(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|c| is_space(c) || c == ';').unwrap_or(text.len()))
+}
+
+/// Reads up to a closing quote. A backslash before an unknown letter stands for itself.
+fn split_string(text: &str) -> Option<(String, &str)> {
+    let mut string = String::new();
+    let mut chars = text.chars();
+    loop {
+        let escaped =
+            ESCAPES.iter().find_map(|&(c, escape)| Some((c, chars.as_str().strip_prefix(escape)?)));
+        if let Some((c, rest)) = escaped {
+            string.push(c);
+            chars = rest.chars();
+            continue;
+        }
+        match chars.next()? {
+            '"' | '”' => return Some((string, chars.as_str())),
+            c => string.push(c),
+        }
+    }
+}
+
+const ESCAPES: [(char, &str); 5] =
+    [('"', "\\\""), ('”', "\\”"), ('\\', "\\\\"), ('\n', "\\n"), ('\r', "\\r")];
+
+impl FromStr for Epd {
+    type Err = EpdError;
+
+    fn from_str(line: &str) -> Result<Self, EpdError> {
+        let error = |kind, rest: &str| EpdError { kind, offset: line.len() - rest.len() };
+        let mut rest = line;
+        for field in 0..6 {
+            let (word, after) = split_word(rest.trim_start_matches(is_space));
+            if field >= 4 && !word.starts_with(|c: char| c.is_ascii_digit()) {
+                break;
+            }
+            rest = after;
+        }
+        let setup = line[..line.len() - rest.len()].parse::<Setup>();
+        let mut epd = Self::new(setup.map_err(|fault| EpdError {
+            kind: EpdErrorKind::Fen(fault),
+            offset: fault.offset(),
+        })?);
+
+        loop {
+            let operation = rest.trim_start_matches(|c| is_space(c) || c == ';');
+            if operation.is_empty() {
+                return Ok(epd);
+            }
+            let (opcode, mut operands) = (split_word(operation).0, Vec::new());
+            rest = operation[opcode.len()..].trim_start_matches(is_space);
+            while !rest.is_empty() && !rest.starts_with(';') {
+                let (operand, after) = match rest.strip_prefix(['"', '“']) {
+                    Some(quoted) => {
+                        split_string(quoted).ok_or(error(EpdErrorKind::UnclosedString, rest))?
+                    }
+                    None => (split_word(rest).0.into(), split_word(rest).1),
+                };
+                operands.push(operand);
+                rest = after.trim_start_matches(is_space);
+            }
+            if epd.get(opcode).is_some() {
+                return Err(error(EpdErrorKind::Opcode, operation));
+            }
+            epd.set(opcode, operands).map_err(|fault| error(fault.kind, operation))?;
+        }
+    }
+}
+
+impl fmt::Display for Epd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // X-FEN cannot say that a position with the standard rights belongs to Chess960.
+        let fen = Some(self.setup.fen())
+            .filter(|fen| fen.parse() == Ok(self.setup))
+            .unwrap_or(self.setup.shredder_fen());
+        f.write_str(fen.rsplitn(3, ' ').last().unwrap_or_default())?;
+
+        for (opcode, operands) in self.operations() {
+            write!(f, " {opcode}")?;
+            let takes_strings =
+                matches!(opcode.as_bytes(), b"id" | b"eco" | b"nic" | [b'c' | b'v', b'0'..=b'9']);
+            for operand in operands {
+                if !takes_strings
+                    && !operand.is_empty()
+                    && !operand.contains(|c| is_space(c) || ";\"“".contains(c))
+                {
+                    write!(f, " {operand}")?;
+                    continue;
+                }
+                f.write_str(" \"")?;
+                for c in operand.chars() {
+                    match ESCAPES.iter().find(|&&(escaped, _)| escaped == c) {
+                        Some((_, escape)) => f.write_str(escape),
+                        None => write!(f, "{c}"),
+                    }?;
+                }
+                f.write_str("\"")?;
+            }
+            f.write_str(";")?;
+        }
+        for (opcode, value, default) in
+            [("hmvc", self.setup.halfmove_clock, 0), ("fmvn", self.setup.fullmove_number, 1)]
+        {
+            if value != default {
+                write!(f, " {opcode} {value};")?;
+            }
+        }
+        Ok(())
+    }
+}

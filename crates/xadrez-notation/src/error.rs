@@ -1,0 +1,129 @@
+//! Errors of single moves and of options.
+
+use core::fmt;
+
+use xadrez_board::{Bitboard, IllegalMove};
+
+use crate::{Language, MoveText, Notation};
+
+/// Why a text is not one legal move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct MoveError(pub(crate) MoveFault);
+
+/// The ways in which a move's text can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MoveErrorKind {
+    /// The text is no move in the notation and language, whatever the position.
+    Malformed,
+    /// No legal move fits it.
+    Illegal,
+    /// Several legal moves fit it.
+    Ambiguous,
+    /// It is a legal move, but a strict reader wants it spelt otherwise.
+    NotCanonical,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MoveFault {
+    Malformed,
+    Illegal(Option<IllegalMove>),
+    /// With the squares on which the rival moves start.
+    Ambiguous(Bitboard),
+    NotCanonical(MoveText),
+}
+
+impl MoveError {
+    pub(crate) const MALFORMED: Self = Self(MoveFault::Malformed);
+
+    /// The kind of failure.
+    pub const fn kind(&self) -> MoveErrorKind {
+        match self.0 {
+            MoveFault::Malformed => MoveErrorKind::Malformed,
+            MoveFault::Illegal(_) => MoveErrorKind::Illegal,
+            MoveFault::Ambiguous(_) => MoveErrorKind::Ambiguous,
+            MoveFault::NotCanonical(_) => MoveErrorKind::NotCanonical,
+        }
+    }
+
+    /// The rule that an illegal move breaks, if the text is definite enough to tell.
+    pub const fn reason(&self) -> Option<IllegalMove> {
+        match self.0 {
+            MoveFault::Illegal(reason) => reason,
+            _ => None,
+        }
+    }
+}
+
+impl From<IllegalMove> for MoveError {
+    fn from(reason: IllegalMove) -> Self {
+        Self(MoveFault::Illegal(Some(reason)))
+    }
+}
+
+impl fmt::Display for MoveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            MoveFault::Malformed => f.write_str("not a move in this notation and language"),
+            MoveFault::Illegal(Some(reason)) => write!(f, "illegal move: {reason}"),
+            MoveFault::Illegal(None) => f.write_str("illegal move: no legal move fits"),
+            MoveFault::Ambiguous(origins) if origins.has_several() => {
+                f.write_str("ambiguous move: it fits the pieces on ")?;
+                write_list(f, origins, "and")
+            }
+            MoveFault::Ambiguous(_) => {
+                f.write_str("ambiguous move: it fits several moves of one piece")
+            }
+            MoveFault::NotCanonical(canonical) => {
+                write!(f, "not the canonical spelling, which is {canonical}")
+            }
+        }
+    }
+}
+
+/// Writes `a, b and c`.
+pub(crate) fn write_list<T: fmt::Display>(
+    f: &mut fmt::Formatter<'_>,
+    items: impl IntoIterator<Item = T>,
+    conjunction: &str,
+) -> fmt::Result {
+    let mut items = items.into_iter().enumerate().peekable();
+    while let Some((index, item)) = items.next() {
+        match (index, items.peek()) {
+            (0, _) => write!(f, "{item}"),
+            (_, Some(_)) => write!(f, ", {item}"),
+            (_, None) => write!(f, " {conjunction} {item}"),
+        }?;
+    }
+    Ok(())
+}
+
+/// An unknown name of a notation or a language, or piece letters that cannot be told apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct OptionError(pub(crate) OptionFault);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OptionFault {
+    Notation,
+    Language,
+    Letters,
+}
+
+impl fmt::Display for OptionError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            OptionFault::Notation => {
+                f.write_str("expected ")?;
+                write_list(f, Notation::ALL, "or")
+            }
+            OptionFault::Language => {
+                f.write_str("expected six piece letters with commas between them, or one of ")?;
+                write_list(f, Language::ALL, "or")
+            }
+            OptionFault::Letters => f.write_str(
+                "piece letters must differ; each is a capital or caseless letter other than X, \
+                 which one small letter other than a to h and x may follow",
+            ),
+        }
+    }
+}

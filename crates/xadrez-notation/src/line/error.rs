@@ -1,0 +1,196 @@
+//! Why a line has no single reading.
+
+use alloc::{boxed::Box, string::String, vec::Vec};
+use core::{fmt, ops::Range};
+
+use xadrez_board::{Color, Move, Position};
+
+use crate::{Language, MoveError, MoveErrorKind, MoveReader, MoveWriter, Ply, error::write_list};
+
+/// Why a score has no single reading, with the place and all that was read up to there.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct LineError(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    fault: LineFault,
+    excerpt: String,
+    span: Range<usize>,
+    plies_before: Vec<Ply>,
+    languages: Vec<Language>,
+}
+
+/// The ways in which a line can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum LineErrorKind {
+    /// One move fails.
+    Move(MoveErrorKind),
+    /// The whole line has several [readings](LineError::readings) that are equally good.
+    SeveralReadings,
+    /// More than [`MoveReader::MAX_OPEN_READINGS`] readings were open at once.
+    Limit,
+    /// A bracket or a brace has no partner.
+    Unbalanced,
+    /// Something follows the result.
+    AfterEnd,
+}
+
+/// A position in a fault is the one at the place of the error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum LineFault {
+    Move { error: MoveError, position: Position, nearest: Vec<Move> },
+    SeveralReadings { position: Position, readings: Vec<Vec<Ply>> },
+    Limit,
+    Unbalanced,
+    AfterEnd,
+}
+
+impl LineError {
+    pub(super) fn new(
+        fault: LineFault,
+        text: &str,
+        span: Range<usize>,
+        plies_before: Vec<Ply>,
+    ) -> Self {
+        let printed = text.get(span.clone()).unwrap_or_default().chars().take(60);
+        let excerpt = printed.map(|c| if c.is_control() { ' ' } else { c }).collect();
+        Self(Box::new(Details { fault, excerpt, span, plies_before, languages: Vec::new() }))
+    }
+
+    pub(super) fn with_languages(mut self, languages: Vec<Language>) -> Self {
+        self.0.languages = languages;
+        self
+    }
+
+    /// The kind of failure.
+    pub fn kind(&self) -> LineErrorKind {
+        match &self.0.fault {
+            LineFault::Move { error, .. } => LineErrorKind::Move(error.kind()),
+            LineFault::SeveralReadings { .. } => LineErrorKind::SeveralReadings,
+            LineFault::Limit => LineErrorKind::Limit,
+            LineFault::Unbalanced => LineErrorKind::Unbalanced,
+            LineFault::AfterEnd => LineErrorKind::AfterEnd,
+        }
+    }
+
+    /// The bytes of the text that are at fault: the move that fails, or where readings first part.
+    pub fn span(&self) -> Range<usize> {
+        self.0.span.clone()
+    }
+
+    /// The plies before the fault, in the best reading that gets so far.
+    pub fn plies_before(&self) -> &[Ply] {
+        &self.0.plies_before
+    }
+
+    /// The equally good readings of the whole line, sixteen at most.
+    pub fn readings(&self) -> &[Vec<Ply>] {
+        match &self.0.fault {
+            LineFault::SeveralReadings { readings, .. } => readings,
+            _ => &[],
+        }
+    }
+
+    /// For a descriptive move that fits nothing, the legal moves that differ least from it, first
+    /// those after which most of the line reads.
+    pub fn nearest_moves(&self) -> &[Move] {
+        match &self.0.fault {
+            LineFault::Move { nearest, .. } => nearest,
+            _ => &[],
+        }
+    }
+
+    /// The other languages in which the whole score reads.
+    pub fn languages(&self) -> &[Language] {
+        &self.0.languages
+    }
+}
+
+fn number(position: Position) -> impl fmt::Display {
+    let stops = if position.turn() == Color::White { "." } else { "..." };
+    fmt::from_fn(move |f| write!(f, "{}{stops}", position.fullmove_number()))
+}
+
+/// The plies in which one reading differs from any other, in SAN and as coordinates.
+fn write_differences(
+    f: &mut fmt::Formatter<'_>,
+    mut position: Position,
+    readings: &[Vec<Ply>],
+    reading: &[Ply],
+    from: usize,
+) -> fmt::Result {
+    for (index, &ply) in reading.iter().enumerate().skip(from) {
+        if readings.iter().any(|other| other[index] != ply) {
+            let (san, squares) =
+                (MoveWriter::SAN.write(&position, ply), MoveWriter::UCI.write(&position, ply));
+            write!(
+                f,
+                "{}{} {san} ({squares})",
+                if index == from { "" } else { " with " },
+                number(position)
+            )?;
+        }
+        ply.advance_unchecked(&mut position);
+    }
+    Ok(())
+}
+
+impl fmt::Display for LineError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { fault, excerpt, plies_before, languages, .. } = &*self.0;
+        match fault {
+            LineFault::Move { error, position, nearest } => {
+                write!(f, "{} {excerpt}: {error}", number(*position))?;
+                if !nearest.is_empty() {
+                    let descriptive = MoveWriter::new(crate::Notation::Descriptive);
+                    let both = |&mv| {
+                        fmt::from_fn(move |f| {
+                            write!(
+                                f,
+                                "{} ({})",
+                                descriptive.write(position, mv),
+                                MoveWriter::SAN.write(position, mv)
+                            )
+                        })
+                    };
+                    f.write_str("; nearest legal: ")?;
+                    write_list(f, nearest.iter().map(both), "or")?;
+                }
+            }
+            LineFault::SeveralReadings { position, readings } => {
+                write!(
+                    f,
+                    "{} {excerpt}: ambiguous move, which no later move settles: ",
+                    number(*position)
+                )?;
+                let each = readings.iter().map(|reading| {
+                    fmt::from_fn(|f| {
+                        write_differences(f, *position, readings, reading, plies_before.len())
+                    })
+                });
+                write_list(f, each, "or")?;
+            }
+            LineFault::Limit => {
+                write!(
+                    f,
+                    "{excerpt}: more readings are open than the limit of {}",
+                    MoveReader::MAX_OPEN_READINGS
+                )?;
+            }
+            LineFault::Unbalanced => write!(f, "{excerpt}: this bracket has no partner")?,
+            LineFault::AfterEnd => write!(f, "{excerpt}: text after the end of the score")?,
+        }
+        if !languages.is_empty() {
+            f.write_str("; the score reads in ")?;
+            write_list(
+                f,
+                languages.iter().map(|language| {
+                    fmt::from_fn(move |f| write!(f, "{} ({language})", language.name()))
+                }),
+                "or",
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,142 @@
+//! Whole lines of moves.
+
+mod error;
+mod numbered;
+mod solve;
+
+use alloc::vec::Vec;
+
+pub use error::{LineError, LineErrorKind};
+pub use numbered::NumberedLine;
+use xadrez_board::{Outcome, Position};
+
+use crate::{
+    Language, MoveReader, Origins, Ply, Token, TokenKind,
+    chars::{is_space, strip_word},
+};
+use error::LineFault;
+
+/// The one reading of a score.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Line {
+    plies: Vec<Ply>,
+    outcome: Option<Outcome>,
+    settled_later: Vec<usize>,
+}
+
+impl Line {
+    /// The plies, in order.
+    pub fn plies(&self) -> &[Ply] {
+        &self.plies
+    }
+
+    /// The result, if a marker or words such as "Resigns" give one.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// The indexes of the plies whose text was ambiguous or misleading where it stood, and which
+    /// later moves settled.
+    pub fn settled_later(&self) -> &[usize] {
+        &self.settled_later
+    }
+}
+
+impl MoveReader {
+    /// The most readings of a descriptive line that are followed at once. Past it the worst are
+    /// dropped, and the line is refused if one of those could have mattered.
+    pub const MAX_OPEN_READINGS: usize = 256;
+
+    /// The main line of a score as people paste it: in columns or as running text, numbered or not.
+    /// Comments, annotations and variations are passed over.
+    ///
+    /// In descriptive notation it tracks which rook or knight is the king's, and lets later moves
+    /// settle an ambiguous one. If several readings remain, or a move fits nothing, the error shows
+    /// the readings or the nearest legal moves. Nothing is corrected silently.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_notation::{Language, MoveReader};
+    ///
+    /// let error = MoveReader::new().read_line(&Position::START, "1. e4 e5 2. Sf3 Sc6 3. Lb5").unwrap_err();
+    /// assert_eq!((error.span(), error.plies_before().len()), (12..15, 2));
+    /// assert_eq!(error.languages()[0], Language::German);
+    /// ```
+    pub fn read_line(&self, start: &Position, text: &str) -> Result<Line, LineError> {
+        self.read_main_line(start, text).map_err(|error| {
+            let languages =
+                self.other_languages(|reader| reader.read_main_line(start, text).is_ok());
+            error.with_languages(languages)
+        })
+    }
+
+    /// The other built-in languages in which `reads` succeeds: what to suggest after a failure.
+    pub fn other_languages(&self, mut reads: impl FnMut(&Self) -> bool) -> Vec<Language> {
+        let others = Language::ALL
+            .iter()
+            .copied()
+            .filter(|&other| other != self.language && other != Language::Figurine);
+        others.filter(|&other| reads(&self.language(other))).collect()
+    }
+
+    /// Reads consecutive moves as [`read_line`](Self::read_line) does, for callers who sort out the
+    /// variations themselves. `moves` are tokens of `text`; any that is no move is an error.
+    pub fn resolve_line(
+        &self,
+        start: &Position,
+        origins: &Origins,
+        text: &str,
+        moves: &[Token],
+    ) -> Result<Line, LineError> {
+        solve::solve(self, start, origins, text, moves)
+    }
+
+    fn read_main_line(&self, start: &Position, text: &str) -> Result<Line, LineError> {
+        let heading = text.len() - strip_heading(text).len();
+        let mut moves = Vec::new();
+        let (mut marker, mut verdict, mut stray) = (None, None, None);
+        let mut tokens = self.tokens(&text[heading..]).running_text();
+        while let Some(Token { kind, span }) = tokens.next() {
+            let span = span.start + heading..span.end + heading;
+            match kind {
+                TokenKind::VariationStart if tokens.skip_variation().is_some() => {}
+                TokenKind::VariationStart
+                | TokenKind::VariationEnd
+                | TokenKind::UnclosedComment => {
+                    stray = Some((LineFault::Unbalanced, span));
+                }
+                TokenKind::Result(outcome) if marker.is_none() => marker = Some(outcome),
+                TokenKind::Verdict(words) => verdict = Some(words),
+                TokenKind::Number(_)
+                | TokenKind::Nag(_)
+                | TokenKind::Comment(_)
+                | TokenKind::Remark => {}
+                _ if marker.is_some() || verdict.is_some() => {
+                    stray = Some((LineFault::AfterEnd, span))
+                }
+                _ => moves.push(Token { kind, span }),
+            }
+            if stray.is_some() || kind == TokenKind::Unknown {
+                break;
+            }
+        }
+
+        let mut line = self.resolve_line(start, &Origins::new(start), text, &moves)?;
+        if let Some((fault, span)) = stray {
+            return Err(LineError::new(fault, text, span, line.plies));
+        }
+        let turn = if line.plies.len() % 2 == 0 { start.turn() } else { !start.turn() };
+        line.outcome = marker.flatten().or_else(|| verdict?.outcome(turn));
+        Ok(line)
+    }
+}
+
+/// Skips the words "White" and "Black" above two columns.
+fn strip_heading(text: &str) -> &str {
+    let column = |text, name| {
+        strip_word(str::trim_start_matches(text, is_space), &[name])
+            .map(|rest| rest.trim_start_matches('.'))
+    };
+    column(text, "white").and_then(|rest| column(rest, "black")).unwrap_or(text)
+}

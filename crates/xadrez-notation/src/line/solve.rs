@@ -1,0 +1,364 @@
+//! Following every reading of a line at once, ply by ply, until one is left.
+//!
+//! Readings that reach the same state are merged, keeping the cheapest ways there. Algebraic moves
+//! have one reading each, so for them this is plain replay.
+
+use alloc::{vec, vec::Vec};
+use core::{cmp::Reverse, ops::Range};
+
+use arrayvec::ArrayVec;
+use xadrez_board::{Move, Position};
+
+use super::{Line, LineError, error::LineFault};
+use crate::{
+    MoveError, MoveReader, Origins, Ply, Spelling, Token, TokenKind, chars::is_space, descriptive,
+    reader::Form,
+};
+
+const MAX_SHOWN_READINGS: usize = 16;
+const MAX_SUGGESTIONS: usize = 5;
+/// How far a suggestion is tried out on the rest of the line.
+const TRIAL_PLIES: usize = 40;
+/// Bounds time and memory on a long line that stays ambiguous throughout.
+const MAX_SPARE_STEPS: usize = 1 << 18;
+
+/// One ply of a reading. Steps form a graph that leads back to the start.
+#[derive(Clone, Copy)]
+struct Step {
+    ply: Ply,
+    previous: Option<usize>,
+    /// Another, equally cheap way to the state that this step reaches.
+    rival: Option<usize>,
+    /// Whether the text alone would not have led to this ply.
+    is_uncertain: bool,
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    position: Position,
+    origins: Origins,
+    /// Where the next move's text begins, if it has taken words from the move before.
+    early_start: Option<usize>,
+    cost: u32,
+    step: Option<usize>,
+}
+
+/// One way to part a move's words from the next move's.
+struct Parting {
+    form: Form,
+    /// Where the next move then begins, if that is before its token.
+    early_start: Option<usize>,
+    cost: u32,
+}
+
+struct Solver<'a> {
+    reader: &'a MoveReader,
+    text: &'a str,
+    moves: &'a [Token<'a>],
+    steps: Vec<Step>,
+    states: Vec<State>,
+    /// The cost of the cheapest reading that was dropped to stay within the limit, and its ply.
+    dropped: Option<(u32, usize)>,
+}
+
+pub(super) fn solve(
+    reader: &MoveReader,
+    start: &Position,
+    origins: &Origins,
+    text: &str,
+    moves: &[Token],
+) -> Result<Line, LineError> {
+    let mut solver = Solver::new(reader, start, origins, text, moves);
+    for index in 0..moves.len() {
+        let has_reading = solver.advance(index);
+        if solver.steps.len() > 2 * index + MAX_SPARE_STEPS {
+            return Err(solver.limit(index));
+        }
+        // A reading that was dropped might have been the best, or the only one.
+        let is_last = index + 1 == moves.len();
+        match solver.dropped {
+            Some((cost, at)) if !has_reading || is_last && cost <= solver.best().cost => {
+                return Err(solver.limit(at));
+            }
+            _ if !has_reading => return Err(solver.failure(index)),
+            _ => {}
+        }
+    }
+
+    let mut readings = solver.readings();
+    readings.sort();
+    if readings.len() > 1 {
+        let fork = (0..moves.len())
+            .find(|&index| readings.iter().any(|other| other[index] != readings[0][index]))
+            .unwrap_or(0);
+        let before = readings[0][..fork].to_vec();
+        let mut position = *start;
+        before.iter().for_each(|ply| ply.advance_unchecked(&mut position));
+        return Err(LineError::new(
+            LineFault::SeveralReadings { position, readings },
+            text,
+            moves[fork].span.clone(),
+            before,
+        ));
+    }
+    let plies = readings.pop().unwrap_or_default();
+    if reader.is_strict {
+        check_spellings(reader, (*start, *origins), text, moves, &plies)?;
+    }
+    let steps = solver.path(solver.best().step);
+    let settled_later = (0..steps.len()).filter(|&index| steps[index].is_uncertain).collect();
+    Ok(Line { plies, outcome: None, settled_later })
+}
+
+fn check_spellings(
+    reader: &MoveReader,
+    (mut position, mut origins): (Position, Origins),
+    text: &str,
+    moves: &[Token],
+    plies: &[Ply],
+) -> Result<(), LineError> {
+    for (index, (token, &ply)) in moves.iter().zip(plies).enumerate() {
+        let spelt = text.get(token.span.clone()).unwrap_or_default();
+        if let Err(error) = reader.check_spelling_in_game(&position, Some(&origins), ply, spelt) {
+            let fault = LineFault::Move { error, position, nearest: Vec::new() };
+            return Err(LineError::new(fault, text, token.span.clone(), plies[..index].to_vec()));
+        }
+        ply.advance_unchecked(&mut position);
+        origins.advance(ply);
+    }
+    Ok(())
+}
+
+impl<'a> Solver<'a> {
+    fn new(
+        reader: &'a MoveReader,
+        start: &Position,
+        origins: &Origins,
+        text: &'a str,
+        moves: &'a [Token<'a>],
+    ) -> Self {
+        let state =
+            State { position: *start, origins: *origins, early_start: None, cost: 0, step: None };
+        Self {
+            reader,
+            text,
+            moves,
+            steps: Vec::with_capacity(moves.len()),
+            states: vec![state],
+            dropped: None,
+        }
+    }
+
+    /// Extends every reading by one move. If none can be, it changes nothing and returns false.
+    fn advance(&mut self, index: usize) -> bool {
+        let mut next = Vec::new();
+        let mut choices = Vec::new();
+        for &state in &self.states {
+            choices.clear();
+            for Parting { form, early_start, cost } in self.partings(index, state.early_start) {
+                match form {
+                    Form::Algebraic(pattern) => choices
+                        .extend(pattern.find(&state.position).map(|ply| (ply, cost, early_start))),
+                    Form::Descriptive(description) => {
+                        let fits = description.fits(&state.position, &state.origins);
+                        choices.extend(
+                            fits.map(|fit| (Ply::Move(fit.mv), cost + fit.cost, early_start)),
+                        );
+                    }
+                }
+            }
+            for &(ply, cost, early_start) in &choices {
+                let is_uncertain = choices.iter().any(|other| other.0 != ply && other.1 <= cost);
+                let mut reached = State {
+                    early_start,
+                    cost: state.cost + cost,
+                    step: Some(self.steps.len()),
+                    ..state
+                };
+                ply.advance_unchecked(&mut reached.position);
+                reached.origins.advance(ply);
+                let rival = merge(&mut next, reached);
+                self.steps.push(Step { ply, previous: state.step, rival, is_uncertain });
+            }
+            if next.len() > MoveReader::MAX_OPEN_READINGS {
+                next.sort_by_key(|state| state.cost);
+                let dropped = (next[MoveReader::MAX_OPEN_READINGS].cost, index);
+                self.dropped = Some(self.dropped.map_or(dropped, |earlier| earlier.min(dropped)));
+                next.truncate(MoveReader::MAX_OPEN_READINGS);
+            }
+        }
+        let has_reading = !next.is_empty();
+        if has_reading {
+            self.states = next;
+        }
+        has_reading
+    }
+
+    /// The ways to read a move's text.
+    ///
+    /// `R to Q B P to B4` may part before the `B` as well as before the `P`. The tokeniser takes the
+    /// longer first move; only the position can tell. A line end is the likelier place to part.
+    fn partings(&self, index: usize, early_start: Option<usize>) -> ArrayVec<Parting, 3> {
+        let Token { kind: TokenKind::Move(Spelling(form)), span } = &self.moves[index] else {
+            return ArrayVec::new();
+        };
+        let parse = |span: Range<usize>| {
+            descriptive::parse_exactly(self.text.get(span)?, &self.reader.language)
+                .map(Form::Descriptive)
+        };
+        let start = early_start.unwrap_or(span.start);
+        let whole = if early_start.is_some() { parse(start..span.end) } else { Some(*form) };
+        let mut partings =
+            ArrayVec::from_iter(whole.map(|form| Parting { form, early_start: None, cost: 0 }));
+
+        let Some(next) = self.moves.get(index + 1).filter(|_| matches!(form, Form::Descriptive(_)))
+        else {
+            return partings;
+        };
+        let (Some(mut kept), Some(gap)) =
+            (self.text.get(span.clone()), self.text.get(span.end..next.span.start))
+        else {
+            return partings;
+        };
+        let is_line_end = |gap: &str| gap.contains(['\n', '\r']);
+        if gap.chars().count() > 1 && !is_line_end(gap) || !gap.chars().all(is_space) {
+            return partings;
+        }
+        let mut at_line_end = ArrayVec::<bool, 3>::from_iter(whole.map(|_| is_line_end(gap)));
+        for _ in 0..2 {
+            let with_gap = kept.trim_end_matches(|c| !is_space(c));
+            kept = with_gap.trim_end_matches(is_space);
+            let next_start = span.start + with_gap.len();
+            if let Some(form) = parse(start..span.start + kept.len())
+                .filter(|_| !kept.is_empty() && parse(next_start..next.span.end).is_some())
+            {
+                partings.push(Parting { form, early_start: Some(next_start), cost: 0 });
+                at_line_end.push(is_line_end(&with_gap[kept.len()..]));
+            }
+        }
+        for (parting, is_at_line_end) in partings.iter_mut().zip(&at_line_end) {
+            parting.cost = u32::from(!is_at_line_end && at_line_end.contains(&true));
+        }
+        partings
+    }
+
+    fn best(&self) -> State {
+        *self
+            .states
+            .iter()
+            .min_by_key(|state| (state.cost, state.early_start))
+            .expect("a reading is always kept")
+    }
+
+    fn path(&self, last: Option<usize>) -> Vec<Step> {
+        let step = |index: Option<usize>| index.map(|index| self.steps[index]);
+        let mut path: Vec<Step> =
+            core::iter::successors(step(last), |later| step(later.previous)).collect();
+        path.reverse();
+        path
+    }
+
+    fn best_plies(&self) -> Vec<Ply> {
+        self.path(self.best().step).iter().map(|step| step.ply).collect()
+    }
+
+    /// The different cheapest readings.
+    ///
+    /// Two partings of the same words can give the same moves. To count those once, the walk back
+    /// holds all the steps that share the plies after them.
+    fn readings(&self) -> Vec<Vec<Ply>> {
+        let least = self.best().cost;
+        let ends = self
+            .states
+            .iter()
+            .filter(|state| state.cost == least)
+            .filter_map(|state| state.step)
+            .collect();
+        let mut readings = Vec::new();
+        let mut plies = vec![Ply::Pass; self.moves.len()];
+        let mut pending: Vec<(usize, Option<Ply>, Vec<usize>)> = vec![(plies.len(), None, ends)];
+        while let Some((index, ply, heads)) =
+            pending.pop().filter(|_| readings.len() < MAX_SHOWN_READINGS)
+        {
+            if let Some(ply) = ply {
+                plies[index] = ply;
+            }
+            if index == 0 {
+                readings.push(plies.clone());
+                continue;
+            }
+            let with_rivals = |&head: &usize| {
+                core::iter::successors(Some(self.steps[head]), |step| Some(self.steps[step.rival?]))
+            };
+            let mut steps: Vec<_> =
+                heads.iter().flat_map(with_rivals).map(|step| (step.ply, step.previous)).collect();
+            steps.sort_unstable();
+            steps.dedup();
+            for same in steps.chunk_by(|a, b| a.0 == b.0) {
+                pending.push((
+                    index - 1,
+                    Some(same[0].0),
+                    same.iter().filter_map(|step| step.1).collect(),
+                ));
+            }
+        }
+        readings
+    }
+
+    fn limit(&self, index: usize) -> LineError {
+        let mut before = self.best_plies();
+        before.truncate(index);
+        LineError::new(LineFault::Limit, self.text, self.moves[index].span.clone(), before)
+    }
+
+    fn failure(&self, index: usize) -> LineError {
+        let State { position, origins, .. } = self.best();
+        let token = &self.moves[index];
+        let (error, nearest) = match token.kind {
+            TokenKind::Move(Spelling(Form::Algebraic(pattern))) => {
+                (pattern.explain(&position), Vec::new())
+            }
+            TokenKind::Move(Spelling(Form::Descriptive(description))) => {
+                let mut nearest = description.nearest(&position, &origins).to_vec();
+                nearest.sort_by_cached_key(|&mv| Reverse(self.plies_read_after(mv, index)));
+                nearest.truncate(MAX_SUGGESTIONS);
+                (description.explain(&position), nearest)
+            }
+            _ => (MoveError::MALFORMED, Vec::new()),
+        };
+        LineError::new(
+            LineFault::Move { error, position, nearest },
+            self.text,
+            token.span.clone(),
+            self.best_plies(),
+        )
+    }
+
+    /// How much of the rest reads if `mv` stands in for the move at `index`.
+    fn plies_read_after(&self, mv: Move, index: usize) -> usize {
+        let State { position, mut origins, .. } = self.best();
+        origins.advance(mv.into());
+        let rest = &self.moves[index + 1..self.moves.len().min(index + 1 + TRIAL_PLIES)];
+        let mut trial =
+            Solver::new(self.reader, &position.play_unchecked(mv), &origins, self.text, rest);
+        (0..rest.len()).take_while(|&index| trial.advance(index)).count()
+    }
+}
+
+/// Adds a state, or joins it with an equal one. If the two cost the same, the other's step is
+/// returned as a rival.
+fn merge(states: &mut Vec<State>, new: State) -> Option<usize> {
+    let is_same = |old: &&mut State| {
+        old.position.repeats(&new.position)
+            && (old.early_start, old.origins) == (new.early_start, new.origins)
+    };
+    let Some(old) = states.iter_mut().find(is_same) else {
+        states.push(new);
+        return None;
+    };
+    let rival = old.step.filter(|_| old.cost == new.cost);
+    if new.cost <= old.cost {
+        *old = new;
+    }
+    rival
+}

@@ -1,0 +1,65 @@
+//! The five notations.
+
+use core::{fmt, str::FromStr};
+
+use crate::{Language, MoveReader, OptionError, TokenKind, error::OptionFault};
+
+/// A way of writing moves. As text it is `san`, `long`, `coordinate`, `numeric` or `descriptive`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Notation {
+    /// Standard algebraic notation, as in PGN: `Nf3`.
+    #[default]
+    San,
+    /// Long algebraic notation: `Ng1-f3`.
+    Long,
+    /// The two squares, as in UCI: `g1f3`.
+    Coordinate,
+    /// The numeric notation of correspondence chess (ICCF): `7163`.
+    Numeric,
+    /// The notation of older books: `N-KB3`, or `C3AR` in Spanish.
+    Descriptive,
+}
+
+impl Notation {
+    /// Every notation.
+    pub const ALL: &[Self] =
+        &[Self::San, Self::Long, Self::Coordinate, Self::Numeric, Self::Descriptive];
+
+    /// The notation of a score, judged by spelling alone; `None` if no move in it tells.
+    ///
+    /// ```
+    /// use xadrez_notation::{Language, Notation};
+    ///
+    /// assert_eq!(Notation::detect("1. e2-e4 e7-e5 2. Ng1-f3", Language::English), Some(Notation::Long));
+    /// assert_eq!(Notation::detect("1. P4R P4AD", Language::Spanish), Some(Notation::Descriptive));
+    /// ```
+    pub fn detect(score: &str, language: Language) -> Option<Self> {
+        let reader = MoveReader::new().language(language);
+        let notations = reader.tokens(score).filter_map(|token| match token.kind {
+            TokenKind::Move(spelling) => spelling.notation(),
+            _ => None,
+        });
+        // A pawn's move in long algebraic is also a coordinate move, and both are forms of SAN.
+        notations.min_by_key(|&notation| notation as u8)
+    }
+
+    const fn name(self) -> &'static str {
+        ["san", "long", "coordinate", "numeric", "descriptive"][self as usize]
+    }
+}
+
+impl fmt::Display for Notation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Notation {
+    type Err = OptionError;
+
+    fn from_str(name: &str) -> Result<Self, OptionError> {
+        let named = Self::ALL.iter().find(|notation| notation.name().eq_ignore_ascii_case(name));
+        named.copied().ok_or(OptionError(OptionFault::Notation))
+    }
+}

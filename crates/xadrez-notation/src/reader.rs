@@ -1,0 +1,203 @@
+//! Reading single moves: spelling first, then meaning.
+
+use xadrez_board::Position;
+
+use crate::{
+    Language, MoveError, MoveWriter, Notation, Origins, Ply,
+    algebraic::{self, Pattern, quick},
+    chars::is_space,
+    descriptive::{self, Description},
+    error::MoveFault,
+    score,
+};
+
+/// Reads moves and scores. By default it takes any notation, with English letters, forgivingly.
+///
+/// `docs/notation.md` lists the accepted spellings. Marks of capture and check are ignored in the
+/// algebraic notations. A small `b` is always the file, never the bishop, unless two whole squares
+/// follow it as in `bc1-g5`; the same goes for other languages' letters from `a` to `h`.
+///
+/// ```
+/// use xadrez_board::Position;
+/// use xadrez_notation::{MoveErrorKind, MoveReader};
+///
+/// let reader = MoveReader::new();
+/// let e4 = reader.read(&Position::START, "e4")?;
+/// for spelling in ["e2e4", "e2-e4", "5254", "P-K4", "P. to K's 4th."] {
+///     assert_eq!(reader.read(&Position::START, spelling), Ok(e4));
+/// }
+/// assert_eq!(reader.read(&Position::START, "e5").unwrap_err().kind(), MoveErrorKind::Illegal);
+/// assert_eq!(reader.read(&Position::START, "Sf3").unwrap_err().kind(), MoveErrorKind::Malformed);
+/// # Ok::<(), xadrez_notation::MoveError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MoveReader {
+    pub(crate) notation: Option<Notation>,
+    pub(crate) language: Language,
+    pub(crate) is_strict: bool,
+    pub(crate) capitals: quick::Capitals,
+}
+
+/// A move as it is spelt, not yet held against a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spelling(pub(crate) Form);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Algebraic(Pattern),
+    Descriptive(Description),
+}
+
+impl MoveReader {
+    /// A forgiving reader of any notation in English.
+    pub const fn new() -> Self {
+        let language = Language::English;
+        Self {
+            notation: None,
+            language,
+            is_strict: false,
+            capitals: quick::Capitals::of(&language),
+        }
+    }
+
+    /// Accepts only this notation. SAN includes the long and coordinate forms, as they are SAN with
+    /// a needless origin.
+    #[must_use]
+    pub const fn notation(self, notation: Notation) -> Self {
+        Self { notation: Some(notation), ..self }
+    }
+
+    /// Reads this language's piece letters.
+    #[must_use]
+    pub const fn language(self, language: Language) -> Self {
+        Self { language, capitals: quick::Capitals::of(&language), ..self }
+    }
+
+    /// Accepts only what a [`MoveWriter`] without options writes; in descriptive notation, with
+    /// either `N` or `Kt`.
+    #[must_use]
+    pub const fn strict(self, is_strict: bool) -> Self {
+        Self { is_strict, ..self }
+    }
+
+    /// Whether only canonical spellings are accepted.
+    pub const fn is_strict(&self) -> bool {
+        self.is_strict
+    }
+
+    /// The ply that a text means in a position.
+    ///
+    /// Descriptive notation leans on the moves before and after; where they are at hand, use
+    /// [`read_line`](Self::read_line).
+    #[inline]
+    pub fn read(&self, position: &Position, text: &str) -> Result<Ply, MoveError> {
+        if self.takes_san()
+            && !self.is_strict
+            && let Some((pattern, length)) =
+                quick::parse(quick::load(text.as_bytes()), &self.capitals)
+            && length == text.len()
+            && let Some(ply) = pattern.find(position)
+        {
+            return Ok(ply);
+        }
+        self.read_slowly(position, text)
+    }
+
+    fn read_slowly(&self, position: &Position, text: &str) -> Result<Ply, MoveError> {
+        let ply = self.parse(text)?.resolve(position)?;
+        self.check_spelling(position, ply, text)?;
+        Ok(ply)
+    }
+
+    /// The spelling of a move, without regard to any position. Space around it and annotation
+    /// marks after it are ignored.
+    pub fn parse(&self, text: &str) -> Result<Spelling, MoveError> {
+        let text = text.trim_matches(is_space);
+        let is_whole = |length: usize| score::is_annotation(&text[length..]);
+        let algebraic = || algebraic::parse(text, self).filter(|&(_, length)| is_whole(length));
+        let descriptive = || {
+            let found =
+                descriptive::parse(text, &self.language, None).filter(|_| self.takes_descriptive());
+            found
+                .filter(|&(_, length)| is_whole(length))
+                .map(|(description, _)| Form::Descriptive(description))
+        };
+        let form = algebraic().map(|(pattern, _)| Form::Algebraic(pattern)).or_else(descriptive);
+        form.map(Spelling).ok_or(MoveError::MALFORMED)
+    }
+
+    /// For a strict reader, checks that `text` is the canonical spelling of a legal ply.
+    /// A forgiving reader accepts any text.
+    pub fn check_spelling(
+        &self,
+        position: &Position,
+        ply: Ply,
+        text: &str,
+    ) -> Result<(), MoveError> {
+        self.check_spelling_in_game(position, None, ply, text)
+    }
+
+    pub(crate) fn check_spelling_in_game(
+        &self,
+        position: &Position,
+        origins: Option<&Origins>,
+        ply: Ply,
+        text: &str,
+    ) -> Result<(), MoveError> {
+        if !self.is_strict {
+            return Ok(());
+        }
+        let spelt_in = || self.parse(text).ok().and_then(|spelling| spelling.notation());
+        let writer = |notation| MoveWriter::new(notation).language(self.language);
+        let writes_it = |writer: MoveWriter| {
+            [None, origins].iter().any(|&origins| writer.spell(position, origins, ply) == text)
+        };
+        let mut allowed = Notation::ALL
+            .iter()
+            .filter(|&&notation| self.notation.is_none_or(|only| only == notation));
+        if allowed.any(|&notation| {
+            writes_it(writer(notation)) || writes_it(writer(notation).knight_as_kt(true))
+        }) {
+            return Ok(());
+        }
+        let canonical = writer(self.notation.or_else(spelt_in).unwrap_or_default())
+            .spell(position, origins, ply);
+        Err(MoveError(MoveFault::NotCanonical(canonical)))
+    }
+
+    #[inline(always)]
+    pub(crate) const fn takes_san(&self) -> bool {
+        matches!(self.notation, None | Some(Notation::San))
+    }
+
+    pub(crate) const fn takes_descriptive(&self) -> bool {
+        matches!(self.notation, None | Some(Notation::Descriptive))
+    }
+}
+
+impl Default for MoveReader {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Spelling {
+    /// The one legal ply that this spelling means in a position.
+    #[inline(always)]
+    pub fn resolve(&self, position: &Position) -> Result<Ply, MoveError> {
+        match self.0 {
+            Form::Algebraic(pattern) => {
+                pattern.find(position).ok_or_else(|| pattern.explain(position))
+            }
+            Form::Descriptive(description) => description.resolve(position),
+        }
+    }
+
+    /// The notation in which it is spelt; `None` for `O-O` and passes, which several share.
+    pub fn notation(&self) -> Option<Notation> {
+        match self.0 {
+            Form::Algebraic(pattern) => pattern.notation(),
+            Form::Descriptive(_) => Some(Notation::Descriptive),
+        }
+    }
+}

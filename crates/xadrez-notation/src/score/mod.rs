@@ -1,0 +1,52 @@
+//! A score as a stream of tokens: move numbers, moves, annotations, comments, variations, results.
+
+mod endings;
+mod nag;
+mod tokens;
+
+use core::ops::Range;
+
+pub use endings::Verdict;
+pub use nag::Nag;
+pub(crate) use nag::is_annotation;
+pub use tokens::Tokens;
+use xadrez_board::Outcome;
+
+use crate::Spelling;
+
+/// A piece of a score, with its place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Token<'a> {
+    /// What it is.
+    pub kind: TokenKind<'a>,
+    /// Its bytes in the text.
+    pub span: Range<usize>,
+}
+
+/// What a piece of a score is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TokenKind<'a> {
+    /// A move number, without its stops.
+    Number(u32),
+    /// A move or a pass.
+    Move(Spelling),
+    /// An annotation, written as `$1` or as a sign such as `!` or `±`.
+    Nag(Nag),
+    /// The text between braces, or from a semicolon to the end of the line, as it stands.
+    Comment(&'a str),
+    /// An opening bracket.
+    VariationStart,
+    /// A closing bracket.
+    VariationEnd,
+    /// A result marker; `None` for `*`.
+    Result(Option<Outcome>),
+    /// Words that end a score, such as "Resigns".
+    Verdict(Verdict),
+    /// Something that adds nothing to the move before it: `e.p.`, `mate`, `(best)`, `(=)`.
+    Remark,
+    /// An opening brace that nothing closes. It takes the rest of the text.
+    UnclosedComment,
+    /// Anything else.
+    Unknown,
+}

@@ -1,0 +1,284 @@
+//! The tokeniser of scores.
+
+use core::iter::FusedIterator;
+
+use xadrez_board::CastlingSide;
+
+use super::{Nag, Token, TokenKind, Verdict, endings::strip_result, nag::strip_remark};
+use crate::{
+    MoveReader, Notation, Spelling,
+    algebraic::{self, Pattern, quick},
+    chars::is_space,
+    descriptive,
+    reader::Form,
+};
+
+/// The tokens of a score, from [`MoveReader::tokens`]. It never fails and needs no position.
+///
+/// Unless the reader names a notation, the first move that tells decides between the algebraic
+/// notations, the numeric and the descriptive. Stops, commas and lines that begin with `%` are
+/// skipped. A semicolon begins a comment, except in running text: there, and in descriptive
+/// notation, one that touches the move before it or is followed by a number only parts the moves.
+#[derive(Clone, Debug)]
+pub struct Tokens<'a> {
+    reader: &'a MoveReader,
+    text: &'a str,
+    at: usize,
+    /// `San` stands for all three algebraic notations.
+    family: Option<Notation>,
+    /// Whether the score may be in SAN, so that its quick reader applies.
+    is_san: bool,
+    is_running_text: bool,
+    numbering: Numbering,
+}
+
+/// What descriptive notation needs to tell the next move number from a rank.
+#[derive(Clone, Copy, Debug, Default)]
+struct Numbering {
+    last: u32,
+    /// Whether Black's moves have their number too.
+    repeats: bool,
+    is_black_next: bool,
+}
+
+impl MoveReader {
+    /// Splits a score into tokens.
+    pub fn tokens<'a>(&'a self, text: &'a str) -> Tokens<'a> {
+        let family = self.notation.map(family);
+        Tokens {
+            reader: self,
+            text,
+            at: 0,
+            family,
+            is_san: self.takes_san(),
+            is_running_text: false,
+            numbering: Numbering::default(),
+        }
+    }
+}
+
+fn family(notation: Notation) -> Notation {
+    match notation {
+        Notation::Long | Notation::Coordinate => Notation::San,
+        other => other,
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    /// The forms that fill databases are read here, and all others by `next_slowly`.
+    #[inline(always)]
+    fn next(&mut self) -> Option<Token<'a>> {
+        if self.is_san {
+            let bytes = self.text.as_bytes();
+            let mut start = self.at;
+            while matches!(bytes.get(start), Some(b' ' | b'\n' | b'\r')) {
+                start += 1;
+            }
+            let word = quick::load(bytes.get(start..)?);
+            let found = match word as u8 {
+                b'1'..=b'9' => quick_number(word).map(|(number, length)| {
+                    self.numbering.last = number;
+                    (TokenKind::Number(number), length)
+                }),
+                b'{' => memchr::memchr(b'}', &bytes[start..]).and_then(|close| {
+                    Some((TokenKind::Comment(self.text.get(start + 1..start + close)?), close + 1))
+                }),
+                _ => quick::parse(word, &self.reader.capitals)
+                    .inspect(|_| self.family = Some(Notation::San))
+                    .or_else(|| quick_castling(word))
+                    .map(|(pattern, length)| {
+                        (TokenKind::Move(Spelling(Form::Algebraic(pattern))), length)
+                    }),
+            };
+            if let Some((kind, length)) = found {
+                self.at = start + length;
+                return Some(Token { kind, span: start..self.at });
+            }
+        }
+        self.next_slowly()
+    }
+}
+
+impl FusedIterator for Tokens<'_> {}
+
+/// Up to three digits, then one stop or three.
+#[inline(always)]
+fn quick_number(word: u64) -> Option<(u32, usize)> {
+    let [first, second, third, fourth, ..] = word.to_le_bytes();
+    let digit = |byte: u8| byte.is_ascii_digit().then(|| u32::from(byte - b'0'));
+    let (number, digits) = match (second, third, fourth) {
+        (b'.', ..) => (digit(first)?, 1),
+        (_, b'.', _) => (digit(first)? * 10 + digit(second)?, 2),
+        (_, _, b'.') => (digit(first)? * 100 + digit(second)? * 10 + digit(third)?, 3),
+        _ => return None,
+    };
+    let has_three = (word >> (8 * digits)) & 0xff_ffff == u64::from_le_bytes(*b"...\0\0\0\0\0");
+    Some((number, digits + if has_three { 3 } else { 1 }))
+}
+
+#[inline(always)]
+fn quick_castling(word: u64) -> Option<(Pattern, usize)> {
+    match word.to_le_bytes() {
+        [b'O', b'-', b'O', b' ' | b'\n' | b'\r', next, ..]
+            if next != b'-' && next.is_ascii_graphic() =>
+        {
+            Some((Pattern::Castling(CastlingSide::Kingside), 3))
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Tokens<'a> {
+    /// Passes over the rest of the variation that is open, with all within it, and returns its
+    /// closing bracket if there is one.
+    pub fn skip_variation(&mut self) -> Option<Token<'a>> {
+        let mut depth = 1_usize;
+        self.find(|token| {
+            depth += usize::from(token.kind == TokenKind::VariationStart);
+            depth -= usize::from(token.kind == TokenKind::VariationEnd);
+            depth == 0
+        })
+    }
+    /// Takes the score for running text from its start, rather than from its first comma.
+    pub(crate) fn running_text(self) -> Self {
+        Self { is_running_text: true, ..self }
+    }
+
+    #[inline(never)]
+    fn next_slowly(&mut self) -> Option<Token<'a>> {
+        self.skip_separators();
+        let text = &self.text[self.at..];
+        let (kind, rest) = match text.chars().next()? {
+            '{' => text[1..]
+                .split_once('}')
+                .map_or((TokenKind::UnclosedComment, ""), |(comment, rest)| {
+                    (TokenKind::Comment(comment), rest)
+                }),
+            ';' => {
+                let (comment, rest) = split_line(&text[1..]);
+                (TokenKind::Comment(comment), rest)
+            }
+            ')' => (TokenKind::VariationEnd, &text[1..]),
+            _ => self.word(text),
+        };
+        let span = self.at..self.text.len() - rest.len();
+        self.at = span.end;
+        Some(Token { kind, span })
+    }
+
+    fn skip_separators(&mut self) {
+        loop {
+            let (before, rest) = self.text.split_at(self.at);
+            let starts_line = || before.is_empty() || before.ends_with(['\n', '\r']);
+            let Some(next) = rest.chars().next() else { return };
+            self.at += match next {
+                '%' if starts_line() => split_line(rest).0.len(),
+                ';' if self.is_running_text || self.family == Some(Notation::Descriptive) => {
+                    let is_before_number =
+                        rest[1..].trim_start_matches(' ').starts_with(|c: char| c.is_ascii_digit());
+                    if starts_line() || before.ends_with(is_space) && !is_before_number {
+                        return;
+                    }
+                    1
+                }
+                ',' => {
+                    self.is_running_text = true;
+                    1
+                }
+                '.' | '…' => {
+                    // The stops that stand for White's missing move.
+                    self.numbering.is_black_next |= rest.starts_with("..") || next == '…';
+                    next.len_utf8()
+                }
+                _ if is_space(next) => next.len_utf8(),
+                _ => return,
+            };
+        }
+    }
+
+    fn word(&mut self, text: &'a str) -> (TokenKind<'a>, &'a str) {
+        if let Some((outcome, rest)) = strip_result(text) {
+            return (TokenKind::Result(outcome), rest);
+        }
+        if let Some(found) = self.number(text) {
+            return found;
+        }
+        if !text.starts_with("--+")
+            && let Some((form, length)) = self.spelling(text)
+        {
+            self.numbering.is_black_next ^= true;
+            return (TokenKind::Move(Spelling(form)), &text[length..]);
+        }
+        let glyph = || Nag::strip(text).map(|(nag, rest)| (TokenKind::Nag(nag), rest));
+        let remark = || strip_remark(text).map(|rest| (TokenKind::Remark, rest));
+        let verdict =
+            || Verdict::strip(text).map(|(verdict, rest)| (TokenKind::Verdict(verdict), rest));
+        remark().or_else(glyph).or_else(verdict).unwrap_or_else(|| match text.as_bytes()[0] {
+            b'(' => (TokenKind::VariationStart, &text[1..]),
+            b'+' | b'#' if !text[1..].starts_with(char::is_alphanumeric) => {
+                (TokenKind::Remark, &text[1..])
+            }
+            _ => {
+                let rest = &text[text.ceil_char_boundary(1)..];
+                (
+                    TokenKind::Unknown,
+                    rest.trim_start_matches(|c| !is_space(c) && !"(){;,".contains(c)),
+                )
+            }
+        })
+    }
+
+    fn number(&mut self, text: &'a str) -> Option<(TokenKind<'a>, &'a str)> {
+        let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        let digits = &text[..text.len() - rest.len()];
+        let number = digits.parse().ok()?;
+        // Without a stop, digits that could be a numeric move are one, and zeros castle or pass.
+        let is_move = digits.starts_with('0')
+            || digits.len() >= 4 && matches!(self.family, None | Some(Notation::Numeric));
+        let is_alone = rest.is_empty() || rest.starts_with(|c| is_space(c) || "{()".contains(c));
+        let is_stopped = rest.starts_with(['.', '…']);
+        if !is_stopped && (is_move || !is_alone) {
+            return None;
+        }
+        let numbering = &mut self.numbering;
+        numbering.is_black_next = number == numbering.last;
+        numbering.repeats |= numbering.is_black_next && !rest.starts_with("..");
+        numbering.last = number;
+        Some((
+            TokenKind::Number(number),
+            rest.strip_prefix('.').filter(|rest| !rest.starts_with('.')).unwrap_or(rest),
+        ))
+    }
+
+    fn spelling(&mut self, text: &str) -> Option<(Form, usize)> {
+        let fits_family = |notation: Option<Notation>| {
+            notation.zip(self.family).is_none_or(|(spelt, known)| family(spelt) == known)
+        };
+        let algebraic = algebraic::parse(text, self.reader)
+            .filter(|(pattern, _)| fits_family(pattern.notation()));
+        let (form, length) = match algebraic {
+            Some((pattern, length)) => (Form::Algebraic(pattern), length),
+            None if fits_family(Some(Notation::Descriptive)) => {
+                let Numbering { last, repeats, is_black_next } = self.numbering;
+                let next_number =
+                    if is_black_next { last.checked_add(1) } else { repeats.then_some(last) };
+                let (description, length) = descriptive::parse(
+                    text,
+                    &self.reader.language,
+                    next_number.filter(|_| last > 0),
+                )?;
+                (Form::Descriptive(description), length)
+            }
+            None => return None,
+        };
+        self.family = self.family.or(Spelling(form).notation().map(family));
+        self.is_san &= matches!(self.family, None | Some(Notation::San));
+        Some((form, length))
+    }
+}
+
+fn split_line(text: &str) -> (&str, &str) {
+    text.split_at(memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()))
+}

@@ -1,0 +1,245 @@
+//! Writing single moves, and the options of house style.
+
+use xadrez_board::{CastlingSide, Move, Position, Role};
+
+use crate::{Language, MoveText, Notation, NumberedLine, Origins, Ply, algebraic, descriptive};
+
+/// Writes moves in one notation. Without options it writes the canonical form.
+///
+/// Whatever the options, a [`MoveReader`](crate::MoveReader) of the same language reads the move
+/// back. An option that a notation has no use for is ignored.
+///
+/// ```
+/// use xadrez_board::{Position, Square};
+/// use xadrez_notation::{CaptureMark, MoveWriter, Notation};
+///
+/// let position: Position = "4k3/8/8/4p3/8/5N2/8/4K3 w - - 0 1".parse()?;
+/// let capture = position.find_move(Square::F3, Square::E5, None)?;
+/// assert_eq!(MoveWriter::SAN.write(&position, capture), "Nxe5");
+/// assert_eq!(MoveWriter::new(Notation::Long).capture_mark(CaptureMark::Colon).write(&position, capture), "Nf3:e5");
+/// assert_eq!(MoveWriter::new(Notation::Descriptive).knight_as_kt(true).write(&position, capture), "KtxP");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MoveWriter {
+    pub(crate) notation: Notation,
+    pub(crate) language: Language,
+    pub(crate) ascii_letters: [u8; 6],
+    pub(crate) capture_mark: CaptureMark,
+    pub(crate) promotion_style: PromotionStyle,
+    pub(crate) check_marks: bool,
+    pub(crate) en_passant_mark: bool,
+    pub(crate) castling_with_zeros: bool,
+    pub(crate) castling_onto_rook: bool,
+    pub(crate) hyphen: bool,
+    pub(crate) knight_as_kt: bool,
+}
+
+/// The sign of a capture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CaptureMark {
+    /// `Nxe5`.
+    #[default]
+    X,
+    /// `N×e5`.
+    Times,
+    /// `N:e5`. Descriptive notation keeps its `x`.
+    Colon,
+    /// `Ne5`, `ed5`. Descriptive notation keeps its `x`.
+    None,
+}
+
+/// How the new piece follows a promoting move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PromotionStyle {
+    /// `e8=Q`.
+    #[default]
+    Equals,
+    /// `e8Q`, as in the FIDE Laws. Descriptive notation keeps its `=`.
+    Bare,
+    /// `e8(Q)`.
+    Brackets,
+    /// `e8/Q`.
+    Slash,
+}
+
+impl MoveWriter {
+    /// Canonical SAN in English, as PGN has it.
+    pub const SAN: Self = Self::new(Notation::San);
+
+    /// Coordinate moves as UCI has them: `e1g1`, but king to rook in Chess960; `e7e8q`; `0000`.
+    pub const UCI: Self = Self::new(Notation::Coordinate);
+
+    /// A writer of a notation's canonical form, in English.
+    pub const fn new(notation: Notation) -> Self {
+        Self {
+            notation,
+            language: Language::English,
+            ascii_letters: Language::English.ascii_letters(),
+            capture_mark: CaptureMark::X,
+            promotion_style: PromotionStyle::Equals,
+            check_marks: true,
+            en_passant_mark: false,
+            castling_with_zeros: false,
+            castling_onto_rook: false,
+            hyphen: false,
+            knight_as_kt: false,
+        }
+    }
+
+    /// Uses this language's letters. Coordinate and numeric moves are the same in all.
+    #[must_use]
+    pub const fn language(self, language: Language) -> Self {
+        Self { language, ascii_letters: language.ascii_letters(), ..self }
+    }
+
+    /// Chooses the sign of a capture.
+    #[must_use]
+    pub const fn capture_mark(self, capture_mark: CaptureMark) -> Self {
+        Self { capture_mark, ..self }
+    }
+
+    /// Chooses how a promotion is written.
+    #[must_use]
+    pub const fn promotion_style(self, promotion_style: PromotionStyle) -> Self {
+        Self { promotion_style, ..self }
+    }
+
+    /// Whether check and mate are marked. They are by default.
+    #[must_use]
+    pub const fn check_marks(self, check_marks: bool) -> Self {
+        Self { check_marks, ..self }
+    }
+
+    /// Adds `e.p.` to a capture en passant.
+    #[must_use]
+    pub const fn en_passant_mark(self, en_passant_mark: bool) -> Self {
+        Self { en_passant_mark, ..self }
+    }
+
+    /// Writes `0-0`, as the FIDE Laws do, for `O-O`.
+    #[must_use]
+    pub const fn castling_with_zeros(self, castling_with_zeros: bool) -> Self {
+        Self { castling_with_zeros, ..self }
+    }
+
+    /// Writes coordinate and numeric castling as king to rook even in standard chess: `e1h1`.
+    #[must_use]
+    pub const fn castling_onto_rook(self, castling_onto_rook: bool) -> Self {
+        Self { castling_onto_rook, ..self }
+    }
+
+    /// Writes coordinate moves as `e2-e4`.
+    #[must_use]
+    pub const fn hyphen(self, hyphen: bool) -> Self {
+        Self { hyphen, ..self }
+    }
+
+    /// Writes the knight as `Kt` in English descriptive notation.
+    #[must_use]
+    pub const fn knight_as_kt(self, knight_as_kt: bool) -> Self {
+        Self { knight_as_kt, ..self }
+    }
+
+    /// The notation that is written.
+    pub const fn notation(&self) -> Notation {
+        self.notation
+    }
+
+    /// The text of a legal move or pass. An illegal one gives some text, and no panic.
+    #[inline]
+    pub fn write(&self, position: &Position, ply: impl Into<Ply>) -> MoveText {
+        self.spell(position, None, ply.into())
+    }
+
+    /// As [`write`](Self::write), knowing where the pieces began the game. Descriptive notation can
+    /// then say `QR-Q1` for `R(R1)-Q1`; the other notations have no use for it.
+    #[inline]
+    pub fn write_with_origins(
+        &self,
+        position: &Position,
+        origins: &Origins,
+        ply: impl Into<Ply>,
+    ) -> MoveText {
+        self.spell(position, Some(origins), ply.into())
+    }
+
+    /// A line of legal plies with their move numbers, to be displayed: `12... Nf6 13. e5`.
+    pub fn line<'a>(&self, start: &Position, plies: &'a [Ply]) -> NumberedLine<'a> {
+        NumberedLine { writer: *self, start: *start, plies }
+    }
+
+    #[inline]
+    pub(crate) fn spell(
+        &self,
+        position: &Position,
+        origins: Option<&Origins>,
+        ply: Ply,
+    ) -> MoveText {
+        let mut text = MoveText::default();
+        match (self.notation, ply) {
+            (Notation::Coordinate | Notation::Numeric, Ply::Pass) => text.push_str("0000"),
+            (_, Ply::Pass) => text.push_str("--"),
+            (Notation::San | Notation::Long, Ply::Move(mv)) => {
+                algebraic::write_with_letters(self, position, mv, &mut text)
+            }
+            (Notation::Coordinate | Notation::Numeric, Ply::Move(mv)) => {
+                algebraic::write_squares(self, position, mv, &mut text)
+            }
+            (Notation::Descriptive, Ply::Move(mv)) => {
+                descriptive::write(self, position, origins, mv, &mut text)
+            }
+        }
+        text
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_role(&self, role: Role, text: &mut MoveText) {
+        match self.ascii_letters[role.index()] {
+            0 => text.push_str(self.language.letter(role)),
+            letter => text.push(char::from(letter & 0x7f)),
+        }
+    }
+
+    pub(crate) fn push_castling(&self, side: CastlingSide, text: &mut MoveText) {
+        let long = if self.castling_with_zeros { "0-0-0" } else { "O-O-O" };
+        text.push_str(if side == CastlingSide::Kingside { &long[..3] } else { long });
+    }
+
+    /// Adds one of two marks if the move checks or mates. Only a check is tested for mate.
+    #[inline(always)]
+    pub(crate) fn push_check(
+        &self,
+        position: &Position,
+        mv: Move,
+        [check, mate]: [&str; 2],
+        text: &mut MoveText,
+    ) {
+        if self.check_marks {
+            let next = position.play_unchecked(mv);
+            if next.is_check() {
+                text.push_str(if next.has_legal_move() { check } else { mate });
+            }
+        }
+    }
+}
+
+impl Default for MoveWriter {
+    fn default() -> Self {
+        Self::SAN
+    }
+}
+
+impl PromotionStyle {
+    /// What stands before and after the new piece's letter.
+    pub(crate) const fn affixes(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Equals => ("=", ""),
+            Self::Bare => ("", ""),
+            Self::Brackets => ("(", ")"),
+            Self::Slash => ("/", ""),
+        }
+    }
+}
