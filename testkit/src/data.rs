@@ -1,6 +1,10 @@
 //! Finding test data.
 
-use std::{env, fs, io::BufReader, path::PathBuf};
+use std::{
+    env, fs,
+    io::{BufReader, Read},
+    path::PathBuf,
+};
 
 /// The path of a small case that is kept in the repository.
 pub fn case_path(name: &str) -> PathBuf {
@@ -33,7 +37,8 @@ pub fn masters() -> Vec<u8> {
     let packed =
         fs::File::open(shared_path("games/masters.pgn.xz")).expect("masters.pgn.xz is readable");
     let mut games = Vec::new();
-    lzma_rs::xz_decompress(&mut BufReader::new(packed), &mut games)
+    lzma_rust2::XzReader::new(BufReader::new(packed), true)
+        .read_to_end(&mut games)
         .expect("masters.pgn.xz unpacks");
     games
 }

@@ -4,10 +4,12 @@
 mod data;
 mod layouts;
 pub mod mailbox;
+mod pgn_cases;
 mod random;
 
 pub use data::{
     WIKI_POSITIONS, WikiPosition, case_path, case_table, masters, shared_path, shared_text,
 };
 pub use layouts::book_layouts;
+pub use pgn_cases::{PgnCase, pgn_cases};
 pub use random::{property_config, random_game, random_position, random_start};

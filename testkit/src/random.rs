@@ -4,9 +4,16 @@ use fastrand::Rng;
 use proptest::test_runner::{Config, RngSeed};
 use xadrez_board::{Board, Color, Move, Position, Rank, Role, Setup, Square, Variant};
 
-/// A configuration under which a property test tries the same cases in every run.
+/// A configuration under which a property test tries the same cases in every run. The inputs are
+/// seeds, which shrinking would not simplify.
 pub fn property_config(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(960), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        max_shrink_iters: 0,
+        rng_seed: RngSeed::Fixed(960),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 /// The standard initial position, one of Chess960, or pieces strewn at random.

@@ -182,6 +182,15 @@ impl Default for MoveReader {
 }
 
 impl Spelling {
+    /// As [`resolve`](Self::resolve), without the cost of an explanation.
+    #[inline(always)]
+    pub fn find(&self, position: &Position) -> Option<Ply> {
+        match self.0 {
+            Form::Algebraic(pattern) => pattern.find(position),
+            Form::Descriptive(description) => description.resolve(position).ok(),
+        }
+    }
+
     /// The one legal ply that this spelling means in a position.
     #[inline(always)]
     pub fn resolve(&self, position: &Position) -> Result<Ply, MoveError> {

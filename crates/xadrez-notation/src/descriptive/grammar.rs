@@ -271,7 +271,7 @@ impl Parser<'_> {
                 self.at += 1;
             }
             self.mark(description, has_lead)?;
-            is_bracketed &= !self.eat(Word::Close);
+            is_bracketed = is_bracketed && !self.eat(Word::Close);
         }
         (!is_bracketed).then_some(())
     }

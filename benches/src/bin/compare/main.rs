@@ -1,0 +1,44 @@
+//! Times xadrez beside its peers, alternating, and prints a Markdown table of ratios.
+//!
+//! It reads the games from `XADREZ_TEST_DATA`. Arguments pick the rows whose name holds one of them.
+
+mod perft;
+mod pgn;
+mod race;
+mod text;
+
+use std::cell::LazyCell;
+
+/// A kind of work, and a call that times it under that name.
+type Row<'a> = (&'a str, &'a dyn Fn(&str));
+
+fn main() {
+    let masters = LazyCell::new(xadrez_testkit::masters);
+    let lichess =
+        LazyCell::new(|| xadrez_testkit::shared_text("games/lichess.pgn").repeat(80).into_bytes());
+    let corpus = LazyCell::new(|| text::Corpus::new(xadrez_benches::samples(&masters, 200_000)));
+    let rows: &[Row] = &[
+        ("Perft, bulk counting", &perft::bulk),
+        ("Perft against the baseline", &perft::baseline),
+        ("Perft, playing every leaf", &perft::leaves),
+        ("Replay of masters.pgn", &|work| pgn::replay(work, &masters)),
+        ("Replay of lichess.pgn", &|work| pgn::replay(work, &lichess)),
+        ("Replay on two threads", &|work| pgn::two_threads(work, &masters)),
+        ("Tokens of masters.pgn", &|work| pgn::tokens(work, &masters)),
+        ("Tokens of lichess.pgn", &|work| pgn::tokens(work, &lichess)),
+        ("Tags of masters.pgn", &|work| pgn::tags(work, &masters)),
+        ("Tags of lichess.pgn", &|work| pgn::tags(work, &lichess)),
+        ("SAN read", &|work| corpus.read_san(work)),
+        ("SAN write", &|work| corpus.write_san(work)),
+        ("FEN read", &|work| corpus.read_fen(work)),
+        ("FEN write", &|work| corpus.write_fen(work)),
+    ];
+
+    let wanted: Vec<String> = std::env::args().skip(1).map(|word| word.to_lowercase()).collect();
+    println!("| Work | xadrez | Peer | Its speed | Ratio |\n|---|--:|---|--:|--:|");
+    for (work, run) in rows {
+        if wanted.is_empty() || wanted.iter().any(|word| work.to_lowercase().contains(word)) {
+            run(work);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The work that is timed, through the public calls that any user has.
+//!
+//! Each function returns a checksum, which the peers must match.
+
+use std::{hint::black_box, num::NonZeroUsize};
+
+use xadrez_board::{Move, Position};
+use xadrez_notation::{MoveReader, MoveWriter, TokenKind};
+use xadrez_pgn::{Error, Reader, Record, Writer};
+
+/// One move of a real game.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// The position before it.
+    pub position: Position,
+    /// The same as text.
+    pub fen: String,
+    /// The move.
+    pub mv: Move,
+    /// The same as text.
+    pub san: String,
+}
+
+/// The first `count` main-line moves of some games, in the order of play.
+pub fn samples(pgn: &[u8], count: usize) -> Vec<Sample> {
+    let plies = Reader::new(pgn).games().flat_map(|game| {
+        let game = game.expect("the games are good");
+        game.main_line()
+            .filter_map(|(position, ply, _)| Some((position, ply.to_move()?)))
+            .collect::<Vec<_>>()
+    });
+    let sample = |(position, mv): (Position, Move)| Sample {
+        position,
+        fen: position.to_string(),
+        mv,
+        san: MoveWriter::SAN.write(&position, mv).to_string(),
+    };
+    plies.take(count).map(sample).collect()
+}
+
+/// Perft that plays each move of the last ply, and keeps its key.
+pub fn perft_playing_leaves(position: &Position, depth: u32) -> u64 {
+    let mut lines = 0;
+    for &mv in &position.legal_moves() {
+        let next = position.play_unchecked(mv);
+        lines += if depth > 1 { perft_playing_leaves(&next, depth - 1) } else { count_kept(&next) };
+    }
+    lines
+}
+
+/// Returns 1, having made the compiler produce the whole value.
+#[inline(always)]
+pub fn count_kept<T>(value: &T) -> u64 {
+    black_box(value);
+    1
+}
+
+fn sum_over_games(
+    pgn: &[u8],
+    threads: usize,
+    work: impl Fn(&Record) -> Result<usize, Error> + Sync,
+) -> u64 {
+    let (threads, mut sum) = (NonZeroUsize::new(threads).expect("one thread or more"), 0);
+    let add =
+        |result: Result<Result<usize, Error>, Error>| result?.map(|count| sum += count as u64);
+    Reader::new(pgn).for_each_parallel(threads, work, add).expect("the games are good");
+    sum
+}
+
+/// Replays every game with the forgiving reader, and counts the plies.
+pub fn replay(pgn: &[u8], threads: usize) -> u64 {
+    sum_over_games(pgn, threads, |record| record.replay()?.finish())
+}
+
+/// Parses every move without a position, and counts them.
+pub fn tokens(pgn: &[u8]) -> u64 {
+    let count_move = |kind: TokenKind| {
+        if let TokenKind::Move(spelling) = kind { count_kept(&spelling) as usize } else { 0 }
+    };
+    sum_over_games(pgn, 1, |record| Ok(record.tokens().map(|token| count_move(token.kind)).sum()))
+}
+
+/// Sums the lengths of the tags' values.
+pub fn tags(pgn: &[u8]) -> u64 {
+    sum_over_games(pgn, 1, |record| Ok(record.tags().map(|tag| tag.value_bytes().len()).sum()))
+}
+
+/// Reads every game to a tree and writes it in the export format; counts the games.
+pub fn convert(pgn: &[u8]) -> u64 {
+    let mut writer = Writer::new(std::io::sink());
+    let games =
+        Reader::new(pgn).games().map(|game| writer.write_game(&game.expect("the games are good")));
+    games.filter(Result::is_ok).count() as u64
+}
+
+/// Reads each move's SAN, and counts those that are legal.
+pub fn read_san(samples: &[Sample]) -> u64 {
+    let reader = MoveReader::new();
+    samples
+        .iter()
+        .filter_map(|sample| reader.read(&sample.position, &sample.san).ok())
+        .map(|ply| count_kept(&ply))
+        .sum()
+}
+
+/// Writes each move's SAN, and sums the lengths.
+pub fn write_san(samples: &[Sample]) -> u64 {
+    samples
+        .iter()
+        .map(|sample| {
+            black_box(MoveWriter::SAN.write(&sample.position, sample.mv).as_str()).len() as u64
+        })
+        .sum()
+}
+
+/// Reads and validates each FEN, and counts the valid ones.
+pub fn read_fen(samples: &[Sample]) -> u64 {
+    samples
+        .iter()
+        .filter_map(|sample| sample.fen.parse::<Position>().ok())
+        .map(|position| count_kept(&position))
+        .sum()
+}
+
+/// Writes each FEN, and counts them.
+pub fn write_fen(samples: &[Sample]) -> u64 {
+    samples.iter().map(|sample| count_kept(&sample.position.fen().as_str())).sum()
+}

@@ -1,0 +1,171 @@
+//! The commands that programs embed in comments, such as `[%clk 0:03:00]`.
+
+use std::{fmt, ops::Range, time::Duration};
+
+use xadrez_board::Square;
+
+/// An engine's verdict in `%eval`, for White. It displays as the command has it: `0.17`, `#-3,24`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Evaluation {
+    /// The score.
+    pub score: Score,
+    /// The depth of the search, if it is given.
+    pub depth: Option<u32>,
+}
+
+/// The score of an [`Evaluation`]; positive is good for White.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Score {
+    /// Hundredths of a pawn.
+    Centipawns(i32),
+    /// Moves to mate.
+    Mate(i32),
+}
+
+/// The colour of a marked square or an arrow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MarkColor {
+    /// `G`.
+    Green,
+    /// `R`.
+    Red,
+    /// `Y`.
+    Yellow,
+    /// `B`.
+    Blue,
+}
+
+/// A coloured square in `%csl`. It displays as `Gd5`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SquareMark {
+    /// Its colour.
+    pub color: MarkColor,
+    /// The square.
+    pub square: Square,
+}
+
+/// An arrow in `%cal`. It displays as `Ge2e4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Arrow {
+    /// Its colour.
+    pub color: MarkColor,
+    /// Its tail.
+    pub from: Square,
+    /// Its head.
+    pub to: Square,
+}
+
+const COLORS: [(MarkColor, char); 4] = [
+    (MarkColor::Green, 'G'),
+    (MarkColor::Red, 'R'),
+    (MarkColor::Yellow, 'Y'),
+    (MarkColor::Blue, 'B'),
+];
+
+impl MarkColor {
+    fn strip(text: &str) -> Option<(Self, &str)> {
+        COLORS
+            .into_iter()
+            .find_map(|(color, letter)| Some((color, text.trim().strip_prefix(letter)?)))
+    }
+}
+
+impl SquareMark {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (color, square) = MarkColor::strip(text)?;
+        Some(Self { color, square: square.parse().ok()? })
+    }
+}
+
+impl Arrow {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (color, squares) = MarkColor::strip(text)?;
+        let (from, to) = squares.split_at_checked(2)?;
+        Some(Self { color, from: from.parse().ok()?, to: to.parse().ok()? })
+    }
+}
+
+impl Evaluation {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (score, depth) = match text.split_once(',') {
+            Some((score, depth)) => (score.trim(), Some(depth.trim().parse().ok()?)),
+            None => (text, None),
+        };
+        let score = match score.strip_prefix('#') {
+            Some(moves) => Score::Mate(moves.parse().ok()?),
+            None => {
+                let centipawns = (score.parse::<f64>().ok()? * 100.0).round();
+                Score::Centipawns(
+                    (centipawns.abs() <= i32::MAX.into()).then_some(centipawns as i32)?,
+                )
+            }
+        };
+        Some(Self { score, depth })
+    }
+}
+
+impl fmt::Display for Evaluation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.score {
+            Score::Centipawns(centipawns) => write!(f, "{:.2}", f64::from(centipawns) / 100.0),
+            Score::Mate(moves) => write!(f, "#{moves}"),
+        }?;
+        self.depth.map_or(Ok(()), |depth| write!(f, ",{depth}"))
+    }
+}
+
+impl fmt::Display for SquareMark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", COLORS[self.color as usize].1, self.square)
+    }
+}
+
+impl fmt::Display for Arrow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}{}", COLORS[self.color as usize].1, self.from, self.to)
+    }
+}
+
+/// Each command in a comment: its bytes, its name and its argument.
+pub(crate) fn find(comment: &str) -> impl Iterator<Item = (Range<usize>, &str, &str)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = at + comment[at..].find("[%")?;
+        at = start + comment[start..].find(']')? + 1;
+        let inside = &comment[start + 2..at - 1];
+        let (name, argument) = inside.split_once(char::is_whitespace).unwrap_or((inside, ""));
+        Some((start..at, name, argument.trim()))
+    })
+}
+
+/// Whole seconds, with up to nine decimals.
+pub(crate) fn parse_seconds(text: &str) -> Option<Duration> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    (whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit())).then_some(())?;
+    Some(Duration::new(whole.parse().ok()?, format!("{fraction:0<9.9}").parse().ok()?))
+}
+
+pub(crate) fn write_seconds(
+    f: &mut fmt::Formatter<'_>,
+    time: Duration,
+    width: usize,
+) -> fmt::Result {
+    let fraction = format!(".{:09}", time.subsec_nanos());
+    write!(f, "{:0width$}{}", time.as_secs(), fraction.trim_end_matches('0').trim_end_matches('.'))
+}
+
+/// `h:mm:ss`, with or without a fraction. `mm:ss` and seconds alone are read too.
+pub(crate) fn parse_clock(text: &str) -> Option<Duration> {
+    let add = |sum: Duration, part: &str| sum.checked_mul(60)?.checked_add(parse_seconds(part)?);
+    text.splitn(3, ':').try_fold(Duration::ZERO, add)
+}
+
+pub(crate) fn clock(time: Duration) -> impl fmt::Display {
+    let (minutes, seconds) =
+        (time.as_secs() / 60, Duration::new(time.as_secs() % 60, time.subsec_nanos()));
+    fmt::from_fn(move |f| {
+        write!(f, "{}:{:02}:", minutes / 60, minutes % 60)?;
+        write_seconds(f, seconds, 2)
+    })
+}

@@ -1,0 +1,230 @@
+//! Why a game, or the input, could not be read.
+
+use std::{fmt, io};
+
+use xadrez_board::{FenError, SetupError};
+use xadrez_notation::{Language, LineError, LineErrorKind};
+
+use crate::{Place, WarningKind, encoding::decode_text};
+
+/// A bad game or a failure of the input, with its place. It displays as
+/// `line:column: game N: cause`. After any but [`ErrorKind::Io`], reading goes on at the next game.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    cause: Cause,
+    place: Place,
+    game: u64,
+    excerpt: Option<Excerpt>,
+    languages: Vec<Language>,
+}
+
+/// The kinds of [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input failed. Nothing more is read.
+    Io,
+    /// One of the [`Limits`](crate::Limits) was passed, or that on open descriptive readings.
+    Limit,
+    /// A tag is malformed.
+    Tag,
+    /// The `FEN` tag is no playable position.
+    Fen,
+    /// The `Variant` tag names a game other than chess and Chess960.
+    Variant,
+    /// A move is malformed, illegal or ambiguous; [`Error::line_error`] has the details.
+    Move,
+    /// A comment, a variation or a result is out of place, or the first moves are missing.
+    Structure,
+    /// The input has text but no game.
+    NoGame,
+    /// A strict reader refuses what a forgiving one warns of.
+    Strict(WarningKind),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Cause {
+    #[error("{0}")]
+    Io(io::Error),
+    #[error("{0}")]
+    Fault(Fault),
+    #[error("bad FEN tag: {0}")]
+    Fen(FenError),
+    #[error("bad FEN tag: {0}")]
+    Setup(SetupError),
+    #[error("unsupported variant {0:?}: only chess and Chess960 are read")]
+    Variant(String),
+    #[error("{0}")]
+    Line(LineError),
+}
+
+/// The causes that hold no data of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("the tag is longer than the limit of {0} bytes")]
+    TagLength(usize),
+    #[error("the game has more tags than the limit of {0}")]
+    TagCount(usize),
+    #[error("the comment is longer than the limit of {0} bytes")]
+    CommentLength(usize),
+    #[error("variations are nested deeper than the limit of {0}")]
+    Nesting(usize),
+    #[error("the game is larger than the limit of {0} bytes")]
+    GameSize(usize),
+    #[error("malformed tag: expected [Name \"value\"] on one line")]
+    MalformedTag,
+    #[error("the comment is never closed")]
+    UnclosedComment,
+    #[error("the variation is never closed")]
+    UnclosedVariation,
+    #[error("this bracket closes no variation")]
+    StrayBracket,
+    #[error("a variation must follow the move that it replaces")]
+    VariationWithoutMove,
+    #[error("moves after the result")]
+    AfterResult,
+    #[error("the moves do not begin at move 1, and nothing gives their position")]
+    MissingStart,
+    #[error("not the canonical spelling: a mark stands apart from its move")]
+    LooseMark,
+    #[error("no game found: the text has neither tags nor moves in this notation and language")]
+    NoGame,
+    #[error("a second game, where only one was expected")]
+    SecondGame,
+    #[error("refused in strict mode: {0}")]
+    Strict(WarningKind),
+}
+
+impl From<Fault> for Cause {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl Error {
+    pub(crate) fn new(
+        cause: impl Into<Cause>,
+        place: Place,
+        game: u64,
+        excerpt: Option<Excerpt>,
+    ) -> Self {
+        Self(Box::new(Details { cause: cause.into(), place, game, excerpt, languages: Vec::new() }))
+    }
+
+    pub(crate) fn with_languages(mut self, languages: Vec<Language>) -> Self {
+        self.0.languages = languages;
+        self
+    }
+
+    /// The kind of failure.
+    pub fn kind(&self) -> ErrorKind {
+        use Fault::*;
+        match &self.0.cause {
+            Cause::Io(_) => ErrorKind::Io,
+            Cause::Fen(_) | Cause::Setup(_) => ErrorKind::Fen,
+            Cause::Variant(_) => ErrorKind::Variant,
+            Cause::Line(error) if error.kind() == LineErrorKind::Limit => ErrorKind::Limit,
+            Cause::Line(_) | Cause::Fault(LooseMark) => ErrorKind::Move,
+            Cause::Fault(
+                TagLength(_) | TagCount(_) | CommentLength(_) | Nesting(_) | GameSize(_),
+            ) => ErrorKind::Limit,
+            Cause::Fault(MalformedTag) => ErrorKind::Tag,
+            Cause::Fault(NoGame) => ErrorKind::NoGame,
+            Cause::Fault(Strict(warning)) => ErrorKind::Strict(*warning),
+            Cause::Fault(_) => ErrorKind::Structure,
+        }
+    }
+
+    /// Where the fault is.
+    pub fn place(&self) -> Place {
+        self.0.place
+    }
+
+    /// The number of the game, from 1; for text between games, of the game after it.
+    pub fn game(&self) -> u64 {
+        self.0.game
+    }
+
+    /// The line at fault, to be shown with a caret.
+    pub fn excerpt(&self) -> Option<&Excerpt> {
+        self.0.excerpt.as_ref()
+    }
+
+    /// For a bad move: its kind, and any readings or nearest legal moves.
+    pub fn line_error(&self) -> Option<&LineError> {
+        if let Cause::Line(error) = &self.0.cause { Some(error) } else { None }
+    }
+
+    /// For a failure of the input: the error that it gave.
+    pub fn io_error(&self) -> Option<&io::Error> {
+        if let Cause::Io(error) = &self.0.cause { Some(error) } else { None }
+    }
+
+    /// The other languages in which the whole game reads.
+    pub fn languages(&self) -> &[Language] {
+        &self.0.languages
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { cause, place, game, languages, .. } = &*self.0;
+        write!(f, "{place}: game {game}: {cause}")?;
+        for (index, language) in languages.iter().enumerate() {
+            let lead = if index == 0 { "; the game reads in" } else { " or" };
+            write!(f, "{lead} {} ({language})", language.name())?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The text around a fault. It displays as two lines, the second with a caret.
+///
+/// Control characters are shown as spaces, so it is safe to print on a terminal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    before: String,
+    after: String,
+}
+
+impl Excerpt {
+    /// Characters on each side of the caret.
+    const REACH: usize = 76;
+
+    pub(crate) fn new(bytes: &[u8], at: usize) -> Self {
+        let (before, after) = bytes.split_at(at);
+        let before = decode_text(&before[before.len().saturating_sub(4 * Self::REACH + 4)..]);
+        let after = decode_text(&after[..after.len().min(4 * Self::REACH + 4)]);
+        let shown = |chars: &mut dyn Iterator<Item = char>| -> Vec<char> {
+            let line = chars
+                .take_while(|c| !matches!(c, '\n' | '\r'))
+                .take(Self::REACH)
+                .filter(|&c| c != '\u{feff}');
+            line.map(|c| {
+                if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+                {
+                    ' '
+                } else {
+                    c
+                }
+            })
+            .collect()
+        };
+        Self {
+            before: shown(&mut before.chars().rev()).iter().rev().collect(),
+            after: shown(&mut after.chars()).iter().collect(),
+        }
+    }
+}
+
+impl fmt::Display for Excerpt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = self.before.chars().count() + 1;
+        write!(f, "{}{}\n{:>width$}", self.before, self.after.trim_end(), "^")
+    }
+}

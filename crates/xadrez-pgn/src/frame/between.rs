@@ -1,0 +1,107 @@
+//! What stands between games: headings, comments, and the rest of a game that was too large.
+
+use super::{Context, Framer, Piece, is_name_char, scanner::Scanner, tag::is_quote};
+
+/// The longest look that [`starts_tag`] takes.
+const TAG_START_REACH: usize = 512;
+
+/// Whether `[`, a name and a quote stand here, or `[Event` however it goes on.
+#[inline]
+pub(super) fn starts_tag(scanner: &Scanner, at: usize) -> bool {
+    if scanner.byte(at) != Some(b'[') {
+        return false;
+    } else if scanner.starts_with(at + 1, b"Event ") {
+        return true;
+    }
+    let line = Scanner::new(scanner.line(at, TAG_START_REACH));
+    let name_start = line.skip_blanks(1);
+    let name_end = line.skip_while(name_start, is_name_char);
+    name_end > name_start && line.char(line.skip_blanks(name_end)).is_some_and(|(c, _)| is_quote(c))
+}
+
+/// Whether a line, or at least its first [`TAG_START_REACH`] bytes, begins with a tag.
+pub(crate) fn begins_with_tag(line: &[u8]) -> bool {
+    starts_tag(&Scanner::new(line), 0)
+}
+
+impl Framer<'_> {
+    /// Frames a game without tags if one starts here, and otherwise skips a line or some comments.
+    pub(super) fn between_games(&mut self, context: Context) -> Piece {
+        let start = self.frame.start;
+        if self.scanner.bytes[start] == b'%'
+            && (self.starts_line(start) || start == 0 && context.starts_line)
+        {
+            return Piece::Gap { length: self.scanner.line_end(start), text: None };
+        }
+
+        let mut at = start;
+        loop {
+            let end = match self.scanner.byte(at) {
+                Some(b';') => Ok(self.scanner.line_end(at)),
+                Some(b'{') => self.comment(at),
+                _ => break,
+            };
+            match end {
+                Ok(end) => at = self.scanner.skip_space(end),
+                // It may have swallowed moves, so it is a bad game rather than skipped text.
+                Err(end) => {
+                    self.frame.end = end;
+                    return Piece::Game(self.frame);
+                }
+            }
+        }
+        if at < self.scanner.bytes.len()
+            && !starts_tag(&self.scanner, at)
+            && self.starts_moves(at, context)
+        {
+            self.frame.end = self.tagless_end();
+            return Piece::Game(self.frame);
+        }
+        if at == start {
+            at = self.heading_end(start);
+        }
+        Piece::Gap { length: at, text: Some(start) }
+    }
+
+    /// Where a line of other text ends, or a tag begins within it.
+    fn heading_end(&self, mut at: usize) -> usize {
+        loop {
+            at = self.scanner.find(at + 1, |block| block.any_of(b"[\n\r"));
+            if self.scanner.byte(at) != Some(b'[') || starts_tag(&self.scanner, at) {
+                return at;
+            }
+        }
+    }
+}
+
+/// The search for the next game from somewhere inside one that is too large to hold.
+pub(crate) struct Resync {
+    is_tagless: bool,
+    /// The last byte before the view that is not white space.
+    last: u8,
+}
+
+impl Resync {
+    pub(crate) fn new(is_tagless: bool) -> Self {
+        Self { is_tagless, last: b']' }
+    }
+
+    /// The offset at which the next game starts or, as an error, how many bytes hold none.
+    pub(crate) fn search(&mut self, view: &[u8], is_final: bool) -> Result<usize, usize> {
+        let sure = if is_final { view.len() } else { view.len().saturating_sub(TAG_START_REACH) };
+        let last_before =
+            |at: usize| view[..at].trim_ascii_end().last().copied().unwrap_or(self.last);
+        let tag = memchr::memchr_iter(b'[', &view[..sure]).find(|&at| {
+            view[at..].starts_with(b"[Event ")
+                || last_before(at) != b']' && begins_with_tag(&view[at..])
+        });
+        let mut line_starts =
+            memchr::memchr2_iter(b'\n', b'\r', &view[..tag.unwrap_or(sure)]).map(|end| end + 1);
+        let first_move = || {
+            line_starts.find(|&at| view[at..].starts_with(b"1.") && !view[at..].starts_with(b"1.."))
+        };
+        let found = self.is_tagless.then(first_move).flatten().or(tag);
+        self.last = last_before(sure);
+        found.ok_or(sure)
+    }
+}

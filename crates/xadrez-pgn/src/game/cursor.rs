@@ -1,0 +1,93 @@
+//! Walking the tree with the position at hand.
+
+use std::ops::Deref;
+
+use xadrez_board::Position;
+use xadrez_notation::Ply;
+
+use super::{Game, Node, NodeId};
+
+/// A place in a [`Game`], with the position there. From [`Game::cursor`], or from
+/// [`Game::cursor_mut`] to edit as well.
+///
+/// A call that moves it returns whether it could.
+#[derive(Clone, Debug)]
+pub struct Cursor<G> {
+    pub(super) game: G,
+    pub(super) id: NodeId,
+    position: Position,
+    /// The positions of the nodes above this one, from the root down.
+    earlier: Vec<Position>,
+}
+
+impl<G: Deref<Target = Game>> Cursor<G> {
+    pub(super) fn new(game: G) -> Self {
+        Self { position: game.start, game, id: NodeId::ROOT, earlier: Vec::new() }
+    }
+
+    /// The node at the cursor.
+    pub fn node(&self) -> Node<'_> {
+        Node { game: &self.game, id: self.id }
+    }
+
+    /// The position after the node's ply.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The position in which the node's ply is played; `None` at the root.
+    pub fn previous_position(&self) -> Option<&Position> {
+        self.earlier.last()
+    }
+
+    /// Goes to the main continuation.
+    pub fn forward(&mut self) -> bool {
+        self.enter(0)
+    }
+
+    /// Goes to one of the [children](Node::children): 0 is the main continuation.
+    pub fn enter(&mut self, index: usize) -> bool {
+        let child = self.node().children().nth(index).map(|child| child.id);
+        child.map(|child| self.descend(child)).is_some()
+    }
+
+    /// Goes to the child with this ply.
+    pub fn follow(&mut self, ply: impl Into<Ply>) -> bool {
+        let ply = Some(ply.into());
+        let child = self.node().children().find(|child| child.ply() == ply).map(|child| child.id);
+        child.map(|child| self.descend(child)).is_some()
+    }
+
+    /// Goes to the node before.
+    pub fn back(&mut self) -> bool {
+        let Some(position) = self.earlier.pop() else { return false };
+        (self.position, self.id) = (position, self.game.slot(self.id).parent);
+        true
+    }
+
+    /// Goes to the root.
+    pub fn go_to_start(&mut self) {
+        while self.back() {}
+    }
+
+    /// Follows the main continuations to the end of the line.
+    pub fn go_to_end(&mut self) {
+        while self.forward() {}
+    }
+
+    /// Goes to any node that has not been deleted.
+    pub fn go_to(&mut self, id: NodeId) -> bool {
+        let path: Vec<NodeId> =
+            std::iter::successors(self.game.node(id), Node::parent).map(|node| node.id).collect();
+        let Some((_, below_root)) = path.split_last() else { return false };
+        self.go_to_start();
+        below_root.iter().rev().for_each(|&child| self.descend(child));
+        true
+    }
+
+    pub(super) fn descend(&mut self, child: NodeId) {
+        self.earlier.push(self.position);
+        self.game.slot(child).ply.advance_unchecked(&mut self.position);
+        self.id = child;
+    }
+}

@@ -1,0 +1,169 @@
+//! Editing the tree at a cursor.
+
+use std::{fmt::Display, time::Duration};
+
+use xadrez_board::IllegalMove;
+use xadrez_notation::{MoveError, MoveReader, Nag, Ply};
+
+use super::{Cursor, Game, NodeId, normalize_comment};
+use crate::{Arrow, Evaluation, SquareMark, commands};
+
+impl Cursor<&mut Game> {
+    /// Plays a ply and goes to its node. If the tree lacks it, it is added: as the continuation if
+    /// there is none, otherwise as the last variation.
+    pub fn play(&mut self, ply: impl Into<Ply>) -> Result<NodeId, IllegalMove> {
+        let ply = ply.into();
+        if !self.follow(ply) {
+            ply.play(self.position())?;
+            let child = self.game.add_child(self.id, ply);
+            self.descend(child);
+        }
+        Ok(self.id)
+    }
+
+    /// As [`play`](Self::play), for a move in any notation with English letters.
+    pub fn play_text(&mut self, text: &str) -> Result<NodeId, MoveError> {
+        let ply = MoveReader::new().read(self.position(), text)?;
+        Ok(self.play(ply)?)
+    }
+
+    /// Moves the variation that the cursor is in one place up among its alternatives. Returns false
+    /// in the main line.
+    pub fn promote(&mut self) -> bool {
+        let Some(head) = self.variation_head(self.id) else { return false };
+        self.game.reorder_siblings(head, |siblings, index| siblings.swap(index - 1, index));
+        true
+    }
+
+    /// Makes the line to the cursor the main line.
+    pub fn promote_to_main_line(&mut self) {
+        let mut at = self.id;
+        while let Some(head) = self.variation_head(at) {
+            self.game.reorder_siblings(head, |siblings, index| siblings[..=index].rotate_right(1));
+            at = head;
+        }
+    }
+
+    /// Deletes the node with all that follows it, and goes back. Returns false at the root.
+    pub fn delete(&mut self) -> bool {
+        let id = self.id;
+        if !self.back() {
+            return false;
+        }
+        self.game.reorder_siblings(id, |siblings, index| _ = siblings.remove(index));
+        let mut pending = vec![id];
+        while let Some(id) = pending.pop() {
+            pending.extend(self.game.children(id));
+            let slot = self.game.slot_mut(id);
+            (slot.is_deleted, slot.notes) = (true, None);
+        }
+        true
+    }
+
+    /// Adds a comment after the ply; at the root, one on the whole game. Each run of white space
+    /// becomes one space.
+    pub fn add_comment(&mut self, text: &str) {
+        self.game.add_comments(self.id, normalize_comment(text));
+    }
+
+    /// Adds a comment that introduces the ply; at the root, one on the whole game.
+    pub fn add_comment_before(&mut self, text: &str) {
+        match self.id.linked() {
+            Some(id) => self.game.notes_mut(id).before.extend(normalize_comment(text)),
+            None => self.add_comment(text),
+        }
+    }
+
+    /// Removes the comments before and after the ply, with their commands.
+    pub fn clear_comments(&mut self) {
+        let notes = self.game.notes_mut(self.id);
+        notes.before.clear();
+        notes.after.clear();
+    }
+
+    /// Replaces the annotation glyphs. The root has none, and ignores this.
+    pub fn set_nags(&mut self, nags: &[Nag]) {
+        if let Some(id) = self.id.linked() {
+            self.game.notes_mut(id).nags = nags.into();
+        }
+    }
+
+    /// Sets or removes `%clk`.
+    pub fn set_clock(&mut self, time: Option<Duration>) {
+        self.set_command("clk", time.map(commands::clock));
+    }
+
+    /// Sets or removes `%emt`.
+    pub fn set_elapsed(&mut self, time: Option<Duration>) {
+        self.set_command("emt", time.map(commands::clock));
+    }
+
+    /// Sets or removes `%eval`.
+    pub fn set_evaluation(&mut self, evaluation: Option<Evaluation>) {
+        self.set_command("eval", evaluation);
+    }
+
+    /// Replaces `%csl`.
+    pub fn set_square_marks(&mut self, marks: &[SquareMark]) {
+        self.set_command("csl", marks);
+    }
+
+    /// Replaces `%cal`.
+    pub fn set_arrows(&mut self, arrows: &[Arrow]) {
+        self.set_command("cal", arrows);
+    }
+
+    /// Removes every command of this name, then puts one first if there are arguments.
+    fn set_command(&mut self, name: &str, arguments: impl IntoIterator<Item: Display>) {
+        let comments = &mut self.game.notes_mut(self.id).after;
+        let without = |comment: &String| {
+            let spans: Vec<_> = commands::find(comment)
+                .filter(|command| command.1 == name)
+                .map(|command| command.0)
+                .collect();
+            let mut rest = comment.clone();
+            spans.into_iter().rev().for_each(|span| rest.replace_range(span, " "));
+            normalize_comment(&rest)
+        };
+        *comments = comments.iter().filter_map(without).collect();
+
+        let arguments: Vec<String> =
+            arguments.into_iter().map(|argument| argument.to_string()).collect();
+        let command = format!("[%{name} {}]", arguments.join(","));
+        match comments.first_mut() {
+            _ if arguments.is_empty() => {}
+            Some(first) => *first = format!("{command} {first}"),
+            None => comments.push(command),
+        }
+    }
+
+    /// The nearest node, from `id` up, that is not its parent's main continuation.
+    fn variation_head(&self, id: NodeId) -> Option<NodeId> {
+        let mut upwards =
+            std::iter::successors(id.linked(), |&id| self.game.slot(id).parent.linked());
+        upwards.find(|&id| self.game.slot(self.game.slot(id).parent).first_child != id)
+    }
+}
+
+impl Game {
+    fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self.slot(id).first_child.linked(), |&child| {
+            self.slot(child).next_sibling.linked()
+        })
+    }
+
+    /// Lets `change` edit the list of a node's siblings, given the node's index in it.
+    fn reorder_siblings(&mut self, id: NodeId, change: impl FnOnce(&mut Vec<NodeId>, usize)) {
+        let parent = self.slot(id).parent;
+        let mut siblings: Vec<NodeId> = self.children(parent).collect();
+        let index = siblings.iter().take_while(|&&sibling| sibling != id).count();
+        change(&mut siblings, index);
+
+        let slot = self.slot_mut(parent);
+        (slot.first_child, slot.last_child) = (NodeId::ROOT, NodeId::ROOT);
+        for sibling in siblings {
+            self.slot_mut(sibling).next_sibling = NodeId::ROOT;
+            self.link_last(parent, sibling);
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Looking at a node.
+
+use std::{fmt, time::Duration};
+
+use xadrez_board::Position;
+use xadrez_notation::{Nag, Ply};
+
+use super::{Game, NodeId, Slot};
+use crate::{Arrow, Evaluation, SquareMark, commands};
+
+/// The annotations of a node.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Notes {
+    pub(crate) before: Vec<String>,
+    pub(crate) nags: Vec<Nag>,
+    pub(crate) after: Vec<String>,
+}
+
+/// A comment with each run of white space as one space, so that wrapping lines does not change it;
+/// `None` if nothing is left.
+pub(crate) fn normalize_comment(text: &str) -> Option<String> {
+    let mut comment = String::with_capacity(text.len());
+    for word in
+        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty())
+    {
+        comment.push_str(if comment.is_empty() { "" } else { " " });
+        comment.push_str(word);
+    }
+    (!comment.is_empty()).then_some(comment)
+}
+
+/// A ply of a [`Game`] with its annotations, or the root before the first.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub(super) game: &'a Game,
+    pub(super) id: NodeId,
+}
+
+impl<'a> Node<'a> {
+    #[inline]
+    fn slot(&self) -> &'a Slot {
+        self.game.slot(self.id)
+    }
+
+    #[inline]
+    fn follow(&self, link: NodeId) -> Option<Self> {
+        link.linked().map(|id| Self { game: self.game, id })
+    }
+
+    #[inline]
+    pub(crate) fn notes(&self) -> &'a Notes {
+        static NONE: Notes = Notes { before: Vec::new(), nags: Vec::new(), after: Vec::new() };
+        self.slot().notes.as_deref().unwrap_or(&NONE)
+    }
+
+    #[inline]
+    pub(crate) fn next_sibling(&self) -> Option<Self> {
+        self.follow(self.slot().next_sibling)
+    }
+
+    /// Its id, to come back to it after edits.
+    pub fn id(&self) -> NodeId {
+        self.id
+    }
+
+    /// The ply that leads to it; `None` for the root.
+    #[inline]
+    pub fn ply(&self) -> Option<Ply> {
+        self.id.linked().map(|_| self.slot().ply)
+    }
+
+    /// The node before it; `None` for the root.
+    pub fn parent(&self) -> Option<Self> {
+        self.id.linked().map(|_| Self { game: self.game, id: self.slot().parent })
+    }
+
+    /// The main continuation.
+    #[inline]
+    pub fn next(&self) -> Option<Self> {
+        self.follow(self.slot().first_child)
+    }
+
+    /// The main continuation, then the variations to it.
+    pub fn children(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        std::iter::successors(self.next(), Self::next_sibling)
+    }
+
+    /// The comments after the ply, commands included.
+    pub fn comments(&self) -> &'a [String] {
+        &self.notes().after
+    }
+
+    /// The comments that introduce the ply: at the start of its variation, after its move number,
+    /// or after the variations to the ply before it.
+    pub fn comments_before(&self) -> &'a [String] {
+        &self.notes().before
+    }
+
+    /// The words of the comments after the ply, without their commands.
+    pub fn text(&self) -> String {
+        let mut words = Vec::new();
+        for comment in self.comments() {
+            let mut at = 0;
+            for (span, ..) in commands::find(comment) {
+                words.extend(comment[at..span.start].split_whitespace());
+                at = span.end;
+            }
+            words.extend(comment[at..].split_whitespace());
+        }
+        words.join(" ")
+    }
+
+    /// The annotation glyphs.
+    pub fn nags(&self) -> &'a [Nag] {
+        &self.notes().nags
+    }
+
+    /// The name and the argument of every command in the comments after the ply, known or not.
+    pub fn commands(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        self.comments()
+            .iter()
+            .flat_map(|comment| commands::find(comment))
+            .map(|(_, name, argument)| (name, argument))
+    }
+
+    fn arguments(&self, wanted: &'static str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.commands().filter(move |&(name, _)| name == wanted).map(|(_, argument)| argument)
+    }
+
+    /// The mover's time after the ply, from `%clk`.
+    pub fn clock(&self) -> Option<Duration> {
+        self.arguments("clk").find_map(commands::parse_clock)
+    }
+
+    /// The time spent on the ply, from `%emt`.
+    pub fn elapsed(&self) -> Option<Duration> {
+        self.arguments("emt").find_map(commands::parse_clock)
+    }
+
+    /// An engine's verdict, from `%eval`.
+    pub fn evaluation(&self) -> Option<Evaluation> {
+        self.arguments("eval").find_map(Evaluation::parse)
+    }
+
+    /// The coloured squares, from `%csl`.
+    pub fn square_marks(&self) -> impl Iterator<Item = SquareMark> + use<'a> {
+        self.arguments("csl").flat_map(|list| list.split(',')).filter_map(SquareMark::parse)
+    }
+
+    /// The arrows, from `%cal`.
+    pub fn arrows(&self) -> impl Iterator<Item = Arrow> + use<'a> {
+        self.arguments("cal").flat_map(|list| list.split(',')).filter_map(Arrow::parse)
+    }
+}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Node")
+            .field("id", &self.id)
+            .field("ply", &self.ply())
+            .finish_non_exhaustive()
+    }
+}
+
+/// The main line of a game, from [`Game::main_line`]: a position, the ply played in it, its node.
+#[derive(Clone, Debug)]
+pub struct MainLine<'a> {
+    pub(super) position: Position,
+    pub(super) next: Option<Node<'a>>,
+}
+
+impl<'a> Iterator for MainLine<'a> {
+    type Item = (Position, Ply, Node<'a>);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (position, node) = (self.position, self.next?);
+        let ply = node.ply()?;
+        ply.advance_unchecked(&mut self.position);
+        self.next = node.next();
+        Some((position, ply, node))
+    }
+}
+
+impl std::iter::FusedIterator for MainLine<'_> {}

@@ -1,0 +1,77 @@
+//! Chess games in PGN: a streaming reader that checks every move, a game tree, and a writer.
+//!
+//! A [`Reader`] cuts its input into [`Record`]s, one a game, in flat memory. Take from each as much
+//! as you need, and pay for no more:
+//!
+//! | Level | Call |
+//! |---|---|
+//! | Tags only | [`Record::tags`], [`Record::tag`] |
+//! | Tokens, unchecked | [`Record::tokens`] |
+//! | Legal moves as events, with the position | [`Record::replay`] |
+//! | A validated [`Game`] tree | [`Record::to_game`], or [`Reader::games`] as an iterator |
+//!
+//! Counting games by opening:
+//!
+//! ```
+//! # let file = &b"[ECO \"C20\"]\n1. e4 e5 *\n[ECO \"A40\"]\n1. d4 *\n[ECO \"C20\"]\n1. e4 e5 *"[..];
+//! use std::collections::BTreeMap;
+//!
+//! let mut reader = xadrez_pgn::Reader::new(file);
+//! let mut openings = BTreeMap::new();
+//! while let Some(record) = reader.next_record()? {
+//!     let code = record.tag("ECO").unwrap_or_default().into_owned();
+//!     *openings.entry(code).or_insert(0) += 1;
+//! }
+//! assert_eq!(openings["C20"], 2);
+//! # Ok::<(), xadrez_pgn::Error>(())
+//! ```
+//!
+//! Adding a variation and saving:
+//!
+//! ```
+//! # let mut file = Vec::new();
+//! use xadrez_pgn::{Game, Writer};
+//!
+//! let mut game: Game = "1. e4 e5 2. Nf3 1-0".parse()?;
+//! let mut cursor = game.cursor_mut();
+//! cursor.forward();
+//! cursor.play_text("c5")?;
+//! cursor.add_comment("The Sicilian.");
+//! Writer::new(&mut file).write_game(&game)?;
+//! assert!(file.ends_with(b"1. e4 e5 (1... c5 {The Sicilian.}) 2. Nf3 1-0\n\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The `serde` feature serialises a [`Game`] as its PGN.
+
+mod commands;
+mod encoding;
+mod error;
+mod frame;
+mod game;
+mod options;
+mod parallel;
+mod place;
+mod range;
+mod reader;
+mod record;
+mod replay;
+#[cfg(feature = "serde")]
+mod serde_text;
+mod tag_values;
+mod tags;
+mod warning;
+mod write;
+
+pub use commands::{Arrow, Evaluation, MarkColor, Score, SquareMark};
+pub use error::{Error, ErrorKind, Excerpt};
+pub use game::{Cursor, Game, MainLine, Node, NodeId};
+pub use options::{Limits, ReadOptions};
+pub use place::Place;
+pub use reader::{Games, Reader};
+pub use record::{Record, Tag};
+pub use replay::{Event, Replay};
+pub use tag_values::{Date, Period, TimeControl};
+pub use tags::{TagNameError, Tags};
+pub use warning::{Warning, WarningKind};
+pub use write::{GameWriter, Layout, WriteError, WriteOptions, Writer};

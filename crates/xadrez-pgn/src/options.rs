@@ -1,0 +1,140 @@
+//! What a reader accepts.
+
+use xadrez_board::Position;
+use xadrez_notation::{Language, MoveReader, Notation};
+
+/// How to read. By default: any notation, English letters, forgivingly, within [`Limits::new`].
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    pub(crate) moves: MoveReader,
+    pub(crate) start: Option<Position>,
+    pub(crate) is_relaxed: bool,
+    pub(crate) limits: Limits,
+}
+
+impl ReadOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Accepts only this notation, rather than detecting it game by game.
+    #[must_use]
+    pub fn notation(self, notation: Notation) -> Self {
+        Self { moves: self.moves.notation(notation), ..self }
+    }
+
+    /// Reads this language's piece letters.
+    #[must_use]
+    pub fn language(self, language: Language) -> Self {
+        Self { moves: self.moves.language(language), ..self }
+    }
+
+    /// Turns every [`Warning`](crate::Warning) into an error, and accepts only canonical moves.
+    #[must_use]
+    pub fn strict(self, is_strict: bool) -> Self {
+        Self { moves: self.moves.strict(is_strict), ..self }
+    }
+
+    /// Sets where games without a `FEN` tag start.
+    #[must_use]
+    pub fn start(self, start: Position) -> Self {
+        Self { start: Some(start), ..self }
+    }
+
+    /// Admits `FEN` tags with material or checks that no game can reach, as problems have them.
+    #[must_use]
+    pub fn relaxed(self, is_relaxed: bool) -> Self {
+        Self { is_relaxed, ..self }
+    }
+
+    /// Sets the limits.
+    #[must_use]
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+}
+
+/// The bounds that keep a reader's memory flat. A game past one is refused, and the next is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub(crate) tag_length: usize,
+    pub(crate) tag_count: usize,
+    pub(crate) comment_length: usize,
+    pub(crate) nesting: usize,
+    pub(crate) game_size: usize,
+}
+
+impl Limits {
+    /// 64 KiB a tag, 1,000 tags, 1 MiB a comment, 10,000 nested variations and 8 MiB a game.
+    pub const fn new() -> Self {
+        Self {
+            tag_length: 64 << 10,
+            tag_count: 1000,
+            comment_length: 1 << 20,
+            nesting: 10_000,
+            game_size: 8 << 20,
+        }
+    }
+
+    /// For text that is in memory already.
+    pub(crate) const NONE: Self = {
+        let most = u32::MAX as usize / 4;
+        Self {
+            tag_length: most,
+            tag_count: most,
+            comment_length: most,
+            nesting: most,
+            game_size: most,
+        }
+    };
+
+    /// Sets the most bytes in a tag's name and value.
+    #[must_use]
+    pub const fn tag_length(self, tag_length: usize) -> Self {
+        Self { tag_length, ..self }
+    }
+
+    /// Sets the most tags in a game.
+    #[must_use]
+    pub const fn tag_count(self, tag_count: usize) -> Self {
+        Self { tag_count, ..self }
+    }
+
+    /// Sets the most bytes in a comment.
+    #[must_use]
+    pub const fn comment_length(self, comment_length: usize) -> Self {
+        Self { comment_length, ..self }
+    }
+
+    /// Sets how many variations may be open at once.
+    #[must_use]
+    pub const fn nesting(self, nesting: usize) -> Self {
+        Self { nesting, ..self }
+    }
+
+    /// Sets the most bytes in a game, which is held in memory whole. It is capped at 1 GiB.
+    #[must_use]
+    pub const fn game_size(self, game_size: usize) -> Self {
+        Self {
+            game_size: if game_size < Self::NONE.game_size {
+                game_size
+            } else {
+                Self::NONE.game_size
+            },
+            ..self
+        }
+    }
+
+    /// The most input that is looked at to frame one game. Telling an unclosed comment from a long
+    /// one takes a look past the game's end.
+    pub(crate) const fn horizon(&self) -> usize {
+        self.game_size.saturating_add(self.comment_length).saturating_add(4096)
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,127 @@
+//! Reading a part of a file, so that several workers can share it.
+
+use std::{
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Take},
+    ops::Range,
+};
+
+use crate::{ReadOptions, Reader, encoding::Encoding, frame::begins_with_tag};
+
+impl<R: Read + Seek> Reader<Take<R>> {
+    /// A reader of the games in a range of bytes, with both ends moved forward to game boundaries.
+    ///
+    /// Ranges that tile a file give each of its games once, however they fall. Offsets count from
+    /// the start of the file; lines and game numbers from the start of the part. A boundary is a tag
+    /// that follows a line of moves, so a file without tags, or in UTF-16, all goes to the first part.
+    ///
+    /// ```
+    /// use std::io::Cursor;
+    /// use xadrez_pgn::{ReadOptions, Reader};
+    ///
+    /// let file = "[Event \"?\"]\n\n1. e4 e5 1-0\n\n".repeat(100);
+    /// let count = |range| Reader::for_range(Cursor::new(&file), range, ReadOptions::new()).map(|part| part.games().count());
+    /// assert_eq!(count(0..1000)? + count(1000..u64::MAX)?, 100);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn for_range(mut file: R, range: Range<u64>, options: ReadOptions) -> io::Result<Self> {
+        let size = file.seek(SeekFrom::End(0))?;
+        let mut head = Vec::new();
+        file.rewind()?;
+        file.by_ref().take(4).read_to_end(&mut head)?;
+        let is_divisible = Encoding::detect(&head)? == Encoding::Bytes;
+
+        let mut boundary = |offset: u64| match offset {
+            0 => Ok(0),
+            _ if offset >= size || !is_divisible => Ok(size),
+            _ => next_boundary(&mut file, offset, options.limits.comment_length as u64)
+                .map(|found| found.unwrap_or(size)),
+        };
+        let (start, end) = (boundary(range.start)?, boundary(range.end)?);
+        file.seek(SeekFrom::Start(start))?;
+        Ok(Self::starting_at(file.take(end.saturating_sub(start)), options, start))
+    }
+}
+
+/// What matters of a line, gathered without holding it whole.
+#[derive(Default)]
+struct Line {
+    head: Vec<u8>,
+    /// The last byte that is not white space.
+    last: Option<u8>,
+    has_semicolon: bool,
+    /// With its line end.
+    length: u64,
+}
+
+impl Line {
+    const HEAD: usize = 512;
+
+    fn read(input: &mut impl BufRead) -> io::Result<Self> {
+        let mut line = Self::default();
+        loop {
+            let buffer = input.fill_buf()?;
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
+            let part = &buffer[..end.map_or(buffer.len(), |end| end + 1)];
+            line.head.extend(part.iter().take(Self::HEAD - line.head.len()));
+            line.last = part.trim_ascii_end().last().copied().or(line.last);
+            line.has_semicolon |= part.contains(&b';');
+            line.length += part.len() as u64;
+            let length = part.len();
+            input.consume(length);
+            if end.is_some() || length == 0 {
+                return Ok(line);
+            }
+        }
+    }
+
+    /// Whether it cannot be part of a tag section, nor a comment within one.
+    fn is_surely_movetext(&self) -> bool {
+        let ends_plainly =
+            self.last.is_some_and(|last| last.is_ascii_alphanumeric() || b"*#+)".contains(&last));
+        let first = self.head.trim_ascii_start().first();
+        ends_plainly
+            && !self.has_semicolon
+            && first.is_some_and(|first| first.is_ascii() && !b"[%".contains(first))
+    }
+}
+
+/// The first offset, past the line that holds `from`, at which a reader of the whole file is sure
+/// to begin a game.
+fn next_boundary(
+    file: &mut (impl Read + Seek),
+    from: u64,
+    comment_length: u64,
+) -> io::Result<Option<u64>> {
+    file.seek(SeekFrom::Start(from))?;
+    let mut input = BufReader::new(file);
+    let mut offset = from + Line::read(&mut input)?.length;
+    let (mut follows_movetext, mut quoted_until) = (false, 0);
+    loop {
+        let line = Line::read(&mut input)?;
+        if line.length == 0 {
+            return Ok(None);
+        }
+        if follows_movetext
+            && offset >= quoted_until
+            && begins_with_tag(line.head.trim_ascii_start())
+        {
+            // If the next brace closes a comment, the tag may be quoted in it.
+            input.seek(SeekFrom::Start(offset))?;
+            let mut ahead = input
+                .by_ref()
+                .take(comment_length.saturating_add(Line::HEAD as u64))
+                .bytes()
+                .zip(offset..);
+            match ahead.find(|(byte, _)| matches!(byte, Ok(b'{' | b'}') | Err(_))) {
+                Some((Ok(b'}'), brace)) => quoted_until = brace,
+                Some((Err(error), _)) => return Err(error),
+                _ => return Ok(Some(offset)),
+            }
+            input.seek(SeekFrom::Start(offset + line.length))?;
+        }
+        if line.last.is_some() {
+            follows_movetext = line.is_surely_movetext();
+        }
+        offset += line.length;
+    }
+}

@@ -1,0 +1,260 @@
+//! The streaming reader: a bounded buffer, cut into records.
+
+use std::{fmt, io::Read};
+
+use crate::{
+    Error, Excerpt, Game, Place, ReadOptions, Record, Warning, WarningKind,
+    encoding::{Encoding, MIN_ROOM, Source},
+    error::{Cause, Fault},
+    frame::{self, Context, Piece, Resync, TagSpan},
+    record::Header,
+};
+
+const INITIAL_BUFFER: usize = 128 << 10;
+/// Below this size a game that is not yet whole is framed again after every read, so that games
+/// from a live pipe come out as they arrive. Above it, only once the input has doubled.
+const EAGER_SIZE: usize = 4096;
+
+/// Reads the games of one input, in order and in flat memory. It does its own buffering.
+///
+/// The input may be UTF-8, Windows-1252 or UTF-16, with line ends of any kind. The result never
+/// depends on how the input is split into reads. `docs/pgn.md` lists what is accepted.
+pub struct Reader<R> {
+    source: Source<R>,
+    pub(crate) options: ReadOptions,
+    buffer: Vec<u8>,
+    /// The part of the buffer that is read but not yet consumed.
+    start: usize,
+    end: usize,
+    /// The place of `start`.
+    place: Place,
+    tags: Vec<TagSpan>,
+    games: u64,
+    context: Context,
+    /// The first text that was skipped since the last game.
+    skipped: Option<(Place, Excerpt)>,
+    resync: Option<Resync>,
+    has_failed: bool,
+}
+
+impl<R: Read> Reader<R> {
+    /// A reader with the default options.
+    pub fn new(input: R) -> Self {
+        Self::with_options(input, ReadOptions::new())
+    }
+
+    /// A reader with the given options.
+    pub fn with_options(input: R, options: ReadOptions) -> Self {
+        Self::starting_at(input, options, 0)
+    }
+
+    /// Past the start of a file there is no byte order mark to look for.
+    pub(crate) fn starting_at(input: R, options: ReadOptions, offset: u64) -> Self {
+        Self {
+            source: Source::new(input, (offset > 0).then_some(Encoding::Bytes)),
+            options,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            place: Place::start(offset),
+            tags: Vec::new(),
+            games: 0,
+            context: Context { starts_line: true, follows_tags: false },
+            skipped: None,
+            resync: None,
+            has_failed: false,
+        }
+    }
+
+    /// The next game's text, not yet checked; `None` at the end. To skip a game, ask for the next.
+    ///
+    /// The errors here are those that leave no record: a failure of the input, a game too large to
+    /// hold, and stray text that a strict reader refuses or that is all there is. Reading may go on
+    /// after any of them.
+    #[inline]
+    pub fn next_record(&mut self) -> Result<Option<Record<'_>>, Error> {
+        let Some(header) = self.next_header()? else { return Ok(None) };
+        let bytes = &self.buffer[self.start - header.frame.end..self.start];
+        Ok(Some(Record::new(bytes, &self.tags, header, &self.options)))
+    }
+
+    /// The games as validated trees. A bad game is an error, and the iterator goes on.
+    pub fn games(self) -> Games<R> {
+        Games(self)
+    }
+
+    /// Once the end is reached: a warning of any text that was skipped after the last game.
+    pub fn final_warning(&self) -> Option<Warning> {
+        self.skipped.as_ref().map(|&(place, _)| Warning {
+            kind: WarningKind::SkippedText,
+            place,
+            game: self.games + 1,
+        })
+    }
+
+    fn next_header(&mut self) -> Result<Option<Header>, Error> {
+        let (horizon, game_size) = (self.options.limits.horizon(), self.options.limits.game_size);
+        while !self.has_failed {
+            let pending = &self.buffer[self.start..self.end];
+            let view = &pending[..pending.len().min(horizon)];
+            let is_final = self.source.is_finished() && pending.len() < horizon;
+            if is_final && view.is_empty() {
+                return if self.games == 0 {
+                    self.refuse_skipped(Fault::NoGame).map(|()| None)
+                } else {
+                    self.refuse_if_strict().map(|()| None)
+                };
+            }
+
+            if let Some(resync) = &mut self.resync {
+                let (found, is_short) = (resync.search(view, is_final), view.len() < horizon);
+                self.consume(found.unwrap_or_else(|searched| searched));
+                match found {
+                    Ok(_) => self.resync = None,
+                    Err(_) if is_short && !is_final => self.fill()?,
+                    Err(_) => {}
+                }
+                continue;
+            }
+            let piece = (!view.is_empty()).then(|| {
+                frame::next_piece(view, is_final, self.context, &self.options, &mut self.tags)
+            });
+            match piece.flatten() {
+                Some(Piece::Game(frame)) => {
+                    self.refuse_if_strict()?;
+                    self.games += 1;
+                    self.context.follows_tags = !self.tags.is_empty();
+                    if frame.end - frame.start > game_size {
+                        let error = self.error_at(Fault::GameSize(game_size), frame.start);
+                        self.consume(frame.end);
+                        return Err(error);
+                    }
+                    let skipped = self.skipped.take().map(|(place, _)| place);
+                    let header = Header {
+                        frame,
+                        place: self.place,
+                        number: self.games,
+                        encoding: self.source.encoding(),
+                        skipped,
+                    };
+                    self.consume(frame.end);
+                    return Ok(Some(header));
+                }
+                Some(Piece::Gap { length, text }) => {
+                    if let Some(at) = text.filter(|_| self.skipped.is_none()) {
+                        let line = Excerpt::new(&view[at..length], 0);
+                        self.skipped =
+                            Some((self.place.after(&view[..at], self.source.encoding()), line));
+                    }
+                    self.consume(length);
+                }
+                None if view.len() < horizon => self.fill()?,
+                None => {
+                    self.resync = Some(Resync::new(!frame::begins_with_tag(view)));
+                    self.games += 1;
+                    let error = self.error_at(Fault::GameSize(game_size), 0);
+                    self.consume(game_size.max(1));
+                    return Err(error);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn refuse_if_strict(&mut self) -> Result<(), Error> {
+        if self.options.moves.is_strict() {
+            self.refuse_skipped(Fault::Strict(WarningKind::SkippedText))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn refuse_skipped(&mut self, fault: Fault) -> Result<(), Error> {
+        self.skipped.take().map_or(Ok(()), |(place, excerpt)| {
+            Err(Error::new(fault, place, self.games + 1, Some(excerpt)))
+        })
+    }
+
+    fn error_at(&self, fault: Fault, at: usize) -> Error {
+        let (before, game) = self.buffer[self.start..self.end].split_at(at);
+        let excerpt = Excerpt::new(&game[..game.len().min(self.options.limits.game_size)], 0);
+        Error::new(
+            fault,
+            self.place.after(before, self.source.encoding()),
+            self.games,
+            Some(excerpt),
+        )
+    }
+
+    #[inline]
+    fn consume(&mut self, length: usize) {
+        let consumed = &self.buffer[self.start..self.start + length];
+        self.place = self.place.after(consumed, self.source.encoding());
+        self.context.starts_line = self.place.column() == 1;
+        self.start += length;
+    }
+
+    /// Reads at least one byte more, unless the input ends.
+    fn fill(&mut self) -> Result<(), Error> {
+        let pending = self.end - self.start;
+        let wanted = if pending < EAGER_SIZE {
+            pending + 1
+        } else {
+            self.options.limits.horizon().min(2 * pending)
+        };
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, pending);
+        }
+        // The buffer starts small, for the sake of single games, and grows with the input.
+        let size =
+            (wanted + MIN_ROOM).max(INITIAL_BUFFER.min(4 * self.buffer.len()).max(EAGER_SIZE));
+        if self.buffer.len() < size {
+            self.buffer.resize(size, 0);
+        }
+        while self.end < wanted && !self.source.is_finished() {
+            match self.source.read(&mut self.buffer[self.end..]) {
+                Ok(length) => self.end += length,
+                Err(error) => {
+                    self.has_failed = true;
+                    let place = self.place.after(&self.buffer[..self.end], self.source.encoding());
+                    return Err(Error::new(Cause::Io(error), place, self.games + 1, None));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<R> fmt::Debug for Reader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader")
+            .field("place", &self.place)
+            .field("games", &self.games)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The games of an input as validated trees, from [`Reader::games`].
+#[derive(Debug)]
+pub struct Games<R>(Reader<R>);
+
+impl<R: Read> Games<R> {
+    /// See [`Reader::final_warning`].
+    pub fn final_warning(&self) -> Option<Warning> {
+        self.0.final_warning()
+    }
+}
+
+impl<R: Read> Iterator for Games<R> {
+    type Item = Result<Game, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0
+            .next_record()
+            .and_then(|record| record.map(|record| record.to_game()).transpose())
+            .transpose()
+    }
+}
+
+impl<R: Read> std::iter::FusedIterator for Games<R> {}

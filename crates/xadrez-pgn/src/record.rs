@@ -1,0 +1,193 @@
+//! One game's text, borrowed from the reader.
+
+use std::{borrow::Cow, cell::OnceCell, fmt};
+
+use xadrez_notation::Tokens;
+
+use crate::{
+    Error, Excerpt, Game, Place, ReadOptions, Replay,
+    encoding::{Encoding, decode_text, decode_value, undecoded_offset},
+    error::Cause,
+    frame::{Frame, TagSpan},
+};
+
+/// All that is known of a record apart from its bytes and its tags.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Header {
+    pub(crate) frame: Frame,
+    /// The place of the first byte, which may be white space before the game.
+    pub(crate) place: Place,
+    pub(crate) number: u64,
+    pub(crate) encoding: Encoding,
+    /// The first text that was skipped before the game.
+    pub(crate) skipped: Option<Place>,
+}
+
+/// The text of one game, of which nothing is checked or decoded until it is asked for.
+pub struct Record<'a> {
+    pub(crate) framed: Framed<'a>,
+    movetext: OnceCell<Cow<'a, str>>,
+}
+
+/// A record without its cache, which would keep the lifetime from shrinking.
+pub(crate) struct Framed<'a> {
+    pub(crate) bytes: &'a [u8],
+    pub(crate) spans: &'a [TagSpan],
+    pub(crate) header: Header,
+    pub(crate) options: &'a ReadOptions,
+}
+
+/// A tag of a [`Record`].
+#[derive(Clone, Copy)]
+pub struct Tag<'a> {
+    bytes: &'a [u8],
+    pub(crate) span: &'a TagSpan,
+}
+
+impl<'a> Record<'a> {
+    #[inline]
+    pub(crate) fn new(
+        bytes: &'a [u8],
+        spans: &'a [TagSpan],
+        header: Header,
+        options: &'a ReadOptions,
+    ) -> Self {
+        Self { framed: Framed { bytes, spans, header, options }, movetext: OnceCell::new() }
+    }
+
+    /// The game's number in the input, from 1. Bad games count too.
+    pub fn number(&self) -> u64 {
+        self.framed.header.number
+    }
+
+    /// Where the game begins.
+    pub fn place(&self) -> Place {
+        self.framed.place_at(self.framed.header.frame.start)
+    }
+
+    /// The game exactly as the input has it, with the blank line after it.
+    pub fn bytes(&self) -> Cow<'a, [u8]> {
+        self.framed.header.encoding.restore(&self.framed.bytes[self.framed.header.frame.start..])
+    }
+
+    /// The well-formed tags, in the order of the input.
+    #[inline]
+    pub fn tags(&self) -> impl DoubleEndedIterator<Item = Tag<'a>> + ExactSizeIterator + use<'a> {
+        self.framed.tags()
+    }
+
+    /// The value of a tag; the later one if it stands twice.
+    #[inline]
+    pub fn tag(&self, name: &str) -> Option<Cow<'a, str>> {
+        self.tags().rfind(|tag| tag.is(name)).map(|tag| tag.value())
+    }
+
+    /// The text after the tags.
+    #[inline]
+    pub fn movetext(&self) -> &str {
+        self.movetext
+            .get_or_init(|| decode_text(&self.framed.bytes[self.framed.header.frame.movetext..]))
+    }
+
+    /// The tokens of the [`movetext`](Self::movetext), with no move checked against a position.
+    #[inline]
+    pub fn tokens(&self) -> Tokens<'_> {
+        self.framed.options.moves.tokens(self.movetext())
+    }
+
+    /// Starts to play the game through. It fails at once if the tags are bad.
+    #[inline]
+    pub fn replay(&self) -> Result<Replay<'_>, Error> {
+        Replay::new(&self.framed, self.movetext())
+    }
+
+    /// The game as a tree, with every move of every variation checked.
+    pub fn to_game(&self) -> Result<Game, Error> {
+        Game::read(self)
+    }
+}
+
+impl<'a> Framed<'a> {
+    #[inline]
+    pub(crate) fn tags(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Tag<'a>> + ExactSizeIterator + use<'a> {
+        let bytes = self.bytes;
+        self.spans.iter().map(move |span| Tag { bytes, span })
+    }
+
+    pub(crate) fn place_at(&self, offset: usize) -> Place {
+        self.header.place.after(&self.bytes[..offset], self.header.encoding)
+    }
+
+    /// The offset in the record of one in the decoded movetext.
+    pub(crate) fn movetext_offset(&self, decoded: usize) -> usize {
+        let start = self.header.frame.movetext;
+        start + undecoded_offset(&self.bytes[start..], decoded)
+    }
+
+    #[cold]
+    pub(crate) fn error(&self, cause: impl Into<Cause>, offset: usize) -> Error {
+        let start = self.header.frame.start;
+        let excerpt = Excerpt::new(&self.bytes[start..], offset - start);
+        Error::new(cause, self.place_at(offset), self.header.number, Some(excerpt))
+    }
+}
+
+impl<'a> Tag<'a> {
+    /// Whether the tag has this name. It is cheaper than comparing with [`name`](Self::name).
+    #[inline]
+    pub fn is(&self, name: &str) -> bool {
+        self.name_bytes() == name.as_bytes() || !name.is_ascii() && self.name() == name
+    }
+
+    /// The name.
+    #[inline]
+    pub fn name(&self) -> Cow<'a, str> {
+        decode_value(self.name_bytes())
+    }
+
+    /// The value, decoded and unescaped. A backslash before anything but a quote or another
+    /// backslash stands for itself.
+    #[inline]
+    pub fn value(&self) -> Cow<'a, str> {
+        let value = decode_value(self.value_bytes());
+        if self.span.is_escaped { unescape(&value).into() } else { value }
+    }
+
+    /// The value as the input has it, neither decoded nor unescaped. UTF-16 has become UTF-8.
+    #[inline]
+    pub fn value_bytes(&self) -> &'a [u8] {
+        &self.bytes[self.span.value.clone()]
+    }
+
+    #[inline]
+    pub(crate) fn name_bytes(&self) -> &'a [u8] {
+        &self.bytes[self.span.name.clone()]
+    }
+}
+
+fn unescape(value: &str) -> String {
+    let mut chars = value.chars().peekable();
+    let next = || {
+        chars
+            .next()
+            .map(|c| chars.next_if(|next| c == '\\' && matches!(next, '"' | '\\')).unwrap_or(c))
+    };
+    std::iter::from_fn(next).collect()
+}
+
+impl fmt::Debug for Record<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Record")
+            .field("number", &self.number())
+            .field("place", &self.place())
+            .finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Tag<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{} {:?}]", self.name(), self.value())
+    }
+}

@@ -1,0 +1,98 @@
+//! Which tags are written, and in what order.
+
+use std::borrow::Cow;
+
+use xadrez_board::{Outcome, Position, Setup, Variant};
+
+use super::Layout;
+use crate::{
+    Tags,
+    replay::start::{parse_result, parse_variant},
+};
+
+/// The standard's Seven Tag Roster, with what stands for an unknown value.
+const ROSTER: [(&str, &str); 7] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+    ("Result", "*"),
+];
+
+type Section<'a> = Vec<(&'a str, Cow<'a, str>)>;
+
+/// A game's tags, made to agree with how it starts and ends.
+pub(crate) fn tag_section<'a>(
+    tags: &'a Tags,
+    start: &Position,
+    outcome: Option<Outcome>,
+    layout: Layout,
+) -> Section<'a> {
+    let mut section: Section = Vec::with_capacity(tags.len() + 3);
+    section.extend(tags.iter().map(|(name, value)| (name, value.into())));
+
+    // A tag that contradicts the marker is kept, since one of the two is right.
+    let result = tags.get("Result").and_then(parse_result).flatten().or(outcome);
+    set(&mut section, "Result", result.map_or("*", Outcome::as_str).into());
+    state_start(&mut section, start);
+
+    if layout == Layout::Export {
+        for (name, unknown) in ROSTER {
+            if !section.iter().any(|tag| tag.0 == name) {
+                section.push((name, unknown.into()));
+            }
+        }
+        section.sort_by_key(|&(name, _)| {
+            (ROSTER.iter().position(|tag| tag.0 == name).unwrap_or(ROSTER.len()), name)
+        });
+    }
+    section
+}
+
+/// Sets `Variant`, `FEN` and `SetUp`, keeping their text where it says the right thing.
+fn state_start(section: &mut Section, start: &Position) {
+    let is_chess960 = start.variant() == Variant::Chess960;
+    let variant = take_spelling(section, "Variant").map(|value| parse_variant(&value));
+    match variant {
+        Some(Some(stated)) if stated.unwrap_or_default() == start.variant() => {}
+        None if !is_chess960 => {}
+        _ => set(section, "Variant", if is_chess960 { "Chess960" } else { "Standard" }.into()),
+    }
+
+    let is_start = |fen: &str| {
+        let setup = fen.parse().map(|setup| Setup { variant: start.variant(), ..setup });
+        let is_inferred_rightly =
+            is_chess960 || fen.parse().is_ok_and(|setup: Setup| setup.variant == Variant::Standard);
+        is_inferred_rightly
+            && setup.is_ok_and(|setup| setup.validate_relaxed().as_ref() == Ok(start))
+    };
+    match take_spelling(section, "FEN") {
+        None if *start == Position::START && !is_chess960 => return,
+        Some(fen) if is_start(&fen) => {}
+        _ => set(section, "FEN", start.to_string().into()),
+    }
+    take_spelling(section, "SetUp");
+    set(section, "SetUp", "1".into());
+}
+
+/// Readers take these names in any case. This leaves only the last such tag, spelt rightly, and
+/// returns its value.
+fn take_spelling<'a>(section: &mut Section<'a>, name: &'static str) -> Option<Cow<'a, str>> {
+    let last = section.iter().rposition(|tag| tag.0.eq_ignore_ascii_case(name))?;
+    let (mut index, value) = (0, section[last].1.clone());
+    section[last].0 = name;
+    section.retain(|tag| {
+        index += 1;
+        index > last || !tag.0.eq_ignore_ascii_case(name)
+    });
+    Some(value)
+}
+
+fn set<'a>(section: &mut Section<'a>, name: &'static str, value: Cow<'a, str>) {
+    match section.iter_mut().find(|tag| tag.0 == name) {
+        Some(tag) => tag.1 = value,
+        None => section.push((name, value)),
+    }
+}

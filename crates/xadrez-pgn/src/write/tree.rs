@@ -1,0 +1,51 @@
+//! Walking a tree in the order in which PGN writes it.
+
+use std::io::Write;
+
+use super::GameWriter;
+use crate::{Game, Node};
+
+enum Task<'a> {
+    /// A main continuation, its alternatives, and the rest of its line.
+    Line(Node<'a>),
+    /// An alternative with its line in brackets, and then the alternatives after it.
+    Variation(Node<'a>),
+    Close,
+}
+
+pub(super) fn write(stream: &mut GameWriter<impl Write>, game: &Game) {
+    game.root().comments().iter().for_each(|comment| stream.push_comment(comment));
+    let mut tasks = Vec::from_iter(game.root().next().map(Task::Line));
+    while let Some(task) = tasks.pop() {
+        match task {
+            Task::Line(first) => {
+                for node in std::iter::successors(Some(first), Node::next) {
+                    write_node(stream, node);
+                    if let Some(alternative) =
+                        node.next_sibling().filter(|_| stream.options.has_variations)
+                    {
+                        tasks.extend(node.next().map(Task::Line));
+                        tasks.push(Task::Variation(alternative));
+                        break;
+                    }
+                }
+            }
+            Task::Variation(node) => {
+                stream.open();
+                write_node(stream, node);
+                tasks.extend(node.next_sibling().map(Task::Variation));
+                tasks.push(Task::Close);
+                tasks.extend(node.next().map(Task::Line));
+            }
+            Task::Close => stream.close(),
+        }
+    }
+}
+
+#[inline]
+fn write_node(stream: &mut GameWriter<impl Write>, node: Node) {
+    let (Some(ply), notes) = (node.ply(), node.notes()) else { return };
+    stream.play_legal(ply, &notes.before);
+    notes.nags.iter().for_each(|&nag| stream.push_nag(nag));
+    notes.after.iter().for_each(|comment| stream.push_comment(comment));
+}

@@ -1,0 +1,171 @@
+//! Walking and editing the tree, and typed annotations.
+
+use std::time::Duration;
+
+use xadrez_board::{Color, Outcome, Square};
+use xadrez_notation::{Nag, Ply};
+use xadrez_pgn::{Arrow, Date, Evaluation, Game, MarkColor, Score, SquareMark, TimeControl};
+
+use crate::support::movetext;
+
+#[test]
+fn notes_go_where_they_stand() {
+    let game: Game = "{game} 1. {before} e4 $1 {after} {} ({intro} $142 1. d4) {next} 1... e5 (1... c5) {last} ({only words}) *".parse().unwrap();
+    let (e4, d4) = (game.root().next().unwrap(), game.root().children().nth(1).unwrap());
+    assert_eq!(game.root().comments(), ["game"]);
+    assert_eq!(
+        (e4.comments_before(), e4.nags(), e4.comments()),
+        (&["before".to_owned()][..], &[Nag::GOOD][..], &["after".to_owned()][..])
+    );
+    assert_eq!(d4.comments_before(), ["intro"]);
+    assert_eq!(d4.nags(), [Nag(142)]);
+    assert_eq!(e4.next().unwrap().comments_before(), ["next"]);
+    assert_eq!(e4.next().unwrap().comments(), ["last", "only words"]);
+}
+
+#[test]
+fn variations_are_added_promoted_and_deleted() {
+    let mut game: Game = "1. e4 e5 2. Nf3".parse().unwrap();
+    let mut cursor = game.cursor_mut();
+    cursor.play_text("e4").unwrap();
+    let french = cursor.play_text("e6").unwrap();
+    cursor.back();
+    cursor.play_text("c5").unwrap();
+    let deepest = cursor.play(Ply::Pass).unwrap();
+    assert!(cursor.play_text("Ke7").is_err());
+    assert!(cursor.promote());
+    assert_eq!(movetext(&game), "1. e4 e5 (1... c5 2. --) (1... e6) 2. Nf3 *");
+
+    let mut cursor = game.cursor_mut();
+    assert!(cursor.go_to(french));
+    cursor.promote_to_main_line();
+    assert!(!cursor.promote());
+    assert!(cursor.go_to(deepest) && cursor.back() && cursor.delete());
+    assert_eq!(
+        cursor.position().to_string(),
+        "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1"
+    );
+    assert!(!cursor.go_to(deepest));
+    cursor.go_to_start();
+    assert!(!cursor.delete() && !cursor.back());
+    game.set_outcome(Some(Outcome::Draw));
+    assert_eq!(movetext(&game), "1. e4 e6 (1... e5 2. Nf3) 1/2-1/2");
+    assert_eq!(game.end().fullmove_number(), 2);
+}
+
+#[test]
+fn commands_are_typed_and_unknown_ones_kept() {
+    let mut game: Game = "1. e4 {[%clk 1:02:03.5] Good. [%eval -0.35,24] [%foo a b]} {[%csl Gd5][%cal Re2e4,\n Bg1f3] [%emt 0:07]} *".parse().unwrap();
+    let node = game.root().next().unwrap();
+    assert_eq!(
+        (node.clock(), node.elapsed()),
+        (Some(Duration::from_millis(3_723_500)), Some(Duration::from_secs(7)))
+    );
+    assert_eq!(
+        node.evaluation(),
+        Some(Evaluation { score: Score::Centipawns(-35), depth: Some(24) })
+    );
+    assert!(node.square_marks().eq([SquareMark { color: MarkColor::Green, square: Square::D5 }]));
+    assert_eq!(
+        node.arrows().last(),
+        Some(Arrow { color: MarkColor::Blue, from: Square::G1, to: Square::F3 })
+    );
+    assert_eq!(node.text(), "Good.");
+
+    let mut cursor = game.cursor_mut();
+    cursor.forward();
+    cursor.set_clock(Some(Duration::from_secs(65)));
+    cursor.set_evaluation(Some(Evaluation { score: Score::Mate(-2), depth: None }));
+    cursor.set_elapsed(None);
+    cursor.set_arrows(&[]);
+    cursor.set_square_marks(
+        &[Square::A1, Square::B2].map(|square| SquareMark { color: MarkColor::Red, square }),
+    );
+    assert_eq!(
+        movetext(&game),
+        "1. e4 {[%csl Ra1,Rb2] [%eval #-2] [%clk 0:01:05] Good. [%foo a b]} *"
+    );
+}
+
+#[test]
+fn malformed_commands_are_no_values() {
+    let game: Game = "1. e4 {[%clk -1:00] [%emt 99999999999999999999:0:0] [%eval nan] [%cal Xe2e4,Gé] [%csl G} *".parse().unwrap();
+    let node = game.root().next().unwrap();
+    assert_eq!(
+        (node.clock(), node.elapsed(), node.evaluation(), node.arrows().count()),
+        (None, None, None, 0)
+    );
+}
+
+#[test]
+fn dates_ratings_and_time_controls() {
+    for (text, expected) in [
+        ("2024.03.09", "2024.03.09"),
+        ("1951.??.??", "1951.??.??"),
+        ("2024-3-9", "2024.03.09"),
+        ("1900", "1900.??.??"),
+    ] {
+        assert_eq!(Date::parse(text).unwrap().to_string(), expected);
+    }
+    assert!(
+        ["????.??.??", "09.03.2024", "2023.02.29", "2024.13.01", "2024.1.1.1"]
+            .iter()
+            .all(|text| Date::parse(text).is_none())
+    );
+    for text in ["-", "300", "180+2", "40/10+0.1", "40/5400+30:1800+30", "*180", "1/259200"] {
+        assert_eq!(TimeControl::parse(text).unwrap().to_string(), text);
+    }
+    assert!(["?", "", "5 min", "40/", "+2"].iter().all(|text| TimeControl::parse(text).is_none()));
+
+    let game: Game = "[WhiteElo \"2548\"] [BlackElo \"?\"] [Black \"?\"] [UTCDate \"2025.05.01\"] [TimeControl \"300+3\"] *".parse().unwrap();
+    let tags = game.tags();
+    assert_eq!(
+        (tags.rating(Color::White), tags.rating(Color::Black), tags.player(Color::Black)),
+        (Some(2548), None, None)
+    );
+    assert_eq!(
+        (
+            tags.date().unwrap().month(),
+            tags.time_control().unwrap().periods()[0].increment.as_secs()
+        ),
+        (Some(5), 3)
+    );
+}
+
+#[test]
+fn equality_sees_every_part_of_a_game() {
+    let texts = [
+        "1. e4 *",
+        "1. d4 *",
+        "1. e4 1-0",
+        "1. e4 e5 *",
+        "1. e4 (1. d4) *",
+        "1. e4! *",
+        "1. e4 {a} *",
+        "1. {a} e4 *",
+        "{a} 1. e4 *",
+        "[A \"b\"] 1. e4 *",
+    ];
+    let games = texts.map(|text| text.parse::<Game>().unwrap());
+    for (index, game) in games.iter().enumerate() {
+        assert!(
+            games
+                .iter()
+                .enumerate()
+                .all(|(other_index, other)| (game == other) == (index == other_index))
+        );
+    }
+    assert!("1. e4 * 1. d4 *".parse::<Game>().is_err());
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_game_serialises_as_its_pgn() {
+    let game: Game = "[Z \"1\"] [A \"2\"] 1. e4 {hi} (1. d4) 1-0".parse().unwrap();
+    let json = serde_json::to_string(&game).unwrap();
+    assert_eq!(json, r#""[Z \"1\"]\n[A \"2\"]\n[Result \"1-0\"]\n\n1.e4 {hi} (1.d4) 1-0""#);
+    assert_eq!(serde_json::from_str::<Game>(&json).unwrap(), game);
+    assert!(serde_json::from_str::<Game>("\"1. e5\"").is_err());
+    assert_eq!(serde_json::to_string(game.tags()).unwrap(), r#"{"Z":"1","A":"2"}"#);
+    assert!(serde_json::from_str::<xadrez_pgn::Tags>(r#"{"a b":"c"}"#).is_err());
+}

@@ -1,0 +1,172 @@
+//! Reads games, checks every move, and writes them in another notation.
+
+use std::{io, path::PathBuf, process::ExitCode};
+
+use clap::{Parser, ValueEnum};
+use xadrez_board::Outcome;
+use xadrez_cli::{
+    games::ReadArgs,
+    output::Output,
+    report::{Report, Status},
+    tag_filter::TagFilter,
+};
+use xadrez_notation::{Language, MoveText, MoveWriter, Notation, Origins};
+use xadrez_pgn::{Error, Game, Layout, Record, Tags, Warning, WriteOptions, Writer};
+
+const EXAMPLES: &str = "Examples:
+  xadrez-convert games.pgn --to long --to-language de -o partien.pgn
+  echo '1. P-K4 P-K4 2. Kt-KB3' | xadrez-convert --format moves
+  xadrez-convert dump.pgn.zst --tag 'WhiteElo>=2500' --bad-games bad.pgn";
+
+/// Read games, check every move, and write them in another notation.
+///
+/// A bad game is reported and not written. Exit code: 0 if all is good, 1 if some game is bad, 2
+/// for wrong usage or failed input or output.
+#[derive(Parser)]
+#[command(name = "xadrez-convert", version, after_help = EXAMPLES)]
+struct Args {
+    /// Notation to write: san, long, coordinate, numeric or descriptive
+    #[arg(long, value_name = "N", default_value = "san")]
+    to: Notation,
+
+    /// Piece letters to write: an ISO 639-1 code, figurine, or your own as P,N,B,R,Q,K
+    #[arg(long, value_name = "L", default_value = "en")]
+    to_language: Language,
+
+    /// What to write of each game
+    #[arg(long, value_name = "F", default_value = "pgn")]
+    format: Format,
+
+    /// Write to this file, which is replaced only once the output is whole
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Take only games that meet every such condition: White=Tal, Event~open (contains, in any
+    /// case), Result!=1-0, WhiteElo>=2500, Date<1950. The others are not checked
+    #[arg(long, value_name = "CONDITION")]
+    tag: Vec<TagFilter>,
+
+    /// Set the bad games aside in this file, byte for byte
+    #[arg(long, value_name = "FILE")]
+    bad_games: Option<PathBuf>,
+
+    /// Write the knight as Kt in descriptive notation
+    #[arg(long)]
+    kt: bool,
+
+    /// Leave out comments and annotation glyphs
+    #[arg(long)]
+    no_comments: bool,
+
+    /// Leave out variations
+    #[arg(long)]
+    no_variations: bool,
+
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// The standard's export format: tags, moves, comments and variations
+    Pgn,
+    /// The same, with the tags as they came and the moves on one line
+    Compact,
+    /// The main line and the result, a game a line
+    Moves,
+    /// The tags, the main line and the result, a JSON value a line
+    Json,
+}
+
+#[derive(serde::Serialize)]
+struct JsonGame<'a> {
+    tags: &'a Tags,
+    moves: Vec<MoveText>,
+    result: &'static str,
+}
+
+enum Converted {
+    Unwanted,
+    Good(io::Result<Vec<u8>>, Vec<Warning>),
+    Bad(Error, Vec<u8>),
+}
+
+impl Args {
+    fn convert(&self, record: &Record) -> Converted {
+        if !self.tag.iter().all(|filter| filter.accepts(record)) {
+            return Converted::Unwanted;
+        }
+        match record.to_game() {
+            Ok(game) => Converted::Good(self.write(&game), game.warnings().to_vec()),
+            Err(error) => Converted::Bad(error, record.bytes().into_owned()),
+        }
+    }
+
+    fn write(&self, game: &Game) -> io::Result<Vec<u8>> {
+        let moves = MoveWriter::new(self.to).language(self.to_language).knight_as_kt(self.kt);
+        let pgn = |layout| {
+            WriteOptions::new(layout)
+                .comments(!self.no_comments)
+                .nags(!self.no_comments)
+                .variations(!self.no_variations)
+        };
+        let options = match self.format {
+            Format::Pgn => pgn(Layout::Export),
+            Format::Compact => pgn(Layout::Compact),
+            Format::Moves => WriteOptions::new(Layout::Moves),
+            Format::Json => return json(game, &moves),
+        };
+        let mut writer = Writer::with_options(Vec::new(), options.moves(moves));
+        writer.write_game(game)?;
+        Ok(writer.into_inner())
+    }
+}
+
+fn json(game: &Game, writer: &MoveWriter) -> io::Result<Vec<u8>> {
+    let mut origins = Origins::new(game.start());
+    let moves = game.main_line().map(|(position, ply, _)| {
+        let text = writer.write_with_origins(&position, &origins, ply);
+        origins.advance(ply);
+        text
+    });
+    let result = game.outcome().map_or("*", Outcome::as_str);
+    let mut line =
+        serde_json::to_vec(&JsonGame { tags: game.tags(), moves: moves.collect(), result })?;
+    line.push(b'\n');
+    Ok(line)
+}
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    Report::run(|report| {
+        anyhow::ensure!(
+            args.output.is_none() || args.output != args.bad_games,
+            "-o and --bad-games name the same file"
+        );
+        let mut output = Output::create(args.output.as_deref())?;
+        let mut set_aside =
+            args.bad_games.as_deref().map(|path| Output::create(Some(path))).transpose()?;
+        let work = |record: &Record| args.convert(record);
+        args.read.for_each_game(
+            report,
+            !output.is_terminal(),
+            work,
+            |converted, diagnostics| {
+                match converted {
+                    Converted::Unwanted => {}
+                    Converted::Good(text, warnings) => {
+                        diagnostics.warnings(&warnings);
+                        output.write(&text?)?;
+                    }
+                    Converted::Bad(error, bytes) => {
+                        diagnostics.error(&error);
+                        set_aside.as_mut().map(|file| file.write(&bytes)).transpose()?;
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        let is_whole = report.status() != Status::Failed;
+        set_aside.into_iter().chain([output]).try_for_each(|file| file.finish(is_whole))
+    })
+}

@@ -1,0 +1,238 @@
+//! Counts the lines of play from a position, exactly or by sampling.
+
+use std::{
+    io::{self, BufRead, BufReader, Read, Write},
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Context, ensure};
+use clap::Parser;
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use xadrez_board::{Position, Setup};
+use xadrez_cli::{
+    estimate::{self, Estimate},
+    input::{self, Input},
+    report::{Report, Status},
+};
+use xadrez_notation::{Epd, MoveWriter};
+
+const EXAMPLES: &str = "Examples:
+  xadrez-perft --depth 6 --divide
+  xadrez-perft --suite standard.epd --depth 5
+  xadrez-perft --depth 80 --estimate      (how many games of 40 moves are there?)";
+
+/// Below this depth a count is over before threads could help.
+const PARALLEL_DEPTH: u32 = 5;
+const ESTIMATE_RUNS: u64 = 50;
+const MAX_ESTIMATE_DEPTH: u32 = 20_000;
+const MAX_SUITE_LINE: u64 = 1 << 16;
+
+/// Count the lines of legal play of a given length. The last line of output is the count alone.
+#[derive(Parser)]
+#[command(name = "xadrez-perft", version, after_help = EXAMPLES)]
+struct Args {
+    /// The position to start from [default: the initial one]
+    #[arg(long, conflicts_with = "suite")]
+    fen: Option<Setup>,
+
+    /// The length of the lines, in plies; with --suite, the deepest count to check
+    #[arg(long, value_name = "D", required_unless_present = "suite")]
+    depth: Option<u32>,
+
+    /// Print the count after each first move too
+    #[arg(long, conflicts_with_all = ["suite", "estimate"])]
+    divide: bool,
+
+    /// Play every move of the last ply, rather than count them
+    #[arg(long, conflicts_with = "estimate")]
+    no_bulk: bool,
+
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "T")]
+    threads: Option<NonZeroUsize>,
+
+    /// Check the counts in an EPD file of lines such as "FEN; D1 20; D2 400"
+    #[arg(long, value_name = "FILE")]
+    suite: Option<PathBuf>,
+
+    /// Estimate the count by random sampling, with its standard error
+    #[arg(long, conflicts_with = "suite")]
+    estimate: bool,
+
+    /// The number of games to sample
+    #[arg(long, value_name = "N", default_value_t = 100_000, requires = "estimate")]
+    #[arg(value_parser = clap::value_parser!(u64).range(ESTIMATE_RUNS..=10_000_000))]
+    samples: u64,
+
+    /// The seed of the sample
+    #[arg(long, default_value_t = 0, requires = "estimate")]
+    seed: u64,
+}
+
+fn play_every_leaf(position: &Position, depth: u32) -> u64 {
+    let moves = position.legal_moves();
+    let next = moves.iter().map(|&mv| position.play_unchecked(mv));
+    match depth {
+        0 => 1,
+        1 => next.map(|leaf| _ = std::hint::black_box(&leaf)).count() as u64,
+        _ => next.map(|next| play_every_leaf(&next, depth - 1)).sum(),
+    }
+}
+
+impl Args {
+    /// `depth` must be within the limit.
+    fn count(&self, position: &Position, depth: u32) -> u64 {
+        if depth >= PARALLEL_DEPTH {
+            position
+                .legal_moves()
+                .par_iter()
+                .map(|&mv| self.count(&position.play_unchecked(mv), depth - 1))
+                .sum()
+        } else if self.no_bulk {
+            play_every_leaf(position, depth)
+        } else {
+            position.perft(depth).unwrap_or_default()
+        }
+    }
+
+    fn run_count(&self, report: &mut Report, start: &Position, depth: u32) -> anyhow::Result<()> {
+        ensure!(
+            depth <= Position::MAX_PERFT_DEPTH,
+            "the depth is past the limit of {}; try --estimate",
+            Position::MAX_PERFT_DEPTH
+        );
+        let mut counts = Vec::new();
+        if let Some(rest) = depth.checked_sub(1) {
+            let moves = start.legal_moves();
+            for &mv in report.step_progress("counting", moves.len()).wrap_iter(moves.iter()) {
+                counts.push((
+                    MoveWriter::UCI.write(start, mv),
+                    self.count(&start.play_unchecked(mv), rest),
+                ));
+            }
+        }
+        report.end_progress();
+        counts.sort();
+        for (mv, count) in counts.iter().filter(|_| self.divide) {
+            writeln!(io::stdout(), "{mv}: {count}")?;
+        }
+        Ok(writeln!(
+            io::stdout(),
+            "{}",
+            counts.iter().map(|(_, count)| count).sum::<u64>() + u64::from(depth == 0)
+        )?)
+    }
+
+    fn run_estimate(
+        &self,
+        report: &mut Report,
+        start: &Position,
+        depth: u32,
+    ) -> anyhow::Result<()> {
+        ensure!(depth <= MAX_ESTIMATE_DEPTH, "the depth is past the limit of {MAX_ESTIMATE_DEPTH}");
+        let (population, bar) = (
+            self.samples / ESTIMATE_RUNS,
+            report.step_progress("sampling", ESTIMATE_RUNS as usize),
+        );
+        let mut random = fastrand::Rng::with_seed(self.seed);
+        let seeds: Vec<u64> = (0..ESTIMATE_RUNS).map(|_| random.u64(..)).collect();
+        let runs =
+            seeds.par_iter().map(|&seed| estimate::run(start, depth, population as usize, seed));
+        let estimate = Estimate::combine(&runs.inspect(|_| bar.inc(1)).collect::<Vec<_>>());
+        report.end_progress();
+        let (percent, samples) = (100.0 * estimate.relative_error, population * ESTIMATE_RUNS);
+        Ok(writeln!(
+            io::stdout(),
+            "standard error {percent:.3}% from {samples} sampled games of {depth} plies\n{estimate}"
+        )?)
+    }
+
+    /// How many counts of a line were checked, or the byte and the cause of its fault.
+    fn check_line(&self, line: &str) -> Result<usize, (usize, String)> {
+        let epd = line.parse::<Epd>().map_err(|error| (error.offset(), error.to_string()))?;
+        let position = epd.position().map_err(|error| (0, error.to_string()))?;
+        let depths = epd.operations().filter_map(|(opcode, operands)| {
+            Some((opcode.strip_prefix(['D', 'd'])?.parse().ok()?, opcode, operands))
+        });
+        let depths: Vec<(u32, _, _)> = depths.collect();
+        if depths.is_empty() {
+            return Err((0, "the line has no count such as D1 20".into()));
+        }
+        let wanted =
+            || depths.iter().filter(|&&(depth, ..)| self.depth.is_none_or(|most| depth <= most));
+        for &(depth, opcode, operands) in wanted() {
+            let fault = |cause: String| (line.rfind(&format!("{opcode} ")).unwrap_or(0), cause);
+            let expected: u64 = operands
+                .join(" ")
+                .parse()
+                .map_err(|_| fault(format!("{opcode} needs one whole number")))?;
+            if depth > Position::MAX_PERFT_DEPTH {
+                return Err(fault(format!(
+                    "the depth is past the limit of {}",
+                    Position::MAX_PERFT_DEPTH
+                )));
+            }
+            let count = self.count(&position, depth);
+            if count != expected {
+                return Err(fault(format!("depth {depth} has {count} lines, not {expected}")));
+            }
+        }
+        Ok(wanted().count())
+    }
+
+    fn run_suite(&self, report: &mut Report, path: &Path) -> anyhow::Result<()> {
+        let name = input::name(path);
+        let file = Input::open(path).with_context(|| format!("cannot read {name}"))?;
+        let bar: ProgressBar = report.byte_progress(&name, file.size);
+        let mut lines = BufReader::with_capacity(
+            256,
+            file.unpacked(&bar).with_context(|| format!("cannot read {name}"))?,
+        );
+        let (mut positions, mut counts, mut bad) = (0, 0, 0);
+        for number in 1_u64.. {
+            let mut bytes = Vec::new();
+            lines.by_ref().take(MAX_SUITE_LINE).read_until(b'\n', &mut bytes)?;
+            let line = String::from_utf8_lossy(&bytes);
+            let checked = match line.trim_start_matches('\u{feff}').trim() {
+                _ if bytes.is_empty() => break,
+                _ if bytes.len() as u64 == MAX_SUITE_LINE && !bytes.ends_with(b"\n") => {
+                    lines.skip_until(b'\n')?;
+                    Err((0, format!("the line is longer than the limit of {MAX_SUITE_LINE} bytes")))
+                }
+                text if text.is_empty() || text.starts_with('#') => continue,
+                _ => self.check_line(&line),
+            };
+            match checked {
+                Ok(checked) => (positions, counts) = (positions + 1, counts + checked),
+                Err((at, cause)) => {
+                    let column = line[..at].chars().count() + 1;
+                    report.say(Status::BadInput, format_args!("{name}:{number}:{column}: {cause}"));
+                    bad += 1;
+                }
+            }
+        }
+        report.end_progress();
+        Ok(writeln!(io::stdout(), "positions={positions} counts={counts} bad={bad}")?)
+    }
+}
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    Report::run(|report| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(xadrez_cli::thread_count(args.threads).get().min(256))
+            .build_global()?;
+        let start = args
+            .fen
+            .map_or(Ok(Position::START), |setup| setup.validate_relaxed())
+            .context("--fen")?;
+        match (&args.suite, args.depth.unwrap_or_default()) {
+            (Some(path), _) => args.run_suite(report, path),
+            (None, depth) if args.estimate => args.run_estimate(report, &start, depth),
+            (None, depth) => args.run_count(report, &start, depth),
+        }
+    })
+}

@@ -1,0 +1,15 @@
+//! What the binaries share. This is no public interface, and may change in any release.
+
+pub mod estimate;
+pub mod games;
+pub mod input;
+pub mod output;
+pub mod report;
+pub mod tag_filter;
+
+use std::{num::NonZeroUsize, thread};
+
+/// The number of threads that a `--threads` option asks for; by default, one for each core.
+pub fn thread_count(option: Option<NonZeroUsize>) -> NonZeroUsize {
+    option.unwrap_or_else(|| thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
+}

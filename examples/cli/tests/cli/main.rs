@@ -1,0 +1,6 @@
+//! The binaries, run as a script would run them.
+
+mod convert;
+mod perft;
+mod shared_data;
+mod support;

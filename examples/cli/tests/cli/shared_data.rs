@@ -1,0 +1,51 @@
+//! The binaries on the large data set.
+
+use serde_json::Value;
+use xadrez_testkit::{book_layouts, shared_path, shared_text};
+
+use crate::support::{CHECK, CONVERT, json_lines, run};
+
+#[test]
+#[ignore = "reads XADREZ_TEST_DATA"]
+fn the_master_games_are_all_good() {
+    let result = run(CHECK, &[shared_path("games/masters.pgn.xz").to_str().unwrap()], "");
+    assert_eq!(
+        (result.code, result.out.as_str(), result.err.as_str()),
+        (0, "games=145716 plies=11264836 bad=0\n", "")
+    );
+}
+
+#[test]
+#[ignore = "reads XADREZ_TEST_DATA"]
+fn the_books_convert_in_every_layout() {
+    for book in ["capablanca", "lasker", "staunton", "odds", "ambiguous", "unresolved"] {
+        for line in json_lines(&shared_text(&format!("descriptive/{book}.jsonl"))) {
+            let tokens: Vec<&str> =
+                line["tokens"].as_array().unwrap().iter().flat_map(Value::as_str).collect();
+            let layouts = book_layouts(&tokens);
+            let bare = layouts.iter().map(|(_, text)| format!("{text} *\n\n"));
+            let tagged =
+                layouts.iter().map(|(name, text)| format!("[Event \"{name}\"]\n\n{text} *\n\n"));
+            let mut args =
+                vec!["--from", "descriptive", "--to", "coordinate", "--format", "json", "--quiet"];
+            args.extend(line["fen"].as_str().into_iter().flat_map(|fen| ["--fen", fen]));
+
+            let result = run(CONVERT, &args, bare.chain(tagged).collect::<String>());
+            let moves: Vec<Value> =
+                json_lines(&result.out).iter().map(|game| game["moves"].clone()).collect();
+            let (good, bad) = if line["uci"].is_array() {
+                (2 * layouts.len(), 0)
+            } else {
+                (0, 2 * layouts.len())
+            };
+            assert_eq!(moves, vec![line["uci"].clone(); good], "{}: {}", line["id"], result.err);
+            assert_eq!(
+                result.err.matches("<stdin>:").count(),
+                bad,
+                "{}: {}",
+                line["id"],
+                result.err
+            );
+        }
+    }
+}
