@@ -77,7 +77,11 @@ pub fn tokens(pgn: &[u8]) -> u64 {
     let count_move = |kind: TokenKind| {
         if let TokenKind::Move(spelling) = kind { count_kept(&spelling) as usize } else { 0 }
     };
-    sum_over_games(pgn, 1, |record| Ok(record.tokens().map(|token| count_move(token.kind)).sum()))
+    sum_over_games(pgn, 1, |record| {
+        let mut moves = 0;
+        record.tokens().for_each(|token| moves += count_move(token.kind));
+        Ok(moves)
+    })
 }
 
 /// Sums the lengths of the tags' values.

@@ -20,6 +20,23 @@ const CASTLING: u16 = 8;
 /// Followed by one kind for each role, those that no pawn may become included.
 const PROMOTION: u16 = 9;
 
+// By kind. Tables, as a `match` would become a jump that real games make unpredictable.
+static MOVERS: [Role; 16] = {
+    use Role::*;
+    [
+        Pawn, Pawn, Knight, Bishop, Rook, Queen, King, Pawn, King, Pawn, Pawn, Pawn, Pawn, Pawn,
+        Pawn, Pawn,
+    ]
+};
+static PROMOTED: [Option<Role>; 16] = {
+    let (mut roles, mut index) = ([None; 16], 0);
+    while index < 6 {
+        roles[PROMOTION as usize + index] = Some(Role::ALL[index]);
+        index += 1;
+    }
+    roles
+};
+
 impl Move {
     #[inline(always)]
     const fn pack(kind: u16, from: Square, target: Square) -> Self {
@@ -58,10 +75,10 @@ impl Move {
         self.0.get() >> 12
     }
 
-    /// The role, unless the move promotes, castles or takes en passant.
+    /// Whether the move promotes, castles or takes en passant.
     #[inline(always)]
-    pub(crate) const fn plain_role(self) -> Option<Role> {
-        Role::from_index((self.kind() as usize).wrapping_sub(1))
+    pub(crate) const fn is_special(self) -> bool {
+        self.kind() >= EN_PASSANT
     }
 
     /// The destination, or for castling the rook's square.
@@ -73,11 +90,7 @@ impl Move {
     /// The role that moves: the king in castling, the pawn in a promotion.
     #[inline(always)]
     pub const fn role(self) -> Role {
-        match self.plain_role() {
-            Some(role) => role,
-            None if self.kind() == CASTLING => Role::King,
-            None => Role::Pawn,
-        }
+        MOVERS[self.kind() as usize]
     }
 
     /// Where the piece starts.
@@ -98,7 +111,7 @@ impl Move {
     /// What the pawn becomes, if the move promotes.
     #[inline(always)]
     pub const fn promotion(self) -> Option<Role> {
-        Role::from_index((self.kind() as usize).wrapping_sub(PROMOTION as usize))
+        PROMOTED[self.kind() as usize]
     }
 
     /// Whether the move captures en passant.

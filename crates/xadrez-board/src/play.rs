@@ -34,9 +34,11 @@ impl Position {
     pub(crate) fn advance_as(&mut self, us: Color, mv: Move) {
         let (from, to) = (mv.from(), mv.target());
         self.end_turn(us);
-        let Some(role) = mv.plain_role() else {
+        if mv.is_special() {
             return self.advance_specially(us, mv);
-        };
+        }
+
+        let role = mv.role();
 
         self.capture_on(to, !us);
         let piece = role.of(us);

@@ -47,6 +47,13 @@ static ORIGINS: [u64; 256] = {
 
 const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
 
+/// A word whose lowest set bit, if any, is the top bit of the first byte that equals `byte`.
+#[inline(always)]
+pub(crate) fn bytes_equal(word: u64, byte: u8) -> u64 {
+    let differences = word ^ (EACH_BYTE * u64::from(byte));
+    differences.wrapping_sub(EACH_BYTE) & !differences & (EACH_BYTE * 0x80)
+}
+
 /// The first eight bytes, with zeros past the end.
 #[inline(always)]
 pub(crate) fn load(bytes: &[u8]) -> u64 {
@@ -73,7 +80,8 @@ pub(crate) fn parse(word: u64, capitals: &Capitals) -> Option<(Pattern, usize)> 
     let length = blanks.trailing_zeros() / 8;
     // From here on the text stands at the top of the word, so that it can be taken from its end.
     let mut text = word.wrapping_shl(64 - 8 * length);
-    let is_check = text >> 56 == u64::from(b'+');
+    // `+` and `#` differ in one bit.
+    let is_check = text >> 56 | 8 == u64::from(b'+');
     text <<= 8 * u32::from(is_check);
 
     let file = ((text >> 48) as u8).wrapping_sub(b'a');
@@ -110,7 +118,7 @@ mod tests {
 
     #[test]
     fn agrees_with_the_full_grammar() {
-        const ALPHABET: &[u8] = b"NBPSabh18x+9i";
+        const ALPHABET: &[u8] = b"NBPSabh18x+#9";
         let mut accepted = 0;
         for reader in [MoveReader::new(), MoveReader::new().language(Language::German)] {
             for length in 0..=6 {

@@ -2,6 +2,7 @@
 
 mod endings;
 mod nag;
+mod quick;
 mod tokens;
 
 use core::ops::Range;

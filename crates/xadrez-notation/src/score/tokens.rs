@@ -2,12 +2,15 @@
 
 use core::iter::FusedIterator;
 
-use xadrez_board::CastlingSide;
-
-use super::{Nag, Token, TokenKind, Verdict, endings::strip_result, nag::strip_remark};
+use super::{
+    Nag, Token, TokenKind, Verdict,
+    endings::strip_result,
+    nag::strip_remark,
+    quick::{closing_brace, quick_number, quick_rarity},
+};
 use crate::{
     MoveReader, Notation, Spelling,
-    algebraic::{self, Pattern, quick},
+    algebraic::{self, quick},
     chars::is_space,
     descriptive,
     reader::Form,
@@ -67,68 +70,73 @@ fn family(notation: Notation) -> Notation {
 impl<'a> Iterator for Tokens<'a> {
     type Item = Token<'a>;
 
-    /// The forms that fill databases are read here, and all others by `next_slowly`.
     #[inline(always)]
     fn next(&mut self) -> Option<Token<'a>> {
-        if self.is_san {
-            let bytes = self.text.as_bytes();
-            let mut start = self.at;
-            while matches!(bytes.get(start), Some(b' ' | b'\n' | b'\r')) {
-                start += 1;
-            }
-            let word = quick::load(bytes.get(start..)?);
-            let found = match word as u8 {
-                b'1'..=b'9' => quick_number(word).map(|(number, length)| {
-                    self.numbering.last = number;
-                    (TokenKind::Number(number), length)
-                }),
-                b'{' => memchr::memchr(b'}', &bytes[start..]).and_then(|close| {
-                    Some((TokenKind::Comment(self.text.get(start + 1..start + close)?), close + 1))
-                }),
-                _ => quick::parse(word, &self.reader.capitals)
-                    .inspect(|_| self.family = Some(Notation::San))
-                    .or_else(|| quick_castling(word))
-                    .map(|(pattern, length)| {
-                        (TokenKind::Move(Spelling(Form::Algebraic(pattern))), length)
-                    }),
+        self.find_map(Some)
+    }
+
+    /// The forms that fill databases are read here, and all others by `next_slowly`.
+    ///
+    /// Each kind has its own call of `visit`. Inlined, that call knows the kind, and the token never
+    /// passes through memory, which makes this much faster than a loop over `next`.
+    #[inline(always)]
+    fn find_map<B, F: FnMut(Token<'a>) -> Option<B>>(&mut self, mut visit: F) -> Option<B> {
+        loop {
+            let found = 'token: {
+                if self.is_san {
+                    let bytes = self.text.as_bytes();
+                    let mut start = self.at;
+                    while matches!(bytes.get(start), Some(b' ' | b'\n' | b'\r')) {
+                        start += 1;
+                    }
+                    let rest = bytes.get(start..)?;
+                    let word = quick::load(rest);
+                    let mut token = |kind, length| {
+                        self.at = start + length;
+                        Token { kind, span: start..start + length }
+                    };
+                    if (word as u8).is_ascii_digit() {
+                        if let Some((number, length)) = quick_number(word) {
+                            self.numbering.last = number;
+                            break 'token visit(token(TokenKind::Number(number), length));
+                        }
+                    } else if word as u8 == b'{' {
+                        if let Some(close) = closing_brace(rest)
+                            && let Some(comment) = self.text.get(start + 1..start + close)
+                        {
+                            break 'token visit(token(TokenKind::Comment(comment), close + 1));
+                        }
+                    } else if let Some((pattern, length)) =
+                        quick::parse(word, &self.reader.capitals)
+                    {
+                        self.family = Some(Notation::San);
+                        break 'token visit(token(
+                            TokenKind::Move(Spelling(Form::Algebraic(pattern))),
+                            length,
+                        ));
+                    }
+                }
+                visit(self.next_slowly()?)
             };
-            if let Some((kind, length)) = found {
-                self.at = start + length;
-                return Some(Token { kind, span: start..self.at });
+            if found.is_some() {
+                return found;
             }
         }
-        self.next_slowly()
+    }
+
+    #[inline]
+    fn for_each<F: FnMut(Token<'a>)>(mut self, mut visit: F) {
+        self.find_map(
+            #[inline(always)]
+            |token| {
+                visit(token);
+                None::<()>
+            },
+        );
     }
 }
 
 impl FusedIterator for Tokens<'_> {}
-
-/// Up to three digits, then one stop or three.
-#[inline(always)]
-fn quick_number(word: u64) -> Option<(u32, usize)> {
-    let [first, second, third, fourth, ..] = word.to_le_bytes();
-    let digit = |byte: u8| byte.is_ascii_digit().then(|| u32::from(byte - b'0'));
-    let (number, digits) = match (second, third, fourth) {
-        (b'.', ..) => (digit(first)?, 1),
-        (_, b'.', _) => (digit(first)? * 10 + digit(second)?, 2),
-        (_, _, b'.') => (digit(first)? * 100 + digit(second)? * 10 + digit(third)?, 3),
-        _ => return None,
-    };
-    let has_three = (word >> (8 * digits)) & 0xff_ffff == u64::from_le_bytes(*b"...\0\0\0\0\0");
-    Some((number, digits + if has_three { 3 } else { 1 }))
-}
-
-#[inline(always)]
-fn quick_castling(word: u64) -> Option<(Pattern, usize)> {
-    match word.to_le_bytes() {
-        [b'O', b'-', b'O', b' ' | b'\n' | b'\r', next, ..]
-            if next != b'-' && next.is_ascii_graphic() =>
-        {
-            Some((Pattern::Castling(CastlingSide::Kingside), 3))
-        }
-        _ => None,
-    }
-}
 
 impl<'a> Tokens<'a> {
     /// Passes over the rest of the variation that is open, with all within it, and returns its
@@ -150,6 +158,15 @@ impl<'a> Tokens<'a> {
     fn next_slowly(&mut self) -> Option<Token<'a>> {
         self.skip_separators();
         let text = &self.text[self.at..];
+        if self.is_san
+            && let Some((kind, length)) = quick_rarity(text.as_bytes(), self.reader)
+        {
+            if matches!(kind, TokenKind::Move(spelling) if spelling.notation().is_some()) {
+                self.family = Some(Notation::San);
+            }
+            self.at += length;
+            return Some(Token { kind, span: self.at - length..self.at });
+        }
         let (kind, rest) = match text.chars().next()? {
             '{' => text[1..]
                 .split_once('}')
@@ -281,4 +298,47 @@ impl<'a> Tokens<'a> {
 
 fn split_line(text: &str) -> (&str, &str) {
     text.split_at(memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::{string::String, vec::Vec};
+
+    use super::*;
+
+    #[test]
+    fn the_shortcuts_change_no_token() {
+        const PARTS: [&str; 18] = [
+            "O-O",
+            "-O",
+            " ",
+            "\n",
+            "1-0",
+            "12",
+            "0",
+            ".",
+            "Nf3",
+            "exd5",
+            "+",
+            "#",
+            "!",
+            "?",
+            ")",
+            "{a}",
+            "{ [%clk 0:05:00] [%eval 0.17] }",
+            "-",
+        ];
+        let reader = MoveReader::new().notation(Notation::San);
+        // The span of a number may take in more of its stops.
+        let seen = |token: Token<'_>| {
+            let end = (!matches!(token.kind, TokenKind::Number(_))).then_some(token.span.end);
+            alloc::format!("{:?} {} {end:?}", token.kind, token.span.start)
+        };
+        for number in 0..PARTS.len().pow(4) {
+            let text: String =
+                (0..4).map(|place| PARTS[number / PARTS.len().pow(place) % PARTS.len()]).collect();
+            let slow: Vec<_> = Tokens { is_san: false, ..reader.tokens(&text) }.map(seen).collect();
+            assert_eq!(reader.tokens(&text).map(seen).collect::<Vec<_>>(), slow, "{text:?}");
+        }
+    }
 }

@@ -15,6 +15,16 @@ impl Framer<'_> {
         let mut depth = 0_usize;
         loop {
             at = self.scanner.find(at, |block| block.any_of(b"{;[%*-/()") | block.non_ascii());
+            // A short comment on one line, as most are.
+            if self.scanner.bytes.get(at) == Some(&b'{') {
+                let close = self.scanner.find(at + 1, |block| block.any_of(b"}\n\r"));
+                if self.scanner.bytes.get(close) == Some(&b'}')
+                    && close - at <= self.options.limits.comment_length
+                {
+                    at = close + 1;
+                    continue;
+                }
+            }
             let Some((c, next)) = self.scanner.char(at) else { return at };
             at = match c {
                 '{' => match self.comment(at) {

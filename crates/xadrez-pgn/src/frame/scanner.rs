@@ -67,12 +67,14 @@ impl<'a> Scanner<'a> {
     }
 
     /// The character at an offset, as UTF-8 or else as Windows-1252, and the offset after it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn char(&self, at: usize) -> Option<(char, usize)> {
         let first = self.byte(at)?;
-        if first.is_ascii() {
-            return Some((first.into(), at + 1));
-        }
+        if first.is_ascii() { Some((first.into(), at + 1)) } else { self.wide_char(at, first) }
+    }
+
+    #[cold]
+    fn wide_char(&self, at: usize, first: u8) -> Option<(char, usize)> {
         let end = at + (first.leading_ones() as usize).min(4);
         let utf8 = self.byte(end - 1).and_then(|_| str::from_utf8(&self.bytes[at..end]).ok());
         match utf8 {

@@ -23,9 +23,9 @@ impl Game {
                     }
                     (introduces, starts_line) = (false, false);
                 }
-                Event::Nag(nag) if starts_line || replay.is_number_open => waiting.nags.push(nag),
+                Event::Nag(nag) if starts_line || replay.is_number_open() => waiting.nags.push(nag),
                 Event::Nag(nag) => game.notes_mut(at).nags.push(nag),
-                Event::Comment(text) if introduces || replay.is_number_open => {
+                Event::Comment(text) if introduces || replay.is_number_open() => {
                     waiting.before.extend(normalize_comment(text))
                 }
                 Event::Comment(text) => game.add_comments(at, normalize_comment(text)),

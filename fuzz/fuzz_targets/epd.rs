@@ -1,0 +1,13 @@
+#![no_main]
+
+use xadrez_notation::Epd;
+
+libfuzzer_sys::fuzz_target!(|text: &str| match text.parse::<Epd>() {
+    Ok(epd) => {
+        let read: Epd = epd.to_string().parse().unwrap();
+        assert_eq!(read.setup().fen(), epd.setup().fen());
+        assert!(read.operations().eq(epd.operations()));
+        assert_eq!((read.moves("bm"), read.direct_mate()), (epd.moves("bm"), epd.direct_mate()));
+    }
+    Err(error) => assert!(text.is_char_boundary(error.offset())),
+});

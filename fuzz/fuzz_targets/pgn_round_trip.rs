@@ -1,0 +1,34 @@
+//! Whatever reads as a game is written, in any notation, and read back as the same tree.
+
+#![no_main]
+
+use xadrez_notation::{MoveWriter, Notation};
+use xadrez_pgn::{Layout, Reader, WriteOptions, Writer};
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let Some((start, language, text)) = xadrez_fuzz::split(data) else { return };
+    let options = xadrez_fuzz::read_options(language, 0);
+    let layout = if data.len() % 2 == 0 { Layout::Export } else { Layout::Compact };
+    let moves = MoveWriter::new(Notation::ALL[data.len() % Notation::ALL.len()]).language(language);
+
+    let games: Vec<_> =
+        Reader::with_options(text, options.clone().start(start)).games().flatten().collect();
+    let mut writer = Writer::with_options(Vec::new(), WriteOptions::new(layout).moves(moves));
+    for game in &games {
+        writer.write_game(game).unwrap();
+        // The typed readers of commands and tags are parsers too.
+        for (.., node) in game.main_line() {
+            std::hint::black_box((
+                node.clock(),
+                node.evaluation(),
+                node.arrows().count(),
+                node.text(),
+            ));
+        }
+        std::hint::black_box((game.tags().date(), game.tags().time_control()));
+    }
+    let written = String::from_utf8(writer.into_inner()).unwrap();
+    let read: Result<Vec<_>, _> =
+        Reader::with_options(written.as_bytes(), options).games().collect();
+    assert_eq!(read.map_err(|error| error.to_string()), Ok(games), "{written}");
+});
