@@ -16,7 +16,20 @@ pub(crate) fn is_capture_mark(c: char) -> bool {
 
 /// The text after `prefix`, in which `-` stands for any dash, a space for any white space, and
 /// ASCII letters for either case.
+#[inline]
 pub(crate) fn strip_loosely<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    // Most tries fail at an ASCII first letter.
+    match (text.as_bytes().first(), prefix.as_bytes().first()) {
+        (Some(first), Some(wanted))
+            if first.is_ascii_graphic() && !first.eq_ignore_ascii_case(wanted) =>
+        {
+            None
+        }
+        _ => strip_each_loosely(text, prefix),
+    }
+}
+
+fn strip_each_loosely<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     prefix.chars().try_fold(text, |rest, wanted| match wanted {
         '-' => rest.strip_prefix(is_dash),
         ' ' => rest.strip_prefix(is_space).map(|rest| rest.trim_start_matches(is_space)),
@@ -25,6 +38,7 @@ pub(crate) fn strip_loosely<'a>(text: &'a str, prefix: &str) -> Option<&'a str> 
 }
 
 /// As [`strip_loosely`], for the first of several words that is not the start of a longer word.
+#[inline]
 pub(crate) fn strip_word<'a>(text: &'a str, words: &[&str]) -> Option<&'a str> {
     words.iter().find_map(|word| {
         strip_loosely(text, word).filter(|rest| !rest.starts_with(char::is_alphabetic))

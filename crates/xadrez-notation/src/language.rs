@@ -30,9 +30,14 @@ macro_rules! languages {
             /// The letter of a role. A language that has none for the pawn uses `P`.
             #[inline]
             pub fn letter(&self, role: Role) -> &str {
+                self.letters()[role.index()]
+            }
+
+            #[inline]
+            fn letters(&self) -> [&str; 6] {
                 match self {
-                    $(Self::$variant => $letters[role.index()],)*
-                    Self::Custom(letters) => &letters.0[role.index()],
+                    $(Self::$variant => $letters,)*
+                    Self::Custom(letters) => letters.0.each_ref().map(ArrayString::as_str),
                 }
             }
 
@@ -121,19 +126,24 @@ impl Language {
     /// wins, since the Russian king begins with the knight.
     pub(crate) fn strip_role<'a>(&self, text: &'a str) -> Option<(Role, &'a str)> {
         let mut chars = text.chars();
-        if let figurine @ '♔'..='♟' = chars.next()? {
+        let first = chars.next()?;
+        if let figurine @ '♔'..='♟' = first {
             let role = Role::ALL[5 - (figurine as usize - '♔' as usize) % 6];
             // Phones add a variation selector, to choose between text and emoji.
             return Some((role, chars.as_str().trim_start_matches(['\u{fe0e}', '\u{fe0f}'])));
         }
-        let old_knight = (*self == Self::English).then_some((Role::Knight, "Kt"));
-        let letters = Role::ALL.into_iter().map(|role| (role, self.letter(role))).chain(old_knight);
-        letters
-            .filter_map(|(role, letter)| Some((role, strip_any_case(text, letter)?)))
-            .min_by_key(|(_, rest)| rest.len())
+        if matches!(self, Self::English) {
+            let old_knight = strip_any_case(text, "Kt").map(|rest| (Role::Knight, rest));
+            return old_knight.or_else(|| Some((Role::from_char(first)?, chars.as_str())));
+        }
+        let letters = Role::ALL.into_iter().zip(self.letters());
+        let found =
+            letters.filter_map(|(role, letter)| Some((role, strip_any_case(text, letter)?)));
+        found.min_by_key(|(_, rest)| rest.len())
     }
 }
 
+#[inline]
 fn strip_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let same = |a: char, b: char| {
         if a.is_ascii() {

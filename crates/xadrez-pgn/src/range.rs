@@ -48,7 +48,8 @@ struct Line {
     head: Vec<u8>,
     /// The last byte that is not white space.
     last: Option<u8>,
-    has_semicolon: bool,
+    /// Whether it has a semicolon or a `[` that opens no command, so that a comment or a tag may begin.
+    is_mixed: bool,
     /// With its line end.
     length: u64,
 }
@@ -63,8 +64,10 @@ impl Line {
             let end = memchr::memchr2(b'\n', b'\r', buffer);
             let part = &buffer[..end.map_or(buffer.len(), |end| end + 1)];
             line.head.extend(part.iter().take(Self::HEAD - line.head.len()));
-            line.last = part.trim_ascii_end().last().copied().or(line.last);
-            line.has_semicolon |= part.contains(&b';');
+            for &byte in part {
+                line.is_mixed |= byte == b';' || line.last == Some(b'[') && byte != b'%';
+                line.last = Some(byte).filter(|byte| !byte.is_ascii_whitespace()).or(line.last);
+            }
             line.length += part.len() as u64;
             let length = part.len();
             input.consume(length);
@@ -80,7 +83,7 @@ impl Line {
             self.last.is_some_and(|last| last.is_ascii_alphanumeric() || b"*#+)".contains(&last));
         let first = self.head.trim_ascii_start().first();
         ends_plainly
-            && !self.has_semicolon
+            && !self.is_mixed
             && first.is_some_and(|first| first.is_ascii() && !b"[%".contains(first))
     }
 }

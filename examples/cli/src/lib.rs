@@ -3,6 +3,7 @@
 pub mod estimate;
 pub mod games;
 pub mod input;
+pub mod lines;
 pub mod output;
 pub mod report;
 pub mod tag_filter;

@@ -25,6 +25,11 @@ impl Capitals {
         roles[0] = Role::Pawn;
         Self(roles)
     }
+
+    #[inline(always)]
+    pub(crate) fn role(&self, byte: u8) -> Role {
+        self.0[usize::from(byte)]
+    }
 }
 
 impl core::fmt::Debug for Capitals {
@@ -90,7 +95,7 @@ pub(crate) fn parse(word: u64, capitals: &Capitals) -> Option<(Pattern, usize)> 
     let is_capture = text >> 56 == u64::from(b'x');
     text <<= 8 * u32::from(is_capture);
 
-    let role = capitals.0[usize::from(word as u8)];
+    let role = capitals.role(word as u8);
     let is_pawn = role == Role::Pawn;
     let marks = u32::from(is_check) + u32::from(is_capture) + u32::from(!is_pawn);
     let origin_length = length.wrapping_sub(2 + marks);

@@ -104,14 +104,25 @@ pub(crate) struct Fit {
 }
 
 impl Description {
+    /// The legal moves that are worth a closer look.
+    pub(super) fn candidates(&self, position: &Position) -> MoveList {
+        let board = position.board();
+        let targets = match self.action {
+            Action::To(place) => place.squares(position.turn()),
+            Action::Takes(victim) => {
+                board.by_role(victim.role) | Bitboard::from_iter(position.en_passant())
+            }
+            _ => Bitboard::ALL,
+        };
+        position.legal_moves_between(board.by_role(self.mover.role), targets)
+    }
+
     /// The moves that fit, with names taken in either sense.
     pub(crate) fn fits(self, position: &Position, origins: &Origins) -> impl Iterator<Item = Fit> {
         /// Writers lose track of a piece more rarely than they leave out a check.
         const OTHER_SENSE: u32 = 8;
         let fits_in = move |sense, mv| Scene { position, origins, sense }.misfits(&self, mv) == 0;
-        let legal =
-            position.legal_moves_between(position.board().by_role(self.mover.role), Bitboard::ALL);
-        legal.into_iter().filter_map(move |mv| {
+        self.candidates(position).into_iter().filter_map(move |mv| {
             let cost = if fits_in(Sense::Usual, mv) {
                 0
             } else {
@@ -171,14 +182,13 @@ impl Description {
 
     /// Why nothing fits, as far as the description names one thing to explain.
     pub(crate) fn explain(&self, position: &Position) -> MoveError {
-        let squares = |place: Place| {
-            Square::ALL.into_iter().filter(move |&square| place.contains(square, position.turn()))
-        };
         let reason = match self.action {
             Action::Castles(Some(side)) => position.castling_move(side).err(),
             Action::To(place) if self.mover.named_files == ANY => {
-                let among = squares(self.mover.place).collect();
-                let reasons = squares(place)
+                let among = self.mover.place.squares(position.turn());
+                let reasons = place
+                    .squares(position.turn())
+                    .into_iter()
                     .map(|to| position.why_illegal(self.mover.role, among, to, self.promotion));
                 reasons
                     .reduce(|a, b| a.zip(b).map(|(a, b)| if a.kind() < b.kind() { b } else { a }))

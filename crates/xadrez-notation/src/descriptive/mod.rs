@@ -11,7 +11,7 @@ mod write;
 pub use origins::Origins;
 pub(crate) use split::{parse, parse_exactly};
 pub(crate) use write::write;
-use xadrez_board::{CastlingSide, Color, File, Rank, Role, Square};
+use xadrez_board::{Bitboard, CastlingSide, Color, File, Rank, Role, Square};
 
 /// The king's or the queen's half of the board.
 type Wing = CastlingSide;
@@ -81,6 +81,13 @@ impl Man {
 
 impl Place {
     const ANY: Self = Self { files: ANY, ranks: ANY };
+
+    fn squares(self, mover: Color) -> Bitboard {
+        let row = |rank: Rank| {
+            if self.ranks & rank_bit(rank.relative_to(mover)) == 0 { 0 } else { self.files }
+        };
+        Bitboard(u64::from_le_bytes(Rank::ALL.map(row)))
+    }
 
     fn has_file(self, square: Square) -> bool {
         self.files & file_bit(square.file()) != 0

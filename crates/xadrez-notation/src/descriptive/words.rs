@@ -92,6 +92,18 @@ pub(super) fn scan(text: &str, language: &Language) -> Items {
         {
             break;
         }
+        // `B-K2 P-K4`: in English no piece's name carries a move on from a rank that is attached.
+        let follows_move = items.last().is_some_and(|last: &Item| {
+            matches!(last.word, Word::Digit(_)) && last.gap == Gap::None
+        });
+        if follows_move
+            && gap != Gap::None
+            && matches!(word, Some(Word::Man(_)))
+            && !language.is_romance()
+            && verbs > 0
+        {
+            break;
+        }
         let after = strip_endings(after);
         if let Some(word) = word {
             let end = text.len() - after.len();
@@ -180,13 +192,12 @@ fn lettered_word<'a>(
         return Some((Some(Word::EnPassant), rest));
     }
     // Piece letters outrank a word (`TO` is the Dutch rook's pawn), and a suffix may be glued on.
-    let mut after_men = letters;
-    while let Some((_, rest)) = language.strip_role(after_men) {
-        after_men = rest;
-    }
-    let is_men =
-        after_men.is_empty() && (letters.len() == 1 || !letters.contains(char::is_lowercase));
-    if let Some(word) = spelt_out(letters).filter(|_| !is_men)
+    let is_men = || {
+        let mut rests =
+            core::iter::successors(Some(letters), |rest| Some(language.strip_role(rest)?.1));
+        (letters.len() == 1 || !letters.contains(char::is_lowercase)) && rests.any(str::is_empty)
+    };
+    if let Some(word) = spelt_out(letters).filter(|_| !is_men())
         && (starts_word
             || matches!(
                 word,

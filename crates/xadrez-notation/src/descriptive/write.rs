@@ -1,7 +1,7 @@
 //! Writing the shortest descriptive form that fits one move only.
 
 use arrayvec::ArrayVec;
-use xadrez_board::{Bitboard, Color, Move, Position, Role, Square};
+use xadrez_board::{Color, Move, Position, Role, Square};
 
 use super::{
     ANY, Action, Description, FILE_ROLES, Man, Origins, Place, file_bit,
@@ -44,13 +44,9 @@ fn shortest(
         is_en_passant,
         ..Description::new(mover, action)
     };
-    let afresh = Origins::new(position);
-    let scenes = [origins.unwrap_or(&afresh), &afresh, &Origins::UNKNOWN].map(|origins| Scene {
-        position,
-        origins,
-        sense: Sense::Usual,
-    });
-    let wings = origins.map(|_| &scenes[0]);
+    let scene = |origins| Scene { position, origins, sense: Sense::Usual };
+    let wings = origins.map(scene);
+    let wings = wings.as_ref();
 
     let movers = names(mv.role(), mv.from(), position.turn(), wings);
     let actions: ArrayVec<Action, 6> = match position.captured(mv) {
@@ -60,13 +56,14 @@ fn shortest(
         None => places(mv.to(), position.turn())[1..].iter().copied().map(Action::To).collect(),
     };
     let plainest = describe(movers[0], actions[0], is_marked);
-    let mut rivals =
-        position.legal_moves_between(position.board().by_role(mv.role()), Bitboard::ALL);
-    rivals.retain(|rival| rival != mv && scenes[0].misfits(&plainest, rival) == 0);
+    let mut rivals = plainest.candidates(position);
+    rivals.retain(|rival| rival != mv && scene(&Origins::UNKNOWN).misfits(&plainest, rival) == 0);
     if rivals.is_empty() {
         return render(writer, &plainest);
     }
 
+    let afresh = Origins::new(position);
+    let scenes = [origins.unwrap_or(&afresh), &afresh, &Origins::UNKNOWN].map(scene);
     let is_unique = |description: &Description| {
         let singles_out =
             |scene: &Scene| rivals.iter().all(|&rival| scene.misfits(description, rival) != 0);

@@ -1,7 +1,7 @@
 //! Shortcuts for the tokens that are common in databases. Each declines what it is unsure of, and
 //! a test holds them to the general tokeniser.
 
-use xadrez_board::{CastlingSide, Color, Outcome};
+use xadrez_board::{CastlingSide, Color, File, Outcome, Rank, Role, Square};
 
 use super::{Nag, TokenKind};
 use crate::{
@@ -40,7 +40,7 @@ pub(super) fn closing_brace(bytes: &[u8]) -> Option<usize> {
     memchr::memchr(b'}', bytes)
 }
 
-/// What comes a few times a game: castling, results, and moves with a sign or a bracket after them.
+/// Castling, results, brackets, moves with a sign or a bracket after them, and moves with two squares.
 #[inline]
 pub(super) fn quick_rarity(
     bytes: &[u8],
@@ -65,15 +65,38 @@ pub(super) fn quick_rarity(
         }
         [b'1', b'-', b'0', b'\n' | b'\r', ..] => (wins(Color::White), 3),
         [b'0', b'-', b'1', b'\n' | b'\r', ..] => (wins(Color::Black), 3),
+        [b'(', b'1'..=b'9' | b'{' | b' ' | b'(', ..] => (TokenKind::VariationStart, 1),
+        [b')', ..] => (TokenKind::VariationEnd, 1),
         [b'!', b' ', ..] => (TokenKind::Nag(Nag::GOOD), 1),
         [b'?', b' ', ..] => (TokenKind::Nag(Nag::MISTAKE), 1),
         [b'?', b'!', ..] => (TokenKind::Nag(Nag::DUBIOUS), 2),
         [b'?', b'?', ..] => (TokenKind::Nag(Nag::BLUNDER), 2),
-        _ if ends != 0 => {
-            let before_end = word & ((1 << (ends.trailing_zeros() - 7)) - 1);
-            let (pattern, length) = quick::parse(before_end, &reader.capitals)?;
+        _ => {
+            let before_end = word & (((ends & ends.wrapping_neg()) >> 7).wrapping_sub(1));
+            let (pattern, length) = two_squares(bytes, reader)
+                .or_else(|| quick::parse(before_end, &reader.capitals))?;
             of_move(pattern, length)
         }
-        _ => return None,
     })
+}
+
+/// `e2e4`, `e2-e4`, `Ng1-f3` and `Bb5xc6+`, before white space.
+#[inline]
+fn two_squares(bytes: &[u8], reader: &MoveReader) -> Option<(Pattern, usize)> {
+    fn square(bytes: &[u8]) -> Option<(Square, &[u8])> {
+        let (&[file, rank], rest) = bytes.split_first_chunk()?;
+        Some((Square::new(File::from_char(file.into())?, Rank::from_char(rank.into())?), rest))
+    }
+    fn skip<'a>(bytes: &'a [u8], marks: &[u8; 2]) -> &'a [u8] {
+        &bytes[usize::from(bytes.first().is_some_and(|first| marks.contains(first)))..]
+    }
+    let role = reader.capitals.role(*bytes.first()?);
+    let (from, rest) = square(&bytes[usize::from(role != Role::Pawn)..])?;
+    let (to, rest) = square(skip(rest, b"-x"))?;
+    let rest = skip(rest, b"+#");
+    let pattern = match role {
+        Role::Pawn => Pattern::Squares { from, to, promotion: None, is_numeric: false },
+        _ => Pattern::Piece { role, among: from.into(), to, promotion: None },
+    };
+    rest.first().is_none_or(u8::is_ascii_whitespace).then_some((pattern, bytes.len() - rest.len()))
 }

@@ -216,6 +216,11 @@ impl<'a> Tokens<'a> {
     }
 
     fn word(&mut self, text: &'a str) -> (TokenKind<'a>, &'a str) {
+        if text.starts_with(['$', '!', '?'])
+            && let Some((nag, rest)) = Nag::strip(text)
+        {
+            return (TokenKind::Nag(nag), rest);
+        }
         if let Some((outcome, rest)) = strip_result(text) {
             return (TokenKind::Result(outcome), rest);
         }
@@ -308,7 +313,7 @@ mod tests {
 
     #[test]
     fn the_shortcuts_change_no_token() {
-        const PARTS: [&str; 18] = [
+        const PARTS: [&str; 21] = [
             "O-O",
             "-O",
             " ",
@@ -319,10 +324,13 @@ mod tests {
             ".",
             "Nf3",
             "exd5",
+            "e2",
+            "xe4",
             "+",
             "#",
             "!",
             "?",
+            "(",
             ")",
             "{a}",
             "{ [%clk 0:05:00] [%eval 0.17] }",

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Framer, starts_tag};
-use crate::error::Fault;
+use crate::{encoding::decode_value, error::Fault};
 
 /// Where a tag's name and value lie.
 #[derive(Clone, Debug)]
@@ -118,7 +118,10 @@ impl Framer<'_> {
         let name_start = scanner.skip_blanks(open + 1);
         let name = name_start..scanner.skip_while(name_start, is_name_char);
         let (opening, value_start) = scanner.char(scanner.skip_blanks(name.end))?;
-        (is_quote(opening) && !name.is_empty()).then_some(())?;
+        // Decoded as a whole, a name of mixed encodings may hold other characters.
+        let is_name = !name.is_empty()
+            && decode_value(&scanner.bytes[name.clone()]).chars().all(is_name_char);
+        (is_quote(opening) && is_name).then_some(())?;
 
         let (mut is_escaped, mut is_repaired) = (false, opening != '"');
         let (mut first_close, mut escaped_close) = (None, None);

@@ -57,8 +57,11 @@ impl<'a> State<'a> {
         }
         let start = start::read(record, |kind, at| warn(record, &mut warnings, kind, || at))?;
 
-        let notation = reader.tokens(text).find_map(|token| {
-            if let TokenKind::Move(spelling) = token.kind { spelling.notation() } else { None }
+        // The replay will fail at an unknown word, so nothing after one matters.
+        let notation = reader.tokens(text).find_map(|token| match token.kind {
+            TokenKind::Move(spelling) => spelling.notation(),
+            TokenKind::Unknown => Some(Notation::San),
+            _ => None,
         });
         let mut state = Self {
             record,

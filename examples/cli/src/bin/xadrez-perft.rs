@@ -1,7 +1,7 @@
 //! Counts the lines of play from a position, exactly or by sampling.
 
 use std::{
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{self, Write},
     num::NonZeroUsize,
     path::{Path, PathBuf},
     process::ExitCode,
@@ -9,13 +9,12 @@ use std::{
 
 use anyhow::{Context, ensure};
 use clap::Parser;
-use indicatif::ProgressBar;
 use rayon::prelude::*;
 use xadrez_board::{Position, Setup};
 use xadrez_cli::{
     estimate::{self, Estimate},
-    input::{self, Input},
-    report::{Report, Status},
+    lines::{LineFault, Lines},
+    report::Report,
 };
 use xadrez_notation::{Epd, MoveWriter};
 
@@ -28,7 +27,6 @@ const EXAMPLES: &str = "Examples:
 const PARALLEL_DEPTH: u32 = 5;
 const ESTIMATE_RUNS: u64 = 50;
 const MAX_ESTIMATE_DEPTH: u32 = 20_000;
-const MAX_SUITE_LINE: u64 = 1 << 16;
 
 /// Count the lines of legal play of a given length. The last line of output is the count alone.
 #[derive(Parser)]
@@ -150,21 +148,23 @@ impl Args {
         )?)
     }
 
-    /// How many counts of a line were checked, or the byte and the cause of its fault.
-    fn check_line(&self, line: &str) -> Result<usize, (usize, String)> {
-        let epd = line.parse::<Epd>().map_err(|error| (error.offset(), error.to_string()))?;
-        let position = epd.position().map_err(|error| (0, error.to_string()))?;
+    /// How many counts of a line were checked.
+    fn check_line(&self, line: &str) -> Result<usize, LineFault> {
+        let epd = line.parse::<Epd>().map_err(|error| LineFault::new(error.offset(), error))?;
+        let position = epd.position().map_err(|error| LineFault::new(0, error))?;
         let depths = epd.operations().filter_map(|(opcode, operands)| {
             Some((opcode.strip_prefix(['D', 'd'])?.parse().ok()?, opcode, operands))
         });
         let depths: Vec<(u32, _, _)> = depths.collect();
         if depths.is_empty() {
-            return Err((0, "the line has no count such as D1 20".into()));
+            return Err(LineFault::new(0, "the line has no count such as D1 20"));
         }
         let wanted =
             || depths.iter().filter(|&&(depth, ..)| self.depth.is_none_or(|most| depth <= most));
         for &(depth, opcode, operands) in wanted() {
-            let fault = |cause: String| (line.rfind(&format!("{opcode} ")).unwrap_or(0), cause);
+            let fault = |cause: String| {
+                LineFault::new(line.rfind(&format!("{opcode} ")).unwrap_or(0), cause)
+            };
             let expected: u64 = operands
                 .join(" ")
                 .parse()
@@ -184,32 +184,13 @@ impl Args {
     }
 
     fn run_suite(&self, report: &mut Report, path: &Path) -> anyhow::Result<()> {
-        let name = input::name(path);
-        let file = Input::open(path).with_context(|| format!("cannot read {name}"))?;
-        let bar: ProgressBar = report.byte_progress(&name, file.size);
-        let mut lines = BufReader::with_capacity(
-            256,
-            file.unpacked(&bar).with_context(|| format!("cannot read {name}"))?,
-        );
         let (mut positions, mut counts, mut bad) = (0, 0, 0);
-        for number in 1_u64.. {
-            let mut bytes = Vec::new();
-            lines.by_ref().take(MAX_SUITE_LINE).read_until(b'\n', &mut bytes)?;
-            let line = String::from_utf8_lossy(&bytes);
-            let checked = match line.trim_start_matches('\u{feff}').trim() {
-                _ if bytes.is_empty() => break,
-                _ if bytes.len() as u64 == MAX_SUITE_LINE && !bytes.ends_with(b"\n") => {
-                    lines.skip_until(b'\n')?;
-                    Err((0, format!("the line is longer than the limit of {MAX_SUITE_LINE} bytes")))
-                }
-                text if text.is_empty() || text.starts_with('#') => continue,
-                _ => self.check_line(&line),
-            };
-            match checked {
+        let mut lines = Lines::open(path, Some(report))?;
+        while let Some(line) = lines.next_line()? {
+            match line.and_then(|line| self.check_line(&line)) {
                 Ok(checked) => (positions, counts) = (positions + 1, counts + checked),
-                Err((at, cause)) => {
-                    let column = line[..at].chars().count() + 1;
-                    report.say(Status::BadInput, format_args!("{name}:{number}:{column}: {cause}"));
+                Err(fault) => {
+                    lines.report(report, &fault);
                     bad += 1;
                 }
             }

@@ -18,8 +18,7 @@ fn every_way_of_counting_agrees() {
 
 #[test]
 fn a_suite_reports_each_wrong_line() {
-    let suite =
-        "4k3/8/8/8/8/8/8/4K3 w - - 0 1; D1 5; D2 25\n\n4k3/8/8/8/8/8/8/4K3 w - - ;D1 6\nnonsense\n";
+    let suite = "4k3/8/8/8/8/8/8/4K3 w - - 0 1; D1 5; D2 25\r\n\r4k3/8/8/8/8/8/8/4K3 w - - ;D1 6\nnonsense\n";
     let result = run(PERFT, &["--suite", "-"], suite);
     assert_eq!((result.code, result.out.as_str()), (1, "positions=1 counts=2 bad=2\n"));
     assert!(

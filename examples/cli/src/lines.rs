@@ -1,0 +1,122 @@
+//! Reading a file that has one item a line.
+
+use std::{
+    fmt,
+    io::{BufRead, BufReader, Read},
+    path::Path,
+};
+
+use anyhow::Context;
+use indicatif::ProgressBar;
+
+use crate::{
+    input::{self, Input},
+    report::{Report, Status},
+};
+
+/// Room for a position and a game of 100,000 plies.
+const MAX_LENGTH: usize = 1 << 20;
+
+/// What is wrong with a line, and at which of its bytes.
+#[derive(Debug)]
+pub struct LineFault {
+    offset: usize,
+    /// The cause, in words.
+    pub cause: String,
+}
+
+impl LineFault {
+    /// A fault at a byte of the line.
+    pub fn new(offset: usize, cause: impl fmt::Display) -> Self {
+        Self { offset, cause: cause.to_string() }
+    }
+}
+
+/// The lines of a file in UTF-8 or UTF-16, with line ends of any kind, but for those that are blank
+/// or begin with `#`.
+pub struct Lines {
+    name: String,
+    input: BufReader<Box<dyn Read>>,
+    line: Vec<u8>,
+    number: u64,
+    follows_return: bool,
+}
+
+impl Lines {
+    /// Opens a file, or standard input for `-`, with a progress bar on the report if one is given.
+    pub fn open(path: &Path, progress: Option<&mut Report>) -> anyhow::Result<Self> {
+        let name = input::name(path);
+        let opened = Input::open(path).and_then(|file| {
+            let bar = progress
+                .map_or_else(ProgressBar::hidden, |report| report.byte_progress(&name, file.size));
+            file.unpacked(&bar)
+        });
+        let bytes = opened.with_context(|| format!("cannot read {name}"))?;
+        let text = encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .strip_bom(true)
+            .utf8_passthru(true)
+            .build(bytes);
+        Ok(Self {
+            name,
+            input: BufReader::with_capacity(1024, Box::new(text)),
+            line: Vec::new(),
+            number: 0,
+            follows_return: false,
+        })
+    }
+
+    /// The next line, or the fault that it is too long.
+    pub fn next_line(&mut self) -> anyhow::Result<Option<Result<String, LineFault>>> {
+        while self.read_line().with_context(|| format!("cannot read {}", self.name))? {
+            let text = String::from_utf8_lossy(&self.line);
+            if self.line.len() > MAX_LENGTH {
+                return Ok(Some(Err(LineFault::new(
+                    0,
+                    format!("the line is longer than the limit of {MAX_LENGTH} bytes"),
+                ))));
+            } else if !matches!(text.trim_start().chars().next(), None | Some('#' | '\u{1a}')) {
+                return Ok(Some(Ok(text.into_owned())));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Reports a fault in the line that was read last.
+    pub fn report(&self, report: &mut Report, fault: &LineFault) {
+        let text = String::from_utf8_lossy(&self.line);
+        let column = text.get(..fault.offset).map_or(0, |before| before.chars().count()) + 1;
+        report.say(
+            Status::BadInput,
+            format_args!("{}:{}:{column}: {}", self.name, self.number, fault.cause),
+        );
+    }
+
+    /// Keeps no more of a line than shows it to be too long.
+    fn read_line(&mut self) -> std::io::Result<bool> {
+        self.line.clear();
+        self.number += 1;
+        loop {
+            let buffer = self.input.fill_buf()?;
+            let Some(&first) = buffer.first() else { return Ok(!self.line.is_empty()) };
+            let start = usize::from(std::mem::take(&mut self.follows_return) && first == b'\n');
+            let end = (start..buffer.len()).find(|&at| matches!(buffer[at], b'\n' | b'\r'));
+            let part = &buffer[start..end.unwrap_or(buffer.len())];
+            self.line.extend(part.iter().take(MAX_LENGTH + 1 - self.line.len()));
+            self.follows_return = end.is_some_and(|end| buffer[end] == b'\r');
+            let length = end.map_or(buffer.len(), |end| end + 1);
+            self.input.consume(length);
+            if end.is_some() {
+                return Ok(true);
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Lines {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Lines")
+            .field("name", &self.name)
+            .field("number", &self.number)
+            .finish_non_exhaustive()
+    }
+}
