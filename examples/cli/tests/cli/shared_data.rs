@@ -3,7 +3,7 @@
 use serde_json::Value;
 use xadrez_testkit::{book_layouts, shared_path, shared_text};
 
-use crate::support::{CHECK, CONVERT, json_lines, run};
+use crate::support::{CHECK, CONVERT, SAMPLE, json_lines, run};
 
 #[test]
 #[ignore = "reads XADREZ_TEST_DATA"]
@@ -48,4 +48,13 @@ fn the_books_convert_in_every_layout() {
             );
         }
     }
+}
+
+#[test]
+#[ignore = "reads XADREZ_TEST_DATA, and runs pgn-extract"]
+fn pgn_extract_reads_the_output_without_complaint() {
+    let ours = run(CONVERT, &[shared_path("games/lichess.pgn").to_str().unwrap(), SAMPLE], "").out;
+    let theirs = run("pgn-extract", &["--quiet", "-s"], &ours);
+    assert_eq!(theirs.err, "");
+    assert_eq!(run(CHECK, &[], theirs.out).out, "games=440 plies=28955 bad=0\n");
 }
