@@ -6,6 +6,8 @@ use std::{
     path::PathBuf,
 };
 
+use xadrez_board::{Color, Position, Setup};
+
 /// The path of a small case that is kept in the repository.
 pub fn case_path(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "cases", name].iter().collect()
@@ -72,3 +74,17 @@ pub const WIKI_POSITIONS: [WikiPosition; 6] = {
         ),
     ]
 };
+
+/// For each position of a file in `unwinnability/` and each side, whether that side can still mate.
+pub fn mate_questions(name: &str) -> Vec<(Position, Color, bool)> {
+    let questions = |line: &str| {
+        let position =
+            line[3..].parse::<Setup>().expect("a FEN").validate_relaxed().expect("a position");
+        Color::ALL.map(|color| (position, color, line.as_bytes()[color.index()] != b'-'))
+    };
+    let text = shared_text(&format!("unwinnability/{name}.txt"));
+    text.lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .flat_map(questions)
+        .collect()
+}

@@ -8,8 +8,11 @@ mod pgn_cases;
 mod random;
 
 pub use data::{
-    WIKI_POSITIONS, WikiPosition, case_path, case_table, masters, shared_path, shared_text,
+    WIKI_POSITIONS, WikiPosition, case_path, case_table, masters, mate_questions, shared_path,
+    shared_text,
 };
 pub use layouts::book_layouts;
 pub use pgn_cases::{PgnCase, pgn_cases};
-pub use random::{property_config, random_game, random_position, random_start};
+pub use random::{
+    property_config, random_game, random_locked_position, random_position, random_start,
+};

@@ -77,3 +77,35 @@ fn strew(random: &mut Rng) -> Option<Position> {
     setup.repair();
     setup.validate_relaxed().ok()
 }
+
+/// A chain of locked pawns, now and then with a flaw, and a few other men around it. The chain may
+/// run near an edge, so that a king is cramped.
+pub fn random_locked_position(seed: u64) -> Position {
+    let mut random = Rng::with_seed(seed);
+    let mut attempt = || {
+        let mut board = Board::EMPTY;
+        let (mut rank, stride) = (random.usize(1..6), random.usize(1..3));
+        for file in (random.usize(..stride)..8).step_by(stride) {
+            if stride == 1 {
+                rank = if rank == 1 || rank < 5 && random.bool() { rank + 1 } else { rank - 1 };
+            }
+            for color in Color::ALL.into_iter().filter(|_| random.u8(..40) > 0) {
+                board.set(
+                    Square::ALL[(rank + color.index()) * 8 + file],
+                    Some(Role::Pawn.of(color)),
+                );
+            }
+        }
+        for color in Color::ALL {
+            let extras =
+                [Role::Bishop, Role::Bishop, Role::Pawn, Role::Pawn, Role::ALL[random.usize(..5)]];
+            let roles: Vec<Role> =
+                extras.into_iter().filter(|_| random.u8(..4) == 0).chain([Role::King]).collect();
+            for role in roles {
+                board.set(random.choice(!board.occupied())?, Some(role.of(color)));
+            }
+        }
+        Setup { turn: Color::ALL[random.usize(..2)], ..Setup::new(board) }.validate_relaxed().ok()
+    };
+    std::iter::repeat_with(&mut attempt).flatten().next().expect("the iterator is endless")
+}

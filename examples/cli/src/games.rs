@@ -11,7 +11,7 @@ use anyhow::Context;
 use indicatif::ProgressBar;
 use xadrez_board::{Position, Setup};
 use xadrez_notation::{Language, Notation, OptionError};
-use xadrez_pgn::{Error, ErrorKind, Limits, ReadOptions, Reader, Record, Warning};
+use xadrez_pgn::{Error, ErrorKind, Limits, Place, ReadOptions, Reader, Record, Warning};
 
 use crate::{
     input::{self, Input},
@@ -103,6 +103,13 @@ impl Diagnostics<'_> {
             if is_io { Status::Failed } else { Status::BadInput },
             format_args!("{}:{error}{excerpt}", self.name),
         );
+    }
+
+    /// Reports a game that reads well but is bad all the same.
+    pub fn reject(&mut self, place: Place, game: u64, cause: impl fmt::Display) {
+        self.bad_games += 1;
+        self.report
+            .say(Status::BadInput, format_args!("{}:{place}: game {game}: {cause}", self.name));
     }
 
     /// Reports what was repaired in a good game.

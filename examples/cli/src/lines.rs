@@ -30,10 +30,14 @@ impl LineFault {
     pub fn new(offset: usize, cause: impl fmt::Display) -> Self {
         Self { offset, cause: cause.to_string() }
     }
+
+    /// The column of the fault in its line, from 1.
+    pub fn column(&self, line: &str) -> usize {
+        line.get(..self.offset).map_or(0, |before| before.chars().count()) + 1
+    }
 }
 
-/// The lines of a file in UTF-8 or UTF-16, with line ends of any kind, but for those that are blank
-/// or begin with `#`.
+/// The lines of a file in UTF-8 or UTF-16, with line ends of any kind.
 pub struct Lines {
     name: String,
     input: BufReader<Box<dyn Read>>,
@@ -67,24 +71,22 @@ impl Lines {
 
     /// The next line, or the fault that it is too long.
     pub fn next_line(&mut self) -> anyhow::Result<Option<Result<String, LineFault>>> {
-        while self.read_line().with_context(|| format!("cannot read {}", self.name))? {
-            let text = String::from_utf8_lossy(&self.line);
-            if self.line.len() > MAX_LENGTH {
-                return Ok(Some(Err(LineFault::new(
-                    0,
-                    format!("the line is longer than the limit of {MAX_LENGTH} bytes"),
-                ))));
-            } else if !matches!(text.trim_start().chars().next(), None | Some('#' | '\u{1a}')) {
-                return Ok(Some(Ok(text.into_owned())));
-            }
+        if !self.read_line().with_context(|| format!("cannot read {}", self.name))? {
+            return Ok(None);
         }
-        Ok(None)
+        let too_long = || {
+            LineFault::new(0, format!("the line is longer than the limit of {MAX_LENGTH} bytes"))
+        };
+        Ok(Some(if self.line.len() > MAX_LENGTH {
+            Err(too_long())
+        } else {
+            Ok(String::from_utf8_lossy(&self.line).into_owned())
+        }))
     }
 
     /// Reports a fault in the line that was read last.
     pub fn report(&self, report: &mut Report, fault: &LineFault) {
-        let text = String::from_utf8_lossy(&self.line);
-        let column = text.get(..fault.offset).map_or(0, |before| before.chars().count()) + 1;
+        let column = fault.column(&String::from_utf8_lossy(&self.line));
         report.say(
             Status::BadInput,
             format_args!("{}:{}:{column}: {}", self.name, self.number, fault.cause),
@@ -97,7 +99,9 @@ impl Lines {
         self.number += 1;
         loop {
             let buffer = self.input.fill_buf()?;
-            let Some(&first) = buffer.first() else { return Ok(!self.line.is_empty()) };
+            let Some(&first) = buffer.first() else {
+                return Ok(!matches!(self.line[..], [] | [0x1a]));
+            };
             let start = usize::from(std::mem::take(&mut self.follows_return) && first == b'\n');
             let end = (start..buffer.len()).find(|&at| matches!(buffer[at], b'\n' | b'\r'));
             let part = &buffer[start..end.unwrap_or(buffer.len())];

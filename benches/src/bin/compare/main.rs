@@ -2,6 +2,7 @@
 //!
 //! It reads the games from `XADREZ_TEST_DATA`. Arguments pick the rows whose name holds one of them.
 
+mod mate;
 mod perft;
 mod pgn;
 mod race;
@@ -32,6 +33,8 @@ fn main() {
         ("SAN write", &|work| corpus.write_san(work)),
         ("FEN read", &|work| corpus.read_fen(work)),
         ("FEN write", &|work| corpus.write_fen(work)),
+        ("Who can mate, quick form", &mate::quick),
+        ("Who can mate, full form", &mate::full),
     ];
 
     let wanted: Vec<String> = std::env::args().skip(1).map(|word| word.to_lowercase()).collect();

@@ -7,7 +7,9 @@ use std::{
 
 use clap::Parser;
 use xadrez_cli::{games::ReadArgs, report::Report};
-use xadrez_pgn::{Error, Record, Warning};
+use xadrez_draw::{Budget, Finding, audit};
+use xadrez_notation::Ply;
+use xadrez_pgn::{Error, Game, Place, Record, Warning};
 
 /// Check every move of every game, variations too.
 ///
@@ -16,24 +18,55 @@ use xadrez_pgn::{Error, Record, Warning};
 #[derive(Parser)]
 #[command(name = "xadrez-check", version, after_help = "Example:\n  xadrez-check games.pgn.zst")]
 struct Args {
+    /// Also hold each game against the FIDE Laws. A game is then bad if its result contradicts mate
+    /// or a draw by rule, if play goes on after it had ended, or if its winner could never mate
+    #[arg(long)]
+    results: bool,
+
     #[command(flatten)]
     read: ReadArgs,
 }
 
-fn check(record: &Record) -> Result<(usize, Vec<Warning>), Error> {
+enum Checked {
+    Good { plies: usize, warnings: Vec<Warning> },
+    Unlawful(Box<Finding>, Place, u64),
+}
+
+fn replay(record: &Record) -> Result<Checked, Error> {
     let mut replay = record.replay()?;
-    Ok((replay.finish()?, replay.warnings().to_vec()))
+    Ok(Checked::Good { plies: replay.finish()?, warnings: replay.warnings().to_vec() })
+}
+
+/// Whether an arbiter or a site, rather than the board or the clock, gave the result.
+fn is_awarded(game: &Game) -> bool {
+    let termination = game.tags().get("Termination").unwrap_or_default().to_lowercase();
+    ["abandon", "adjudicat", "infraction", "illegal", "death", "emergency"]
+        .iter()
+        .any(|word| termination.contains(word))
+}
+
+fn replay_and_audit(record: &Record) -> Result<Checked, Error> {
+    let game = record.to_game()?;
+    let recorded = game.outcome().filter(|_| !is_awarded(&game));
+    Ok(match audit(game.start(), game.plies().map(Ply::to_move), recorded, Budget::DEFAULT) {
+        Some(finding) => Checked::Unlawful(Box::new(finding), record.place(), record.number()),
+        None => Checked::Good { plies: game.plies().count(), warnings: game.warnings().to_vec() },
+    })
 }
 
 fn main() -> ExitCode {
     let args = Args::parse();
     Report::run(|report| {
         let (mut games, mut plies) = (0_u64, 0_u64);
+        let check = if args.results { replay_and_audit } else { replay };
         let bad = args.read.for_each_game(report, true, check, |checked, diagnostics| {
             match checked {
-                Ok((length, warnings)) => {
+                Ok(Checked::Good { plies: length, warnings }) => {
                     (games, plies) = (games + 1, plies + length as u64);
                     diagnostics.warnings(&warnings);
+                }
+                Ok(Checked::Unlawful(finding, place, game)) => {
+                    diagnostics.reject(place, game, finding)
                 }
                 Err(error) => diagnostics.error(&error),
             }

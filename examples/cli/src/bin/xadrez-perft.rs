@@ -187,6 +187,12 @@ impl Args {
         let (mut positions, mut counts, mut bad) = (0, 0, 0);
         let mut lines = Lines::open(path, Some(report))?;
         while let Some(line) = lines.next_line()? {
+            if line
+                .as_ref()
+                .is_ok_and(|line| matches!(line.trim_start().chars().next(), None | Some('#')))
+            {
+                continue;
+            }
             match line.and_then(|line| self.check_line(&line)) {
                 Ok(checked) => (positions, counts) = (positions + 1, counts + checked),
                 Err(fault) => {

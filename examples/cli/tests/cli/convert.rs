@@ -8,7 +8,7 @@ use std::{
 
 use xadrez_testkit::pgn_cases;
 
-use crate::support::{CHECK, CONVERT, PERFT, SAMPLE, json_lines, run};
+use crate::support::{CHECK, CONVERT, JUDGE, PERFT, SAMPLE, json_lines, run};
 
 const BAD: &str = "[Event \"bad\"]\r\n\r\n1. e4 e5 2. Ke3 *\r\n\r\n";
 
@@ -173,7 +173,7 @@ fn a_closed_pipe_ends_quietly() {
 
 #[test]
 fn usage() {
-    for program in [CHECK, CONVERT, PERFT] {
+    for program in [CHECK, CONVERT, JUDGE, PERFT] {
         assert!(run(program, &["--help"], "").out.contains("Example"));
         assert!(run(program, &["--version"], "").out.contains(env!("CARGO_PKG_VERSION")));
         for wrong in [&["--nonsense"][..], &["--threads", "0"], &["--fen", "8/8"]] {

@@ -1,0 +1,133 @@
+//! Whether a side can still mate by any series of legal moves.
+//!
+//! "No" has three sources, each a proof: too little material, a bound on where the men can ever go
+//! that leaves no mate, and a search that runs out of positions. "Yes" is a line that was played
+//! out. The heuristics only choose what to try first, so they cannot make an answer wrong.
+
+mod guide;
+mod material;
+mod mobility;
+mod net;
+mod plan;
+mod quick;
+mod rollout;
+mod search;
+
+use alloc::vec::Vec;
+
+use fastrand::Rng;
+use guide::Guide;
+pub(crate) use material::is_insufficient;
+use mobility::Mobility;
+use plan::Planner;
+pub use quick::surely_cannot_mate;
+use search::Search;
+use xadrez_board::{Color, Move, Position};
+
+/// Whether a side can still mate by some series of legal moves, however bad for its opponent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
+pub enum CanMate {
+    /// It can, by this helpmate. The line is seldom the shortest, and empty if the mate is there.
+    Yes(Vec<Move>),
+    /// It provably cannot.
+    No,
+    /// The budget ran out first.
+    Undecided,
+}
+
+impl CanMate {
+    /// `Some(true)` for yes, `Some(false)` for no.
+    pub const fn to_bool(&self) -> Option<bool> {
+        match self {
+            Self::Yes(_) => Some(true),
+            Self::No => Some(false),
+            Self::Undecided => None,
+        }
+    }
+}
+
+/// How much work [`can_mate`] may do, in positions looked at. The same budget gives the same answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Budget(u64);
+
+impl Budget {
+    /// Enough for any position of real play that was tried, and for most composed ones.
+    pub const DEFAULT: Self = Self(10_000_000);
+
+    /// A budget of so many positions. With 0, only [`surely_cannot_mate`] is asked.
+    pub const fn positions(count: u64) -> Self {
+        Self(count)
+    }
+
+    /// Takes out up to `most`.
+    fn take(&mut self, most: u64) -> u64 {
+        let taken = most.min(self.0);
+        self.0 -= taken;
+        taken
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+/// Whether `winner` can still mate, as Articles 5.1.2, 5.2.2 and 6.9 ask. It is never wrong: in
+/// doubt it is undecided. Repetition and the move counters are not taken to end the game.
+///
+/// ```
+/// use xadrez_board::{Color, Position};
+/// use xadrez_draw::{Budget, CanMate, can_mate};
+///
+/// // A lone knight mates, if Black's pawn helps.
+/// let position: Position = "8/8/4k3/7p/8/2N5/8/4K3 w - - 0 1".parse()?;
+/// let CanMate::Yes(line) = can_mate(&position, Color::White, Budget::DEFAULT) else { panic!() };
+/// assert!(line.iter().try_fold(position, |position, &mv| position.play(mv))?.is_checkmate());
+///
+/// let locked: Position = "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1".parse()?;
+/// assert_eq!(can_mate(&locked, Color::White, Budget::DEFAULT), CanMate::No);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn can_mate(position: &Position, winner: Color, mut budget: Budget) -> CanMate {
+    if position.turn() != winner && position.is_checkmate() {
+        return CanMate::Yes(Vec::new());
+    } else if surely_cannot_mate(position, winner) {
+        return CanMate::No;
+    }
+    let mut random = Rng::with_seed(0);
+    if let Some(line) = rollout::helpmate(position, winner, &mut budget, &mut random) {
+        return CanMate::Yes(line);
+    }
+    let mobility = Mobility::new(position);
+    if budget.0 > 0 && !net::is_possible(position, &mobility, winner) {
+        return CanMate::No;
+    }
+
+    // Many short searches, each after one mating picture, take turns with one long search that can
+    // also exhaust the positions. The turns grow, so easy cases stay cheap.
+    let mut long = Search::new(position, winner, Guide::General);
+    let mut planner = Planner::new(position, mobility, winner);
+    let mut turn = 4000;
+    while budget.0 > 0 {
+        for _ in 0..3 {
+            let Some(plan) = planner.next(&mut random, &mut budget) else { break };
+            let answer =
+                Search::new(position, winner, Guide::Plan(plan)).run(budget.take(turn / 2));
+            if answer != CanMate::Undecided {
+                return answer;
+            }
+        }
+        let answer = long.run(budget.take(2 * turn));
+        if answer != CanMate::Undecided {
+            return answer;
+        }
+        turn += turn / 4;
+    }
+    CanMate::Undecided
+}

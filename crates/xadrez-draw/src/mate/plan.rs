@@ -1,0 +1,321 @@
+//! Mating pictures to aim at: a few men, each with a square, that together give a real mate.
+
+use alloc::{boxed::Box, vec::Vec};
+
+use arrayvec::ArrayVec;
+use fastrand::Rng;
+use xadrez_board::{Bitboard, Board, Color, Piece, Position, Rank, Role, Setup, Square, attacks};
+
+use super::{
+    Budget,
+    mobility::{Mobility, last_rank, step},
+    net::Net,
+};
+
+/// The distance of a man that cannot get there.
+const FAR: u8 = 40;
+/// What one try at a picture costs, in positions.
+const TRY_COST: u64 = 10;
+
+/// A piece that is wanted on a square.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Post {
+    piece: Piece,
+    square: Square,
+}
+
+/// A post, with the moves to it from each square for such a piece and for a pawn.
+struct Route {
+    piece: Piece,
+    moves: [u8; 64],
+    pawn_moves: [u8; 64],
+}
+
+pub(super) struct Plan {
+    routes: Vec<Route>,
+    king: Square,
+    loser: Color,
+    /// Squares of the picture that must be empty, and those from which its check could be parried.
+    keep_clear: Bitboard,
+    parries: Box<[Bitboard; 6]>,
+}
+
+impl Plan {
+    /// About how many moves the picture is away: each post takes the nearest man that is left.
+    #[inline]
+    pub(super) fn distance(&self, position: &Position) -> u32 {
+        let board = position.board();
+        let (mut free, mut total) = (board.occupied(), 0);
+        for route in &self.routes {
+            let mut nearest = (FAR, self.king);
+            for square in free & board.by_piece(route.piece) {
+                nearest = nearest.min((route.moves[square.index()], square));
+            }
+            if nearest.0 > 3 {
+                for square in free & board.by_piece(Role::Pawn.of(route.piece.color)) {
+                    nearest = nearest.min((route.pawn_moves[square.index()], square));
+                }
+            }
+            if nearest.0 < FAR {
+                free -= nearest.1;
+            }
+            total += u32::from(nearest.0);
+        }
+        let parrying = Role::ALL.into_iter().fold(Bitboard::EMPTY, |all, role| {
+            all | (board.by_role(role) & self.parries[role.index()])
+        });
+        total + (free & (self.keep_clear | (parrying & board.by_color(self.loser)))).len() as u32
+    }
+}
+
+/// Draws pictures at random, preferring near ones.
+pub(super) struct Planner {
+    position: Position,
+    mobility: Mobility,
+    winner: Color,
+    /// Where the loser's king might be mated.
+    scenes: Bitboard,
+    drawn: u32,
+}
+
+/// A picture under way.
+struct Sketch {
+    board: Board,
+    posts: ArrayVec<Post, 12>,
+    /// Where the men that have a post stand now.
+    used: Bitboard,
+    effort: u32,
+}
+
+impl Planner {
+    pub(super) fn new(position: &Position, mobility: Mobility, winner: Color) -> Self {
+        let net = Net::new(position, &mobility, winner);
+        let scenes = Square::ALL.into_iter().filter(|&square| net.can_mate_on(square)).collect();
+        Self { position: *position, mobility, winner, scenes, drawn: 0 }
+    }
+
+    pub(super) fn next(&mut self, random: &mut Rng, budget: &mut Budget) -> Option<Plan> {
+        self.drawn += 1;
+        let (wanted, tries) = (random.usize(1..8), 100 + 50 * self.drawn.min(40));
+        let tries = (0..tries).take_while(|_| budget.take(TRY_COST) > 0);
+        let sketch = tries
+            .filter_map(|_| self.sketch(random))
+            .take(wanted)
+            .min_by_key(|sketch| sketch.effort)?;
+
+        let (king, occupied) = (sketch.posts[0].square, sketch.board.occupied());
+        let checkers = sketch.board.attackers(king, self.winner);
+        let lines = checkers
+            .into_iter()
+            .fold(Bitboard::EMPTY, |lines, checker| lines | attacks::between(king, checker));
+        let parries = |role: Role| {
+            let from = |square| attacks::piece(role.of(self.winner), square, occupied);
+            (if role == Role::Pawn { checkers } else { checkers | lines })
+                .into_iter()
+                .fold(Bitboard::EMPTY, |all, square| all | from(square))
+        };
+        let keep_clear = sketch.posts.iter().fold(lines, |all, post| all | post.square);
+        let mut routes: Vec<Route> = sketch.posts.iter().map(|&post| self.route(post)).collect();
+        // The check comes last: until then it would only keep the king off its square.
+        let checker = &mut routes[1];
+        for early in attacks::piece(checker.piece.role.of(!self.winner), king, self.mobility.walls)
+        {
+            checker.moves[early.index()] = checker.moves[early.index()].max(2);
+        }
+        Some(Plan {
+            routes,
+            king,
+            loser: !self.winner,
+            keep_clear,
+            parries: Box::new(Role::ALL.map(parries)),
+        })
+    }
+
+    /// Places the king and a checker, then closes one flight after another.
+    fn sketch(&self, random: &mut Rng) -> Option<Sketch> {
+        let (winner, loser, walls) = (self.winner, !self.winner, self.mobility.walls);
+        let board =
+            self.position.board().pieces().filter(|&(square, _)| walls.contains(square)).collect();
+        let mut sketch = Sketch { board, posts: ArrayVec::new(), used: Bitboard::EMPTY, effort: 0 };
+
+        // Fewer neighbours are easier to close.
+        let scenes = [(); 3].map(|()| random.choice(self.scenes));
+        let king = scenes[..random.usize(1..=3)]
+            .iter()
+            .flatten()
+            .copied()
+            .min_by_key(|&square| (attacks::king(square) - walls).len())?;
+        self.post(&mut sketch, random, loser, |role| {
+            if role == Role::King { king.into() } else { Bitboard::EMPTY }
+        })?;
+        let attackers_of = |target: Square, board: Board| {
+            move |role: Role| {
+                let squares = attacks::piece(role.of(loser), target, board.occupied() - king);
+                if role == Role::King { squares - attacks::king(king) - king } else { squares }
+            }
+        };
+        let checks = attackers_of(king, sketch.board);
+        self.post(&mut sketch, random, winner, |role| {
+            if role == Role::King { Bitboard::EMPTY } else { checks(role) }
+        })?;
+
+        loop {
+            let board = sketch.board;
+            let is_open = |&square: &Square| {
+                board.attackers_through(square, winner, board.occupied() - king).is_empty()
+            };
+            let flights: Bitboard =
+                (attacks::king(king) - board.by_color(loser)).into_iter().filter(is_open).collect();
+            let Some(flight) = random.choice(flights) else { break };
+            let guard = |sketch: &mut Sketch, random: &mut Rng| {
+                self.post(sketch, random, winner, attackers_of(flight, board))
+            };
+            let fill = |sketch: &mut Sketch, random: &mut Rng| {
+                self.post(sketch, random, loser, |_| flight.into())
+            };
+            if random.bool() {
+                guard(&mut sketch, random).or_else(|| fill(&mut sketch, random))?;
+            } else {
+                fill(&mut sketch, random).or_else(|| guard(&mut sketch, random))?;
+            }
+        }
+
+        let mut board = sketch.board;
+        if board.by_piece(Role::King.of(winner)).is_empty() {
+            let home = self.position.king(winner);
+            let region = self.mobility.men.iter().find(|man| man.square == home)?.region;
+            let is_safe = |&square: &Square| board.attackers(square, loser).is_empty();
+            let stand = (region - board.occupied())
+                .into_iter()
+                .filter(is_safe)
+                .min_by_key(|square| square.distance(home))?;
+            board.set(stand, Some(Role::King.of(winner)));
+        }
+        Setup { turn: loser, ..Setup::new(board) }
+            .validate_relaxed()
+            .ok()?
+            .is_checkmate()
+            .then_some(sketch)
+    }
+
+    /// Gives a free man of `color` a post on one of the squares that `wanted` names for its role.
+    fn post(
+        &self,
+        sketch: &mut Sketch,
+        random: &mut Rng,
+        color: Color,
+        wanted: impl Fn(Role) -> Bitboard,
+    ) -> Option<()> {
+        let mut best: Option<(u32, u32, Square, Post)> = None;
+        for man in self
+            .mobility
+            .men
+            .iter()
+            .filter(|man| man.piece.color == color && !sketch.used.contains(man.square))
+        {
+            let new_role = Role::PROMOTIONS[random.usize(..4)];
+            let empty = !sketch.board.occupied() | man.square;
+            // A bishop of the other colour takes a capture on the way, which may not be on offer.
+            let is_light =
+                Square::new(man.square.file(), Rank::Eighth.relative_to(color)).is_light();
+            let shade = match new_role {
+                Role::Bishop if random.u8(..8) > 0 => {
+                    if is_light {
+                        Bitboard::LIGHT
+                    } else {
+                        Bitboard::DARK
+                    }
+                }
+                _ => Bitboard::ALL,
+            };
+            for (role, region) in [(man.piece.role, man.region), (new_role, man.promoted & shade)] {
+                let Some(square) =
+                    region.any().then(|| random.choice(region & empty & wanted(role))).flatten()
+                else {
+                    continue;
+                };
+                let effort = match (role == man.piece.role, role) {
+                    (false, _) => 10 - man.square.rank().relative_to(color) as u32,
+                    (_, Role::Pawn) => {
+                        man.square.distance(square)
+                            + 6 * man.square.file().index().abs_diff(square.file().index()) as u32
+                    }
+                    (_, Role::King) => man.square.distance(square),
+                    _ => 2 * u32::from(square != man.square),
+                };
+                let lot = effort + random.u32(..12);
+                if best.is_none_or(|best| lot < best.0) {
+                    best = Some((lot, effort, man.square, Post { piece: role.of(color), square }));
+                }
+            }
+        }
+        let (_, effort, home, post) = best?;
+        sketch.posts.try_push(post).ok()?;
+        sketch.board.set(post.square, Some(post.piece));
+        (sketch.used, sketch.effort) = (sketch.used | home, sketch.effort + effort);
+        Some(())
+    }
+
+    /// Pawns that block one another are likely to stay, so a way round them counts as shorter.
+    fn route(&self, Post { piece, square }: Post) -> Route {
+        let board = self.position.board();
+        let pawns = |color| board.by_piece(Role::Pawn.of(color));
+        let blocked = |color: Color| pawns(color) & board.by_role(Role::Pawn).forward(!color);
+        let (mut walls, mut hedges) =
+            (self.mobility.walls, blocked(Color::White) | blocked(Color::Black));
+        if piece.role == Role::King {
+            walls |= self.mobility.forbidden(&self.position, piece.color);
+            hedges |= attacks::pawns(!piece.color, blocked(!piece.color));
+        }
+
+        let mut moves = [FAR; 64];
+        for (obstacles, detour) in [(walls, 6), (walls | hedges, 0)] {
+            let (mut front, mut seen) = (Bitboard::square(square), Bitboard::EMPTY);
+            for distance in 0..FAR - 6 {
+                for from in front {
+                    moves[from.index()] = moves[from.index()].min(distance + detour);
+                }
+                seen |= front;
+                let passable = (front - obstacles) | (front & square);
+                front = match piece.role {
+                    Role::Knight | Role::King => step(piece.role, passable),
+                    _ => passable.into_iter().fold(Bitboard::EMPTY, |all, from| {
+                        all | attacks::piece(piece, from, obstacles)
+                    }),
+                } - seen;
+                if front.is_empty() || piece.role == Role::Pawn {
+                    break;
+                }
+            }
+        }
+
+        // Backwards from the post or from the last rank. A capture needs a victim, so it costs more.
+        let mut pawn_moves = [FAR; 64];
+        let goals = if piece.role == Role::Pawn { square.into() } else { last_rank(piece.color) };
+        for goal in goals.into_iter().filter(|_| piece.role != Role::King) {
+            pawn_moves[goal.index()] =
+                if piece.role == Role::Pawn { 0 } else { moves[goal.index()] };
+        }
+        for from in Square::ALL[8..56].iter().rev().map(|square| square.relative_to(piece.color)) {
+            let via = |to: Square, cost: u8| {
+                if walls.contains(to) { FAR } else { pawn_moves[to.index()] + cost }
+            };
+            let push = Bitboard::square(from)
+                .forward(piece.color)
+                .into_iter()
+                .map(|to| via(to, if pawns(!piece.color).contains(to) { 7 } else { 1 }));
+            let least = attacks::pawn(piece.color, from)
+                .into_iter()
+                .map(|to| via(to, 4))
+                .chain(push)
+                .min()
+                .unwrap_or(FAR);
+            pawn_moves[from.index()] = pawn_moves[from.index()].min(least);
+        }
+        Route {
+            piece,
+            moves: if piece.role == Role::Pawn { pawn_moves } else { moves },
+            pawn_moves,
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The results of a flag fall and of a resignation.
+
+use core::fmt;
+
+use xadrez_board::{Color, Outcome};
+
+use crate::{Budget, CanMate, Ending, History, Rules, Status, can_mate};
+
+/// What a flag fall or a resignation comes to. It displays as a sentence with the article.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ruling {
+    player: Color,
+    is_on_time: bool,
+    ground: Ground,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Ground {
+    AlreadyOver(Ending),
+    Opponent(CanMate),
+}
+
+impl History {
+    /// The ruling when `player` runs out of time: a loss, unless the opponent could never mate or
+    /// the game was over already.
+    pub fn flag_fall(&self, player: Color, rules: Rules, budget: Budget) -> Ruling {
+        Ruling { is_on_time: true, ..self.resignation(player, rules, budget) }
+    }
+
+    /// The ruling when `player` resigns, with the same exceptions.
+    pub fn resignation(&self, player: Color, rules: Rules, budget: Budget) -> Ruling {
+        let ground = match self.status(rules) {
+            Status::Over(ending) => Ground::AlreadyOver(ending),
+            _ => Ground::Opponent(can_mate(self.position(), !player, budget)),
+        };
+        Ruling { player, is_on_time: false, ground }
+    }
+}
+
+impl Ruling {
+    /// The result. If it is [undecided](CanMate::Undecided) whether the opponent could mate, the loss stands.
+    pub fn outcome(&self) -> Outcome {
+        match self.ground {
+            Ground::AlreadyOver(ending) => ending.outcome(),
+            Ground::Opponent(CanMate::No) => Outcome::Draw,
+            Ground::Opponent(_) => Outcome::Win(!self.player),
+        }
+    }
+
+    /// Whether the opponent could mate, with the helpmate as proof; `None` if the game was over already.
+    pub fn opponent_can_mate(&self) -> Option<&CanMate> {
+        if let Ground::Opponent(can_mate) = &self.ground { Some(can_mate) } else { None }
+    }
+
+    /// The article of the Laws behind it.
+    pub fn article(&self) -> &'static str {
+        match self.ground {
+            Ground::AlreadyOver(ending) => ending.article(),
+            _ if self.is_on_time => "6.9",
+            _ => "5.1.2",
+        }
+    }
+}
+
+impl fmt::Display for Ruling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (opponent, article) = (!self.player, self.article());
+        write!(
+            f,
+            "{} {}",
+            self.player,
+            if self.is_on_time { "ran out of time" } else { "resigned" }
+        )?;
+        match self.ground {
+            Ground::AlreadyOver(ending) => write!(f, " after the game had ended by {ending}"),
+            Ground::Opponent(CanMate::No) => {
+                write!(f, ", but {opponent} could never mate (Article {article})")
+            }
+            Ground::Opponent(CanMate::Yes(_)) => {
+                write!(f, ", and {opponent} could still mate (Article {article})")
+            }
+            Ground::Opponent(CanMate::Undecided) => {
+                write!(f, ", and {opponent} was not shown unable to mate (Article {article})")
+            }
+        }
+    }
+}

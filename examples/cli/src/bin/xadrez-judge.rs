@@ -1,0 +1,156 @@
+//! Says how a game stands under the Laws, and who can still mate.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+};
+
+use clap::Parser;
+use xadrez_board::{Color, Position, Setup};
+use xadrez_cli::{
+    lines::{LineFault, Lines},
+    report::{Report, Status as Exit},
+};
+use xadrez_draw::{Budget, CanMate, History, Judgement, Rules};
+use xadrez_notation::{MoveReader, MoveWriter, Ply};
+
+const EXAMPLES: &str = "Examples:
+  xadrez-judge '4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1'
+  echo 'startpos moves f2f3 e7e6 g2g4 d8h4' | xadrez-judge --json";
+
+/// Say how a game stands under the FIDE Laws, what may be claimed, and who can still mate.
+#[derive(Parser)]
+#[command(name = "xadrez-judge", version, after_help = EXAMPLES)]
+struct Args {
+    /// A FEN or "startpos", then perhaps "moves" and moves in any notation. Without it, or with -,
+    /// each line of standard input is answered
+    #[arg(value_name = "FEN [moves M…]")]
+    question: Vec<String>,
+
+    /// Answer with a line of JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Admit positions with material or checks that no game can reach
+    #[arg(long)]
+    relaxed: bool,
+
+    /// Let threefold repetition and fifty moves end the game at once, as playing sites do
+    #[arg(long)]
+    online: bool,
+
+    /// Positions to look at for each side before leaving it undecided [default: 10000000]
+    #[arg(long, value_name = "N")]
+    budget: Option<u64>,
+}
+
+#[derive(serde::Serialize)]
+struct Answer<'a> {
+    fen: &'a str,
+    status: &'a str,
+    white_can_mate: Option<bool>,
+    black_can_mate: Option<bool>,
+}
+
+impl Args {
+    fn read(&self, question: &str) -> Result<History, LineFault> {
+        let (fen, moves) = question.split_once("moves").unwrap_or((question, ""));
+        let setup = match fen.trim() {
+            "startpos" => Position::START.to_setup(),
+            _ => fen.parse::<Setup>().map_err(|error| LineFault::new(error.offset(), error))?,
+        };
+        let start = if self.relaxed { setup.validate_relaxed() } else { setup.validate() }
+            .map_err(|error| LineFault::new(0, error))?;
+        let at = question.len() - moves.len();
+        let line = MoveReader::new()
+            .read_line(&start, moves)
+            .map_err(|error| LineFault::new(at + error.span().start, error))?;
+
+        let mut history = History::new(start);
+        for ply in line.plies() {
+            if let Ply::Move(mv) = *ply { history.play(mv) } else { history.pass() }
+                .map_err(|error| LineFault::new(at, error))?;
+        }
+        Ok(history)
+    }
+
+    fn answer(&self, history: &Result<History, LineFault>) -> anyhow::Result<()> {
+        let rules = if self.online { Rules::Online } else { Rules::Fide };
+        let judged = history.as_ref().map(|history| {
+            (history, history.judge(rules, self.budget.map_or(Budget::DEFAULT, Budget::positions)))
+        });
+        let text = match (judged, self.json) {
+            (Ok((history, judgement)), true) => {
+                let [white_can_mate, black_can_mate] =
+                    Color::ALL.map(|color| judgement.can_mate(color).to_bool());
+                serde_json::to_string(&Answer {
+                    fen: &history.position().fen(),
+                    status: judgement.status().name(),
+                    white_can_mate,
+                    black_can_mate,
+                })?
+            }
+            (Ok((history, judgement)), false) => describe(history, &judgement),
+            (Err(fault), true) => serde_json::json!({ "error": fault.cause }).to_string(),
+            (Err(_), false) => return Ok(()),
+        };
+        Ok(writeln!(io::stdout(), "{text}")?)
+    }
+}
+
+fn describe(history: &History, judgement: &Judgement) -> String {
+    let (position, status) = (history.position(), judgement.status());
+    let mut lines = vec![position.to_string(), format!("{}: {status}", status.name())];
+    if status.outcome().is_none() {
+        lines.push(format!(
+            "{} of the 100 half-moves used; occurrence {} of this position",
+            position.halfmove_clock(),
+            history.repetitions()
+        ));
+        let claims = history.claiming_moves().map(|(mv, claim)| {
+            format!("{} (Article {})", MoveWriter::SAN.write(position, mv), claim.article())
+        });
+        match claims.collect::<Vec<_>>().join(", ") {
+            none if none.is_empty() => lines.push("no claim by a declared move".into()),
+            some => lines.push(format!("a draw may be claimed by declaring {some}")),
+        }
+    }
+    lines.extend(Color::ALL.map(|color| match judgement.can_mate(color) {
+        CanMate::Yes(line) if line.is_empty() => format!("{color} has mated"),
+        CanMate::Yes(line) => {
+            let plies: Vec<Ply> = line.iter().copied().map(Ply::Move).collect();
+            format!("{color} can mate: {}", MoveWriter::SAN.line(position, &plies))
+        }
+        CanMate::No => format!("{color} can never mate"),
+        CanMate::Undecided => format!("whether {color} can mate is undecided within the budget"),
+    }));
+    lines.join("\n  ")
+}
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    Report::run(|report| {
+        if !args.question.is_empty() && args.question != ["-"] {
+            let question = args.question.join(" ");
+            let history = args.read(&question);
+            if let Err(fault) = &history {
+                report.say(
+                    Exit::BadInput,
+                    format_args!("<argument>:1:{}: {}", fault.column(&question), fault.cause),
+                );
+            }
+            return args.answer(&history);
+        }
+        // Even a blank line gets its answer, so that a program can pair them up.
+        let mut lines = Lines::open(Path::new("-"), None)?;
+        while let Some(line) = lines.next_line()? {
+            let history = line.and_then(|line| args.read(&line));
+            if let Err(fault) = &history {
+                lines.report(report, fault);
+            }
+            args.answer(&history)?;
+        }
+        Ok(())
+    })
+}
