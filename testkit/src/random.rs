@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use proptest::test_runner::{Config, RngSeed};
-use xadrez_board::{Board, Color, Move, Position, Rank, Role, Setup, Square, Variant};
+use xadrez_board::{Bitboard, Board, Color, Move, Position, Rank, Role, Setup, Square, Variant};
 
 /// A configuration under which a property test tries the same cases in every run. The inputs are
 /// seeds, which shrinking would not simplify.
@@ -102,7 +102,10 @@ pub fn random_locked_position(seed: u64) -> Position {
             let roles: Vec<Role> =
                 extras.into_iter().filter(|_| random.u8(..4) == 0).chain([Role::King]).collect();
             for role in roles {
-                board.set(random.choice(!board.occupied())?, Some(role.of(color)));
+                let pawns = board.by_piece(Role::Pawn.of(color));
+                let behind = (0..7).fold(pawns, |behind, _| behind | behind.forward(!color));
+                let squares = if random.u8(..5) > 0 { behind } else { Bitboard::ALL };
+                board.set(random.choice(squares - board.occupied())?, Some(role.of(color)));
             }
         }
         Setup { turn: Color::ALL[random.usize(..2)], ..Setup::new(board) }.validate_relaxed().ok()

@@ -136,7 +136,7 @@ impl Mobility {
             let free = !(attacks::king(other) | other);
             ((step(Role::King, region & free) & free)
                 - forbidden
-                - (self.walls & position.board().by_color(color) - region))
+                - ((self.walls & position.board().by_color(color)) - region))
                 .is_empty()
         };
         Square::ALL.into_iter().filter(is_stuck).collect()

@@ -127,7 +127,34 @@ pub fn can_mate(position: &Position, winner: Color, mut budget: Budget) -> CanMa
         if answer != CanMate::Undecided {
             return answer;
         }
+        if let Some(line) = plan_further_on(position, winner, turn / 2, &mut budget, &mut random) {
+            return CanMate::Yes(line);
+        }
         turn += turn / 4;
     }
     CanMate::Undecided
+}
+
+/// Plans from a few random moves on, since plans made at the start may count on a man that is doomed.
+fn plan_further_on(
+    start: &Position,
+    winner: Color,
+    turn: u64,
+    budget: &mut Budget,
+    random: &mut Rng,
+) -> Option<Vec<Move>> {
+    let (mut position, mut line) = (*start, Vec::new());
+    for _ in 0..random.usize(1..=4) {
+        let mv = random.choice(position.legal_moves())?;
+        position.advance_unchecked(mv);
+        line.push(mv);
+    }
+    let plan = Planner::new(&position, Mobility::new(&position), winner).next(random, budget)?;
+    let CanMate::Yes(rest) =
+        Search::new(&position, winner, Guide::Plan(plan)).run(budget.take(turn))
+    else {
+        return None;
+    };
+    line.extend(rest);
+    Some(line)
 }

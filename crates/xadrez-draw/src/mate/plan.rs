@@ -95,6 +95,9 @@ impl Planner {
     }
 
     pub(super) fn next(&mut self, random: &mut Rng, budget: &mut Budget) -> Option<Plan> {
+        if self.scenes.is_empty() {
+            return None;
+        }
         self.drawn += 1;
         let (wanted, tries) = (random.usize(1..8), 100 + 50 * self.drawn.min(40));
         let tries = (0..tries).take_while(|_| budget.take(TRY_COST) > 0);
@@ -154,9 +157,12 @@ impl Planner {
                 if role == Role::King { squares - attacks::king(king) - king } else { squares }
             }
         };
+        // A check from next door cannot be blocked.
+        let near =
+            if random.bool() { attacks::king(king) | attacks::knight(king) } else { Bitboard::ALL };
         let checks = attackers_of(king, sketch.board);
         self.post(&mut sketch, random, winner, |role| {
-            if role == Role::King { Bitboard::EMPTY } else { checks(role) }
+            if role == Role::King { Bitboard::EMPTY } else { checks(role) & near }
         })?;
 
         loop {
@@ -213,7 +219,12 @@ impl Planner {
             .iter()
             .filter(|man| man.piece.color == color && !sketch.used.contains(man.square))
         {
-            let new_role = Role::PROMOTIONS[random.usize(..4)];
+            // Of the loser's men, the weak ones are the least able to parry.
+            let new_role = if color != self.winner && random.u8(..3) == 0 {
+                Role::Knight
+            } else {
+                Role::PROMOTIONS[random.usize(..4)]
+            };
             let empty = !sketch.board.occupied() | man.square;
             // A bishop of the other colour takes a capture on the way, which may not be on offer.
             let is_light =
