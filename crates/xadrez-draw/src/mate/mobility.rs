@@ -263,7 +263,7 @@ mod tests {
     #[test]
     fn random_games_stay_within_the_bound() {
         let mut walls = 0;
-        for seed in 0..3000 {
+        for seed in 0..20_000 {
             let start = random_locked_position(seed);
             let mobility = Mobility::new(&start);
             walls += mobility.walls.len();
@@ -279,6 +279,6 @@ mod tests {
                 assert!(mobility.walls.into_iter().all(|wall| position.board().piece_at(wall) == start.board().piece_at(wall)), "{start}");
             }
         }
-        assert!(walls > 5000, "only {walls} walls were put to the test");
+        assert!(walls > 20_000, "only {walls} walls were put to the test");
     }
 }

@@ -3,6 +3,7 @@
 
 mod between;
 mod movetext;
+mod plain;
 mod scanner;
 mod tag;
 mod tagless;

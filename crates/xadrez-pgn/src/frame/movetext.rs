@@ -2,7 +2,7 @@
 
 use xadrez_notation::TokenKind;
 
-use super::{Framer, starts_tag};
+use super::{Framer, plain, starts_tag};
 use crate::{encoding::decode_text, error::Fault};
 
 impl Framer<'_> {
@@ -14,17 +14,10 @@ impl Framer<'_> {
     pub(super) fn movetext(&mut self, mut at: usize) -> usize {
         let mut depth = 0_usize;
         loop {
-            at = self.scanner.find(at, |block| block.any_of(b"{;[%*-/()") | block.non_ascii());
-            // A short comment on one line, as most are.
-            if self.scanner.bytes.get(at) == Some(&b'{') {
-                let close = self.scanner.find(at + 1, |block| block.any_of(b"}\n\r"));
-                if self.scanner.bytes.get(close) == Some(&b'}')
-                    && close - at <= self.options.limits.comment_length
-                {
-                    at = close + 1;
-                    continue;
-                }
+            if self.options.limits.comment_length >= plain::LONGEST_COMMENT {
+                at = plain::skip(self.scanner.bytes, at);
             }
+            at = self.scanner.find(at, |block| block.any_of(b"{;[%*-/()") | block.non_ascii());
             let Some((c, next)) = self.scanner.char(at) else { return at };
             at = match c {
                 '{' => match self.comment(at) {

@@ -62,7 +62,11 @@ impl<'a> Scanner<'a> {
         self.bytes.get(at).copied()
     }
 
+    #[inline(always)]
     pub(super) fn starts_with(&self, at: usize, prefix: &[u8]) -> bool {
+        if let Some(bytes) = self.bytes.get(at..at + prefix.len()) {
+            return bytes == prefix;
+        }
         prefix.iter().enumerate().all(|(index, &byte)| self.byte(at + index) == Some(byte))
     }
 

@@ -31,13 +31,22 @@ impl Framer<'_> {
         let limits = self.options.limits;
         let mut at = self.frame.start;
         let mut first_comment = None;
+        // The usual run of tags, one a line. Among them, only `Event` could begin another game.
+        let mut open = at;
+        while let Some((tag, end)) = self.plain_tag(open)
+            && (tags.is_empty() || &self.scanner.bytes[tag.name.clone()] != b"Event")
+            && end - open <= limits.tag_length
+            && tags.len() < limits.tag_count
+        {
+            tags.push(tag);
+            at = end;
+            open = self.scanner.after_line_end(end).unwrap_or(end);
+            if self.scanner.byte(open) != Some(b'[') {
+                break;
+            }
+        }
         loop {
-            let next = if self.scanner.byte(at + 1) == Some(b'[') && self.scanner.bytes[at] == b'\n'
-            {
-                at + 1
-            } else {
-                self.scanner.skip_space(at)
-            };
+            let next = self.scanner.skip_space(at);
             self.frame.movetext = first_comment.unwrap_or(next);
             at = match self.scanner.byte(next) {
                 Some(b'[') if self.scanner.byte(next + 1) != Some(b'%') => {
