@@ -2,9 +2,9 @@
 
 use core::fmt;
 
-use xadrez_board::{Color, Move, Outcome, Position};
+use xadrez_board::{Color, IllegalMove, Move, Outcome, Position};
 
-use crate::{Budget, CanMate, Ending, History, Rules, Status, can_mate, surely_cannot_mate};
+use crate::{Budget, CanMate, Ending, History, Rules, Status, can_mate};
 
 /// A way in which the record of a game breaks the Laws. It displays as a sentence with the article.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,55 +26,58 @@ pub enum Finding {
     },
     /// A side won on time or by resignation, though it could never have mated.
     WinWithoutMate(Color),
+    /// A move is not legal.
+    IllegalMove(IllegalMove),
 }
 
-/// The first way in which a game breaks the FIDE Laws, if it is proved to.
+/// The most plies in a dead position that are taken for the finish of a forced line.
+const FORCED_PLIES: usize = 12;
+
+/// The first way in which a game breaks the FIDE Laws, if it is proved to. `moves` has `None` for a
+/// pass, and `budget` is for each question of [`can_mate`].
 ///
-/// `moves` are legal, with `None` for a pass; the audit stops at one that is not. A forced line that
-/// is played out to stalemate or to insufficient material is not play after the end, although
-/// strictly the position was dead when it began.
+/// A line of up to twelve plies that is played out to stalemate or to insufficient material is not
+/// play after the end, although strictly the position was dead once that line was forced.
 pub fn audit(
     start: &Position,
     moves: impl IntoIterator<Item = Option<Move>>,
     recorded: Option<Outcome>,
     budget: Budget,
 ) -> Option<Finding> {
-    let mut history = History::new(*start);
-    let mut status = history.status_given(Rules::Fide, || false);
-    for mv in moves {
-        if let Status::Over(ending) = status {
-            return Some(Finding::PlayAfterEnd { position: *history.position(), ending });
+    let (mut history, mut moves) = (History::new(*start), moves.into_iter().peekable());
+    let ending = loop {
+        if let Status::Over(ending) = history.status_given(Rules::Fide, || false) {
+            break Some(ending);
         }
-        if let Some(mv) = mv { history.play(mv) } else { history.pass() }.ok()?;
-        status = history.status_given(Rules::Fide, || false);
-    }
-
-    // What follows a dead position is dead, so only the last needs a look unless it is.
-    let is_played_out = matches!(
-        status,
-        Status::Over(Ending::Checkmate(_) | Ending::Stalemate | Ending::InsufficientMaterial)
-    );
-    let is_dead = |position: &Position| {
-        Color::ALL.into_iter().all(|color| surely_cannot_mate(position, color))
+        let Some(mv) = moves.next() else { break None };
+        if let Err(reason) = history.play_or_pass(mv) {
+            return Some(Finding::IllegalMove(reason));
+        }
     };
+
+    // What follows a dead position is dead, so the walk back stops at the first that is not.
+    let is_dead = |position: &&Position| {
+        Color::ALL.into_iter().all(|color| can_mate(position, color, budget) == CanMate::No)
+    };
+    let dead = history.positions().rev().take_while(is_dead).enumerate().last();
+    let is_played_out = matches!(ending, Some(Ending::Stalemate | Ending::InsufficientMaterial));
     let last = *history.position();
-    if !is_played_out && is_dead(&last) {
-        status = Status::Over(Ending::DeadPosition);
-        let mut position = last;
-        while history.undo() && is_dead(history.position()) {
-            position = *history.position();
-        }
-        if position != last {
+    match (dead, ending) {
+        (Some((plies, &position)), _) if plies > if is_played_out { FORCED_PLIES } else { 0 } => {
             return Some(Finding::PlayAfterEnd { position, ending: Ending::DeadPosition });
         }
+        (_, Some(ending)) if moves.peek().is_some() => {
+            return Some(Finding::PlayAfterEnd { position: last, ending });
+        }
+        _ => {}
     }
-    match (status, recorded?) {
-        (Status::Over(ending), recorded) => {
+    match (ending.or(dead.and(Some(Ending::DeadPosition))), recorded?) {
+        (Some(ending), recorded) => {
             (recorded != ending.outcome()).then_some(Finding::WrongResult { recorded, ending })
         }
-        (_, Outcome::Win(winner)) => (can_mate(&last, winner, budget) == CanMate::No)
+        (None, Outcome::Win(winner)) => (can_mate(&last, winner, budget) == CanMate::No)
             .then_some(Finding::WinWithoutMate(winner)),
-        (_, Outcome::Draw) => None,
+        (None, Outcome::Draw) => None,
     }
 }
 
@@ -93,6 +96,7 @@ impl fmt::Display for Finding {
                     "play goes on, but before {side}'s move {number} the game had ended by {ending}"
                 )
             }
+            Self::IllegalMove(reason) => write!(f, "illegal move: {reason} (Article 3)"),
             Self::WinWithoutMate(winner) => {
                 write!(
                     f,

@@ -6,7 +6,7 @@ use xadrez_board::{IllegalMove, Move, Position};
 
 /// A game as the positions that it has gone through, with play and undo.
 ///
-/// Nothing stops it at the end of a game but mate and stalemate; ask [`status`](Self::status).
+/// Play may go on past a draw by rule, as it does in real scores; ask [`status`](Self::status).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
@@ -19,6 +19,8 @@ pub struct History {
     /// The keys of `earlier`, close together for the scan.
     keys: Vec<u64>,
     moves: Vec<Option<Move>>,
+    /// For each pass, the number of plies up to and including it.
+    passes: Vec<usize>,
 }
 
 impl History {
@@ -38,6 +40,11 @@ impl History {
         self.earlier.first().unwrap_or(&self.position)
     }
 
+    /// Every position from the start to the present.
+    pub fn positions(&self) -> impl DoubleEndedIterator<Item = &Position> {
+        self.earlier.iter().chain([&self.position])
+    }
+
     /// The moves that were played, with `None` for a pass.
     pub fn moves(&self) -> &[Option<Move>] {
         &self.moves
@@ -55,17 +62,21 @@ impl History {
         self.push(self.position.play_unchecked(mv), Some(mv));
     }
 
-    /// Passes, as analysis and searches do. See [`Position::pass`].
+    /// Passes, as analysis and searches do: see [`Position::pass`]. No repetition counts across a pass.
     #[inline]
     pub fn pass(&mut self) -> Result<(), IllegalMove> {
-        self.position.pass().map(|next| self.push(next, None))
+        self.push(self.position.pass()?, None);
+        self.passes.push(self.moves.len());
+        Ok(())
     }
 
     /// Takes back the last move or pass, and says whether there was one.
     #[inline]
     pub fn undo(&mut self) -> bool {
         self.keys.pop();
-        self.moves.pop();
+        if self.moves.pop() == Some(None) {
+            self.passes.pop();
+        }
         self.earlier.pop().map(|previous| self.position = previous).is_some()
     }
 
@@ -86,12 +97,18 @@ impl History {
     #[inline]
     fn count_among(&self, position: &Position, ply: usize) -> usize {
         let reversible = ply.min(position.halfmove_clock() as usize);
-        let same_side = (1..=reversible / 2).map(|moves| ply - 2 * moves);
+        let since_pass = self.passes.last().map_or(ply, |&pass| ply - pass);
+        let same_side = (1..=reversible.min(since_pass) / 2).map(|moves| ply - 2 * moves);
         same_side
             .filter(|&index| {
                 self.keys[index] == position.key() && self.earlier[index].repeats(position)
             })
             .count()
+    }
+
+    /// Plays one of the [`moves`](Self::moves) of a history.
+    pub(crate) fn play_or_pass(&mut self, mv: Option<Move>) -> Result<(), IllegalMove> {
+        if let Some(mv) = mv { self.play(mv) } else { self.pass() }
     }
 
     #[inline]
@@ -131,8 +148,9 @@ impl TryFrom<Stored> for History {
         let mut history =
             Self::new(stored.start.validate_relaxed().map_err(|error| alloc::format!("{error}"))?);
         for (index, mv) in stored.moves.into_iter().enumerate() {
-            let played = if let Some(mv) = mv { history.play(mv) } else { history.pass() };
-            played.map_err(|error| alloc::format!("ply {}: {error}", index + 1))?;
+            history
+                .play_or_pass(mv)
+                .map_err(|error| alloc::format!("ply {}: {error}", index + 1))?;
         }
         Ok(history)
     }

@@ -17,7 +17,8 @@
 //! # Ok::<(), xadrez_board::FenError>(())
 //! ```
 //!
-//! The crate needs `alloc` but not `std`. The `serde` feature serialises its values.
+//! The crate needs `alloc` but not `std`. The `serde` feature serialises histories, statuses
+//! and answers.
 
 #![no_std]
 

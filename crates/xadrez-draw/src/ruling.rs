@@ -4,7 +4,7 @@ use core::fmt;
 
 use xadrez_board::{Color, Outcome};
 
-use crate::{Budget, CanMate, Ending, History, Rules, Status, can_mate};
+use crate::{Budget, CanMate, Ending, History, Rules, can_mate};
 
 /// What a flag fall or a resignation comes to. It displays as a sentence with the article.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,16 +22,16 @@ enum Ground {
 
 impl History {
     /// The ruling when `player` runs out of time: a loss, unless the opponent could never mate or
-    /// the game was over already.
+    /// the game was over already. The opponent's mate may lie beyond the seventy-five moves.
     pub fn flag_fall(&self, player: Color, rules: Rules, budget: Budget) -> Ruling {
         Ruling { is_on_time: true, ..self.resignation(player, rules, budget) }
     }
 
     /// The ruling when `player` resigns, with the same exceptions.
     pub fn resignation(&self, player: Color, rules: Rules, budget: Budget) -> Ruling {
-        let ground = match self.status(rules) {
-            Status::Over(ending) => Ground::AlreadyOver(ending),
-            _ => Ground::Opponent(can_mate(self.position(), !player, budget)),
+        let ground = match self.first_ending(rules) {
+            Some((_, ending)) => Ground::AlreadyOver(ending),
+            None => Ground::Opponent(can_mate(self.position(), !player, budget)),
         };
         Ruling { player, is_on_time: false, ground }
     }
@@ -50,6 +50,11 @@ impl Ruling {
     /// Whether the opponent could mate, with the helpmate as proof; `None` if the game was over already.
     pub fn opponent_can_mate(&self) -> Option<&CanMate> {
         if let Ground::Opponent(can_mate) = &self.ground { Some(can_mate) } else { None }
+    }
+
+    /// How the game had ended before, if it had.
+    pub fn earlier_ending(&self) -> Option<Ending> {
+        if let Ground::AlreadyOver(ending) = self.ground { Some(ending) } else { None }
     }
 
     /// The article of the Laws behind it.

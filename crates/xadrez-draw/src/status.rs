@@ -101,7 +101,7 @@ impl Judgement {
 }
 
 impl History {
-    /// How the game stands, cheaply enough to ask after every move.
+    /// How the game stands in its present position, cheaply enough to ask after every move.
     ///
     /// It finds the dead positions that [`surely_cannot_mate`] finds; [`judge`](Self::judge) finds more.
     pub fn status(&self, rules: Rules) -> Status {
@@ -120,15 +120,33 @@ impl History {
     }
 
     /// The ground on which the player to move may claim a draw by declaring this move (Articles
-    /// 9.2.1 and 9.3.1); `None` if there is none, or if the move is not legal.
+    /// 9.2.1 and 9.3.1); `None` if there is none, if the move is not legal, or if the game is over.
     pub fn claim_with(&self, mv: Move) -> Option<Claim> {
         let next = self.position().play(mv).ok()?;
         claim(self.repetitions_after(&next), next.halfmove_clock())
+            .filter(|_| self.status(Rules::Fide).outcome().is_none())
     }
 
     /// The moves by declaring which the player to move may claim a draw.
     pub fn claiming_moves(&self) -> impl Iterator<Item = (Move, Claim)> {
         self.position().legal_moves().into_iter().filter_map(|mv| Some((mv, self.claim_with(mv)?)))
+    }
+
+    /// The first ending by rule that the game has reached, with the number of plies before it. Play
+    /// may have gone on since. Of dead positions, only the present one is looked for.
+    pub fn first_ending(&self, rules: Rules) -> Option<(usize, Ending)> {
+        let mut replay = Self::new(*self.start());
+        for (ply, &mv) in self.moves().iter().enumerate() {
+            if let Status::Over(ending) = replay.status_given(rules, || false) {
+                return Some((ply, ending));
+            }
+            replay.play_or_pass(mv).ok()?;
+        }
+        if let Status::Over(ending) = self.status(rules) {
+            Some((self.moves().len(), ending))
+        } else {
+            None
+        }
     }
 
     pub(crate) fn status_given(&self, rules: Rules, is_dead: impl FnOnce() -> bool) -> Status {

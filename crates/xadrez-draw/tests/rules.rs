@@ -73,6 +73,29 @@ fn online_rules_end_the_game_at_once() {
 }
 
 #[test]
+fn an_ending_that_was_played_through_still_counts() {
+    let history = history(START, &format!("{} e2e4", SHUFFLE.repeat(4)));
+    assert_eq!(
+        (history.status(Rules::Fide), history.first_ending(Rules::Fide)),
+        (Status::Ongoing, Some((16, Ending::Fivefold)))
+    );
+    assert_eq!(
+        history.flag_fall(Color::Black, Rules::Fide, Budget::DEFAULT).earlier_ending(),
+        Some(Ending::Fivefold)
+    );
+    assert_eq!(self::history(START, &SHUFFLE.repeat(4)).claiming_moves().count(), 0);
+}
+
+#[test]
+fn no_repetition_counts_across_a_pass() {
+    let mut history = history(START, SHUFFLE);
+    history.pass().and(history.pass()).unwrap();
+    assert_eq!(history.repetitions(), 1);
+    assert!(history.undo() && history.undo());
+    assert_eq!(history.repetitions(), 2);
+}
+
+#[test]
 fn a_loss_needs_an_opponent_who_could_mate() {
     for (fen, outcome) in [
         ("4k3/8/8/8/8/8/4P3/4K3 w", Outcome::Draw),
@@ -124,6 +147,15 @@ fn audits() {
         Some(Finding::WinWithoutMate(Color::Black))
     );
 
+    let only_the_full_form_sees = "8/1k5B/7b/8/1p1p1p1p/1PpP1P1P/2P3K1/N3b3 b - - 0 1";
+    assert!(
+        says(only_the_full_form_sees, "b7b8 g2g1", "1/2-1/2").contains("before black's move 1")
+    );
+    assert!(
+        says(LOCKED, &format!("g3g4 {}", "e8e7 e1e2 e7e8 e2e1 ".repeat(5)), "*")
+            .contains("a dead position")
+    );
+
     let forced = ("7k/8/8/8/8/8/8/K5Q1 w", "g1g7 h8g7", "1/2-1/2");
     for (fen, moves, result) in [
         (START, mate, "0-1"),
@@ -151,10 +183,10 @@ proptest! {
             let back = moves.iter().find(|mv| earlier.is_some_and(|earlier| (earlier.to(), earlier.from()) == (mv.from(), mv.to())));
             match back.filter(|_| choice % 4 > 0).or(moves.get(usize::from(choice) % moves.len().max(1))) {
                 Some(&mv) if choice > 20 => {
-                    let claim = history.claim_with(mv);
+                    let (claim, is_on) = (history.claim_with(mv), history.status(Rules::Fide).outcome().is_none());
                     history.play_unchecked(mv);
                     seen.push(four_fields(history.position()));
-                    prop_assert_eq!(claim == Some(Claim::Threefold), history.repetitions() >= 3);
+                    prop_assert_eq!(claim == Some(Claim::Threefold), is_on && history.repetitions() >= 3);
                 }
                 _ => seen.truncate(seen.len() - usize::from(history.undo())),
             }

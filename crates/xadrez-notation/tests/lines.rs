@@ -64,6 +64,14 @@ fn a_digit_may_be_a_rank_or_the_next_number() {
 }
 
 #[test]
+fn a_repeated_number_is_no_rank() {
+    assert!(
+        rewritten("1.- P-K4 P-K4 2. K-K2 K-K2 3. K-K 3. K-K", MoveWriter::SAN)
+            .ends_with("3. Ke1 Ke8")
+    );
+}
+
+#[test]
 fn the_writer_is_brief_and_names_wings() {
     let game = "e4 e5 Nf3 Nc6 Bc4 Bc5 d3 d6 Nbd2 Nf6 O-O O-O Nb3 Bg4 Be3 Qe7 Qe2 Rad8 Bxf7+ Rxf7 Bxc5 dxc5";
     assert_eq!(
@@ -103,6 +111,18 @@ fn endings_give_the_result() {
         ("1:0", white),
         ("*", None),
         ("etc.", None),
+        ("-- and wins", white),
+        ("and loses.", black),
+        ("and mates in three moves", white),
+        ("mate in two", white),
+        (", and mates next move.", white),
+        ("AND WHITE WINS THE GAME", white),
+        ("and wins a piece.", None),
+        ("Black wins a pawn", None),
+        ("White has the better game.", None),
+        ("and Mr. Smith resigned.", None),
+        ("Even game.", None),
+        ("\n--------\n", None),
     ] {
         for moves in
             ["1. P-K4 P-K4 2. Q-R5", "1. P to K 4 P to K 4 2. Q to K R 5", "1. e4 e5 2. Qh5"]
@@ -155,6 +175,25 @@ fn failures_have_a_place_and_a_cause() {
             "the score reads in French (fr)",
         ),
         ("1. e4 e5 2. Re2", LineErrorKind::Move(MoveErrorKind::Illegal), "Re2", "Portuguese (pt)"),
+        (
+            "1. P-K4 P-K4 2. K-K2 K-K2 3. K-KI",
+            LineErrorKind::Move(MoveErrorKind::Malformed),
+            "K-KI",
+            "nearest legal: K-K1 (Ke1)",
+        ),
+        ("1. P-K4 P-K4 2. N-KB3 3. B-B4", LineErrorKind::Numbering, "3.", "does not fit"),
+        (
+            "P-K4\n1. ----\nP-K4",
+            LineErrorKind::Move(MoveErrorKind::Malformed),
+            "----",
+            "not a move",
+        ),
+        (
+            "1. P-K4 and P takes P",
+            LineErrorKind::Move(MoveErrorKind::Malformed),
+            "and",
+            "not a move",
+        ),
         ("1. e4 (1. d4", LineErrorKind::Unbalanced, "(", "no partner"),
         ("1. e4 1-0 e5", LineErrorKind::AfterEnd, "e5", "after the end"),
     ] {

@@ -37,7 +37,7 @@ pub enum ErrorKind {
     Variant,
     /// A move is malformed, illegal or ambiguous; [`Error::line_error`] has the details.
     Move,
-    /// A comment, a variation or a result is out of place, or the first moves are missing.
+    /// A comment, a variation or a result is out of place, or moves are missing.
     Structure,
     /// The input has text but no game.
     NoGame,
@@ -84,6 +84,8 @@ pub(crate) enum Fault {
     StrayBracket,
     #[error("a variation must follow the move that it replaces")]
     VariationWithoutMove,
+    #[error("the move number does not fit the moves before it: one may be missing or misplaced")]
+    Numbering,
     #[error("moves after the result")]
     AfterResult,
     #[error("the moves do not begin at move 1, and nothing gives their position")]

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, cell::OnceCell, fmt};
 
-use xadrez_notation::Tokens;
+use xadrez_notation::{MoveReader, Tokens};
 
 use crate::{
     Error, Excerpt, Game, Place, ReadOptions, Replay,
@@ -92,7 +92,7 @@ impl<'a> Record<'a> {
     /// The tokens of the [`movetext`](Self::movetext), with no move checked against a position.
     #[inline]
     pub fn tokens(&self) -> Tokens<'_> {
-        self.framed.options.moves.tokens(self.movetext())
+        self.framed.tokens(&self.framed.options.moves, self.movetext())
     }
 
     /// Starts to play the game through. It fails at once if the tags are bad.
@@ -114,6 +114,11 @@ impl<'a> Framed<'a> {
     ) -> impl DoubleEndedIterator<Item = Tag<'a>> + ExactSizeIterator + use<'a> {
         let bytes = self.bytes;
         self.spans.iter().map(move |span| Tag { bytes, span })
+    }
+
+    #[inline]
+    pub(crate) fn tokens<'t>(&self, reader: &'t MoveReader, movetext: &'t str) -> Tokens<'t> {
+        reader.tokens(movetext).pasted(self.spans.is_empty())
     }
 
     pub(crate) fn place_at(&self, offset: usize) -> Place {

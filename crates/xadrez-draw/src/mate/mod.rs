@@ -52,7 +52,11 @@ impl CanMate {
 }
 
 /// How much work [`can_mate`] may do, in positions looked at. The same budget gives the same answer.
+///
+/// To bound memory, a proof by exhaustion covers at most 1.8 million different positions, however
+/// large the budget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Budget(u64);
 
 impl Budget {
@@ -100,12 +104,18 @@ pub fn can_mate(position: &Position, winner: Color, mut budget: Budget) -> CanMa
     } else if surely_cannot_mate(position, winner) {
         return CanMate::No;
     }
+    if budget.0 == 0 {
+        return CanMate::Undecided;
+    }
     let mut random = Rng::with_seed(0);
-    if let Some(line) = rollout::helpmate(position, winner, &mut budget, &mut random) {
+    let mut for_rollouts = Budget(budget.take(budget.0 / 2));
+    let found = rollout::helpmate(position, winner, &mut for_rollouts, &mut random);
+    budget.0 += for_rollouts.0;
+    if let Some(line) = found {
         return CanMate::Yes(line);
     }
     let mobility = Mobility::new(position);
-    if budget.0 > 0 && !net::is_possible(position, &mobility, winner) {
+    if !net::is_possible(position, &mobility, winner) {
         return CanMate::No;
     }
 

@@ -9,7 +9,7 @@ use xadrez_board::{Color, Move, Position, Role};
 
 use super::{CanMate, guide::Guide, material, mobility::Mobility, net};
 
-/// Bounds the memory, at about 150 MB.
+/// Bounds the memory of one search.
 const MAX_NODES: usize = 1_800_000;
 /// What one bound on mobility costs, in positions.
 const BOUND_COST: u64 = 30;

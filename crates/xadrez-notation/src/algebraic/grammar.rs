@@ -16,9 +16,7 @@ pub(crate) fn parse(text: &str, reader: &MoveReader) -> Option<(Pattern, usize)>
         (is_allowed(pattern, reader.notation) && !splits_word(text, length))
             .then_some((pattern, length))
     };
-    let shared = || {
-        castling(text).or_else(|| Some((Pattern::Pass, strip_word(text, &["--", "Z0", "0000"])?)))
-    };
+    let shared = || castling(text).or_else(|| Some((Pattern::Pass, pass(text)?)));
     let lettered = || {
         let (role, rest) = language.strip_role(text)?;
         // A small letter that is also a file is a piece only before two whole squares.
@@ -41,6 +39,14 @@ fn is_allowed(pattern: Pattern, only: Option<Notation>) -> bool {
         }
         _ => true,
     }
+}
+
+/// Exactly two hyphens: longer dashes are rules and placeholders.
+fn pass(text: &str) -> Option<&str> {
+    let hyphens = text
+        .strip_prefix("--")
+        .filter(|rest| !rest.starts_with(|c: char| is_dash(c) || c.is_alphabetic()));
+    hyphens.or_else(|| strip_word(text, &["Z0", "0000"]))
 }
 
 fn castling(text: &str) -> Option<(Pattern, &str)> {

@@ -21,8 +21,15 @@ use super::{
 /// The move that is made of exactly these words.
 pub(super) fn parse(items: &[Item], is_romance: bool) -> Option<Description> {
     let mut parser = Parser { items, at: 0, is_romance };
-    let mut description =
-        if parser.eat(Word::Castles) { parser.castling() } else { parser.man_and_action()? };
+    let castles = |parser: &mut Parser| {
+        parser.role(&[Role::King]);
+        parser.eat(Word::Castles).then_some(())
+    };
+    let mut description = if parser.attempt(castles).is_some() {
+        parser.castling()
+    } else {
+        parser.man_and_action()?
+    };
     parser.marks(&mut description)?;
     (parser.at == items.len()).then_some(description)
 }
@@ -192,7 +199,7 @@ impl Parser<'_> {
             }
             Word::Interposes => Action::Interposes(at_place()),
             Word::To => Action::To(self.destination(&mover)?),
-            Word::Takes => Action::Takes(self.victim(&mover)?),
+            Word::Takes | Word::Colon => Action::Takes(self.victim(&mover)?),
             Word::Count(squares) if mover.role == Role::Pawn => {
                 self.eat(Word::Square);
                 Action::Advances(squares)

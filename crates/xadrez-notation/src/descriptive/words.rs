@@ -84,11 +84,19 @@ pub(super) fn scan(text: &str, language: &Language) -> Items {
     while !items.is_full() && verbs < 4 {
         let starts_word = !text[..text.len() - rest.len()].ends_with(char::is_alphabetic);
         let Some((word, after)) = next_word(rest, starts_word, language) else { break };
-        // A stop after a spaced digit makes a move number; only English has stops within moves.
+        // A spaced digit with a stop is a move number, except in English that is spaced throughout.
+        let has_no_stops =
+            language.is_romance() || items.get(1).is_some_and(|second| second.gap == Gap::None);
         if matches!(word, Some(Word::Digit(_)))
             && gap != Gap::None
             && after.starts_with('.')
-            && language.is_romance()
+            && has_no_stops
+        {
+            break;
+        }
+        // "And mates in three" is no mark of this move.
+        if matches!(word, Some(Word::Mate | Word::Mates))
+            && strip_word(after, &[" in", " next"]).is_some()
         {
             break;
         }
@@ -180,8 +188,18 @@ fn lettered_word<'a>(
     starts_word: bool,
     language: &Language,
 ) -> Option<(Option<Word>, &'a str)> {
-    const EN_PASSANT: &[&str] =
-        &["e.p", "e. p", "ep", "en passant", "en pass", "en pas", "in passing", "a.p", "al paso"];
+    const EN_PASSANT: &[&str] = &[
+        "e.p",
+        "e. p",
+        "ep",
+        "en passant",
+        "en pass",
+        "en pas",
+        "in passing",
+        "i.p",
+        "a.p",
+        "al paso",
+    ];
     let after_letters = text.trim_start_matches(char::is_alphabetic);
     let letters = &text[..text.len() - after_letters.len()];
     let man = language.strip_role(text);
@@ -238,9 +256,9 @@ fn spelt_out(letters: &str) -> Option<Option<Word>> {
         "sq" | "square" | "squares" | "home" => Word::Square,
         "his" | "her" | "its" | "own" => Word::Own,
         "to" => Word::To,
-        "takes" | "take" | "tks" | "captures" | "retakes" => Word::Takes,
+        "takes" | "take" | "tks" | "captures" | "retakes" | "pr" | "prend" => Word::Takes,
         "at" | "on" | "from" | "with" => Word::At,
-        "castles" | "castle" | "castled" | "enroque" | "roque" => Word::Castles,
+        "castles" | "castle" | "castled" | "enroque" | "roque" | "roq" => Word::Castles,
         "kingside" | "short" | "corto" => Word::Wing(Wing::Kingside),
         "queenside" | "long" | "largo" => Word::Wing(Wing::Queenside),
         "side" => Word::Side,
@@ -250,7 +268,7 @@ fn spelt_out(letters: &str) -> Option<Option<Word>> {
         "becomes" | "becoming" | "bec" => Word::Becomes,
         "interposes" | "covers" => Word::Interposes,
         "moves" => Word::Moves,
-        "ch" | "chk" | "check" | "checking" | "jaque" | "xeque" | "échec" => Word::Check,
+        "ch" | "chk" | "check" | "checking" | "jaque" | "xeque" | "échec" | "éch" => Word::Check,
         "mate" | "checkmate" | "mating" | "mat" => Word::Mate,
         "dis" | "disc" | "discovered" | "discovering" => Word::Discovered,
         "double" | "dble" | "dbl" | "dou" | "doub" => Word::Double,

@@ -5,7 +5,9 @@ use core::{fmt, ops::Range};
 
 use xadrez_board::{Color, Move, Position};
 
-use crate::{Language, MoveError, MoveErrorKind, MoveReader, MoveWriter, Ply, error::write_list};
+use crate::{
+    Language, MoveError, MoveErrorKind, MoveReader, MoveWriter, Notation, Ply, error::write_list,
+};
 
 /// Why a score has no single reading, with the place and all that was read up to there.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,16 +36,19 @@ pub enum LineErrorKind {
     Unbalanced,
     /// Something follows the result.
     AfterEnd,
+    /// A move number is out of sequence, so a move may be missing or misplaced.
+    Numbering,
 }
 
 /// A position in a fault is the one at the place of the error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum LineFault {
-    Move { error: MoveError, position: Position, nearest: Vec<Move> },
+    Move { error: MoveError, position: Position, nearest: Vec<Move>, language: Language },
     SeveralReadings { position: Position, readings: Vec<Vec<Ply>> },
     Limit,
     Unbalanced,
     AfterEnd,
+    Numbering,
 }
 
 impl LineError {
@@ -71,6 +76,7 @@ impl LineError {
             LineFault::Limit => LineErrorKind::Limit,
             LineFault::Unbalanced => LineErrorKind::Unbalanced,
             LineFault::AfterEnd => LineErrorKind::AfterEnd,
+            LineFault::Numbering => LineErrorKind::Numbering,
         }
     }
 
@@ -140,17 +146,18 @@ impl fmt::Display for LineError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { fault, excerpt, plies_before, languages, .. } = &*self.0;
         match fault {
-            LineFault::Move { error, position, nearest } => {
+            LineFault::Move { error, position, nearest, language } => {
                 write!(f, "{} {excerpt}: {error}", number(*position))?;
                 if !nearest.is_empty() {
-                    let descriptive = MoveWriter::new(crate::Notation::Descriptive);
+                    let [descriptive, san] = [Notation::Descriptive, Notation::San]
+                        .map(|notation| MoveWriter::new(notation).language(*language));
                     let both = |&mv| {
                         fmt::from_fn(move |f| {
                             write!(
                                 f,
                                 "{} ({})",
                                 descriptive.write(position, mv),
-                                MoveWriter::SAN.write(position, mv)
+                                san.write(position, mv)
                             )
                         })
                     };
@@ -179,6 +186,9 @@ impl fmt::Display for LineError {
                 )?;
             }
             LineFault::Unbalanced => write!(f, "{excerpt}: this bracket has no partner")?,
+            LineFault::Numbering => {
+                write!(f, "{excerpt}: the move number does not fit the moves before it")?
+            }
             LineFault::AfterEnd => write!(f, "{excerpt}: text after the end of the score")?,
         }
         if !languages.is_empty() {

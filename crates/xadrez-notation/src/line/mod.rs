@@ -94,7 +94,7 @@ impl MoveReader {
 
     fn read_main_line(&self, start: &Position, text: &str) -> Result<Line, LineError> {
         let heading = text.len() - strip_heading(text).len();
-        let mut moves = Vec::new();
+        let (mut moves, mut number_offset) = (Vec::new(), None);
         let (mut marker, mut verdict, mut stray) = (None, None, None);
         let mut tokens = self.tokens(&text[heading..]).running_text();
         while let Some(Token { kind, span }) = tokens.next() {
@@ -108,10 +108,14 @@ impl MoveReader {
                 }
                 TokenKind::Result(outcome) if marker.is_none() => marker = Some(outcome),
                 TokenKind::Verdict(words) => verdict = Some(words),
-                TokenKind::Number(_)
-                | TokenKind::Nag(_)
-                | TokenKind::Comment(_)
-                | TokenKind::Remark => {}
+                TokenKind::Number(number) => {
+                    let due = (moves.len() + start.turn().index()) / 2;
+                    let offset = (number as usize).wrapping_sub(due);
+                    if *number_offset.get_or_insert(offset) != offset {
+                        stray = Some((LineFault::Numbering, span));
+                    }
+                }
+                TokenKind::Nag(_) | TokenKind::Comment(_) | TokenKind::Remark => {}
                 _ if marker.is_some() || verdict.is_some() => {
                     stray = Some((LineFault::AfterEnd, span))
                 }
@@ -122,7 +126,13 @@ impl MoveReader {
             }
         }
 
-        let mut line = self.resolve_line(start, &Origins::new(start), text, &moves)?;
+        // What is cut short by a stray token may well be ambiguous, but that is not the fault.
+        let mut line = match self.resolve_line(start, &Origins::new(start), text, &moves) {
+            Err(error) if stray.is_some() && error.kind() == LineErrorKind::SeveralReadings => {
+                Line { plies: error.plies_before().into(), ..Line::default() }
+            }
+            read => read?,
+        };
         if let Some((fault, span)) = stray {
             return Err(LineError::new(fault, text, span, line.plies));
         }

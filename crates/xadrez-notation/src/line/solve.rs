@@ -120,7 +120,8 @@ fn check_spellings(
     for (index, (token, &ply)) in moves.iter().zip(plies).enumerate() {
         let spelt = text.get(token.span.clone()).unwrap_or_default();
         if let Err(error) = reader.check_spelling_in_game(&position, Some(&origins), ply, spelt) {
-            let fault = LineFault::Move { error, position, nearest: Vec::new() };
+            let fault =
+                LineFault::Move { error, position, nearest: Vec::new(), language: reader.language };
             return Err(LineError::new(fault, text, token.span.clone(), plies[..index].to_vec()));
         }
         ply.advance_unchecked(&mut position);
@@ -314,24 +315,26 @@ impl<'a> Solver<'a> {
     fn failure(&self, index: usize) -> LineError {
         let State { position, origins, .. } = self.best();
         let token = &self.moves[index];
-        let (error, nearest) = match token.kind {
+        let (error, meant) = match token.kind {
             TokenKind::Move(Spelling(Form::Algebraic(pattern))) => {
-                (pattern.explain(&position), Vec::new())
+                (pattern.explain(&position), None)
             }
             TokenKind::Move(Spelling(Form::Descriptive(description))) => {
-                let mut nearest = description.nearest(&position, &origins).to_vec();
-                nearest.sort_by_cached_key(|&mv| Reverse(self.plies_read_after(mv, index)));
-                nearest.truncate(MAX_SUGGESTIONS);
-                (description.explain(&position), nearest)
+                (description.explain(&position), Some(description))
             }
-            _ => (MoveError::MALFORMED, Vec::new()),
+            _ => {
+                // Typists and scanners put I or l for 1.
+                let mended =
+                    self.text.get(token.span.clone()).unwrap_or_default().replace(['I', 'l'], "1");
+                (MoveError::MALFORMED, descriptive::parse_exactly(&mended, &self.reader.language))
+            }
         };
-        LineError::new(
-            LineFault::Move { error, position, nearest },
-            self.text,
-            token.span.clone(),
-            self.best_plies(),
-        )
+        let mut nearest =
+            meant.map_or(Vec::new(), |meant| meant.nearest(&position, &origins).to_vec());
+        nearest.sort_by_cached_key(|&mv| Reverse(self.plies_read_after(mv, index)));
+        nearest.truncate(MAX_SUGGESTIONS);
+        let fault = LineFault::Move { error, position, nearest, language: self.reader.language };
+        LineError::new(fault, self.text, token.span.clone(), self.best_plies())
     }
 
     /// How much of the rest reads if `mv` stands in for the move at `index`.

@@ -1,8 +1,9 @@
 //! The ends of scores: result markers, and words such as "Resigns".
 
+use arrayvec::ArrayVec;
 use xadrez_board::{Color, Outcome};
 
-use crate::chars::{is_dash, strip_word};
+use crate::chars::is_dash;
 
 /// What the closing words of a score say: "Resigns", "and wins", "White resigns", "Drawn game".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,6 +13,7 @@ pub struct Verdict(Says);
 enum Says {
     Outcome(Outcome),
     SideToMoveLoses,
+    SideToMoveWins,
     Nothing,
 }
 
@@ -21,80 +23,106 @@ impl Verdict {
         match self.0 {
             Says::Outcome(outcome) => Some(outcome),
             Says::SideToMoveLoses => Some(Outcome::Win(!turn)),
+            Says::SideToMoveWins => Some(Outcome::Win(turn)),
             Says::Nothing => None,
         }
     }
 
     /// The closing words with which a text begins, to the end of their sentence, and the rest.
+    ///
+    /// Only a sentence that plainly gives the result says one: "Black wins a pawn" says nothing.
     pub(super) fn strip(text: &str) -> Option<(Self, &str)> {
-        const LOSES: &[&str] = &[
-            "resigns",
-            "resigned",
-            "resign",
-            "loses",
-            "lost",
-            "abandonan",
-            "abandona",
-            "abandonam",
-            "abandonnent",
-            "abandonne",
-            "abandon",
-            "rinden",
-            "rinde",
-        ];
-        const WINS: &[&str] =
-            &["wins", "win", "won", "must win", "mates", "ganan", "gana", "ganham", "gagnent"];
-        const DRAWS: &[&str] =
-            &["drawn", "draws", "draw", "stalemate", "remis", "tablas", "empate", "nulle"];
-        const FILLERS: &[&str] =
-            &["and", "the", "game", "was", "is", "a", "y", "e", "et", "las", "as", "les", "partie"];
-        let spaced = |rest| str::trim_start_matches(rest, [' ', '\u{a0}', ',']);
-
-        let (mut rest, mut subject) = (text, None);
-        for _ in 0..6 {
-            let side = |words, color| strip_word(rest, words).map(|after| (after, Some(color)));
-            let filler = strip_word(rest, FILLERS)
-                .filter(|after| after.starts_with([' ', ',']))
-                .map(|after| (after, subject));
-            let white = side(&["white", "blancas", "brancas", "blancs"], Color::White);
-            let Some(next) =
-                filler.or(white).or(side(&["black", "negras", "pretas", "noirs"], Color::Black))
-            else {
+        let (mut words, mut rest) = (ArrayVec::<&str, 16>::new(), text);
+        while !words.is_full() {
+            let start = rest.trim_start_matches([' ', '\u{a0}', ',']);
+            let is_count = words.last().is_some_and(|last| is_among(last, &["in"]));
+            let after = start.trim_start_matches(|c: char| {
+                c.is_alphabetic() || c == '&' || is_count && c.is_ascii_digit()
+            });
+            let word = &start[..start.len() - after.len()];
+            if word.is_empty() || could_be_move(word, after) {
                 break;
-            };
-            (rest, subject) = (spaced(next.0), next.1);
-        }
-        let wins = |winner: Option<Color>| {
-            winner.map_or(Says::SideToMoveLoses, |color| Says::Outcome(Outcome::Win(color)))
-        };
-        let verbs = [
-            (LOSES, wins(subject.map(|loser| !loser))),
-            (WINS, wins(subject)),
-            (DRAWS, Says::Outcome(Outcome::Draw)),
-            (&["etc", "&c", "adjourned", "unfinished"], Says::Nothing),
-        ];
-        let (says, mut rest) =
-            verbs.into_iter().find_map(|(words, says)| Some((says, strip_word(rest, words)?)))?;
-
-        // "in three moves", "by perpetual check": plain words, but nothing that could be a move.
-        loop {
-            let word = spaced(rest);
-            let after = word.trim_start_matches(char::is_lowercase);
-            let is_count =
-                rest.len() < text.len() && text[..text.len() - rest.len()].ends_with(" in");
-            let after = if is_count {
-                after.trim_start_matches(|c: char| c.is_ascii_digit())
-            } else {
-                after
-            };
-            if after.len() == word.len()
-                || after.starts_with(|c: char| c.is_alphanumeric() || is_dash(c))
-            {
-                return Some((Self(says), rest.strip_prefix('.').unwrap_or(rest)));
             }
-            rest = after;
+            words.push(word);
+            rest = after.strip_prefix('.').unwrap_or(after);
+            if rest.len() < after.len() && !is_among(word, &["Mr"]) {
+                break;
+            }
         }
+        Some((Self(meaning(&words)?), rest))
     }
+}
+
+const WHITE: &[&str] = &["white", "blancas", "brancas", "blancs"];
+const BLACK: &[&str] = &["black", "negras", "pretas", "noirs"];
+const FILLERS: &[&str] =
+    &["and", "the", "game", "was", "is", "must", "a", "y", "e", "et", "las", "as", "les", "partie"];
+const RESIGNS: &[&str] = &[
+    "resigns",
+    "resigned",
+    "resign",
+    "abandonan",
+    "abandona",
+    "abandonam",
+    "abandonnent",
+    "abandonne",
+    "abandon",
+    "rinden",
+    "rinde",
+];
+const LOSES: &[&str] = &["loses", "lose", "lost"];
+const WINS: &[&str] =
+    &["wins", "win", "won", "mates", "mate", "ganan", "gana", "ganham", "gagnent"];
+const DRAWS: &[&str] =
+    &["drawn", "draws", "draw", "stalemate", "remis", "tablas", "empate", "nulle"];
+/// What may follow such a verb and leave its meaning alone.
+const MANNERS: &[&str] =
+    &["in", "by", "on", "next", "after", "easily", "shortly", "game", "agreed"];
+const OTHER_OPENERS: &[&str] =
+    &["and", "etc", "&c", "adjourned", "unfinished", "even", "equal", "with"];
+
+fn is_among(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|other| other.eq_ignore_ascii_case(word))
+}
+
+/// Closing words must never swallow a move, with or without a digit in it.
+fn could_be_move(word: &str, after: &str) -> bool {
+    after.starts_with(|c: char| c.is_ascii_digit() || is_dash(c))
+        || word.chars().all(|c| "KQRBNPxt".contains(c))
+        || word.contains('x') && word.len() < 4
+        || is_among(word, &["castles", "takes", "to"])
+}
+
+fn meaning(words: &[&str]) -> Option<Says> {
+    let side = |word: &str| {
+        is_among(word, WHITE)
+            .then_some(Color::White)
+            .or(is_among(word, BLACK).then_some(Color::Black))
+    };
+    let (lead, predicate) = words.split_at(
+        words.iter().take_while(|word| is_among(word, FILLERS) || side(word).is_some()).count(),
+    );
+    let subject = lead.iter().rev().find_map(|word| side(word));
+    let wins = |winner: Option<Color>, unnamed| {
+        winner.map_or(unnamed, |color| Says::Outcome(Outcome::Win(color)))
+    };
+
+    let (&verb, rest) = predicate.split_first()?;
+    let says = match verb {
+        _ if is_among(verb, RESIGNS) => wins(subject.map(|loser| !loser), Says::SideToMoveLoses),
+        _ if is_among(verb, LOSES) => wins(subject.map(|loser| !loser), Says::SideToMoveWins),
+        // A bare "mate" is a mark of the move before it.
+        _ if is_among(verb, &["mate"]) && words.len() == 1 => return None,
+        _ if is_among(verb, WINS) => wins(subject, Says::SideToMoveLoses),
+        _ if is_among(verb, DRAWS) => Says::Outcome(Outcome::Draw),
+        _ => {
+            return (subject.is_some() || is_among(words[0], OTHER_OPENERS))
+                .then_some(Says::Nothing);
+        }
+    };
+    let rest =
+        if rest.first().is_some_and(|word| is_among(word, &["the"])) { &rest[1..] } else { rest };
+    Some(if rest.first().is_none_or(|word| is_among(word, MANNERS)) { says } else { Says::Nothing })
 }
 
 /// The result marker with which a text begins, and the rest.

@@ -49,6 +49,10 @@ impl Nag {
             Some((Self(number), strip_loosely(inside.unwrap_or(text), sign)?))
         });
         let (nag, rest) = signs.min_by_key(|(_, rest)| rest.len())?;
+        // `=20` is the debris of e-mail, not equality.
+        if text.starts_with('=') && rest.starts_with(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
         Some((nag, if inside.is_some() { rest.strip_prefix(')')? } else { rest }))
     }
 }

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     MoveReader, Notation, Spelling,
     algebraic::{self, quick},
-    chars::is_space,
+    chars::{is_dash, is_space},
     descriptive,
     reader::Form,
 };
@@ -32,6 +32,7 @@ pub struct Tokens<'a> {
     /// Whether the score may be in SAN, so that its quick reader applies.
     is_san: bool,
     is_running_text: bool,
+    is_pasted: bool,
     numbering: Numbering,
 }
 
@@ -55,6 +56,7 @@ impl MoveReader {
             family,
             is_san: self.takes_san(),
             is_running_text: false,
+            is_pasted: false,
             numbering: Numbering::default(),
         }
     }
@@ -149,6 +151,12 @@ impl<'a> Tokens<'a> {
             depth == 0
         })
     }
+    /// Takes the score for pasted text rather than PGN, so that `e5; 2. Nf3` holds no comment.
+    #[must_use]
+    pub fn pasted(self, is_pasted: bool) -> Self {
+        Self { is_pasted, ..self }
+    }
+
     /// Takes the score for running text from its start, rather than from its first comma.
     pub(crate) fn running_text(self) -> Self {
         Self { is_running_text: true, ..self }
@@ -192,18 +200,17 @@ impl<'a> Tokens<'a> {
             let Some(next) = rest.chars().next() else { return };
             self.at += match next {
                 '%' if starts_line() => split_line(rest).0.len(),
-                ';' if self.is_running_text || self.family == Some(Notation::Descriptive) => {
-                    let is_before_number =
-                        rest[1..].trim_start_matches(' ').starts_with(|c: char| c.is_ascii_digit());
-                    if starts_line() || before.ends_with(is_space) && !is_before_number {
-                        return;
-                    }
-                    1
-                }
+                ';' if !starts_line() && self.is_parting_semicolon(before, &rest[1..]) => 1,
                 ',' => {
                     self.is_running_text = true;
                     1
                 }
+                // A rule under a score, the dash of `1.- P4R`, and that of `-- and wins`.
+                '-' | '=' | '_' | '—' if starts_line() && is_rule(split_line(rest).0) => {
+                    split_line(rest).0.len()
+                }
+                '-' if before.ends_with('.') && rest[1..].starts_with(' ') => 1,
+                '-' if rest.starts_with("-- and ") => 2,
                 '.' | '…' => {
                     // The stops that stand for White's missing move.
                     self.numbering.is_black_next |= rest.starts_with("..") || next == '…';
@@ -212,6 +219,17 @@ impl<'a> Tokens<'a> {
                 _ if is_space(next) => next.len_utf8(),
                 _ => return,
             };
+        }
+    }
+
+    fn is_parting_semicolon(&self, before: &str, after: &str) -> bool {
+        let is_attached = !before.ends_with(is_space);
+        let is_before_number =
+            after.trim_start_matches(' ').starts_with(|c: char| c.is_ascii_digit());
+        if self.is_running_text || self.family == Some(Notation::Descriptive) {
+            is_attached || is_before_number
+        } else {
+            self.is_pasted && is_attached && is_before_number
         }
     }
 
@@ -237,7 +255,7 @@ impl<'a> Tokens<'a> {
         let remark = || strip_remark(text).map(|rest| (TokenKind::Remark, rest));
         let verdict =
             || Verdict::strip(text).map(|(verdict, rest)| (TokenKind::Verdict(verdict), rest));
-        remark().or_else(glyph).or_else(verdict).unwrap_or_else(|| match text.as_bytes()[0] {
+        verdict().or_else(remark).or_else(glyph).unwrap_or_else(|| match text.as_bytes()[0] {
             b'(' => (TokenKind::VariationStart, &text[1..]),
             b'+' | b'#' if !text[1..].starts_with(char::is_alphanumeric) => {
                 (TokenKind::Remark, &text[1..])
@@ -299,6 +317,11 @@ impl<'a> Tokens<'a> {
         self.is_san &= matches!(self.family, None | Some(Notation::San));
         Some((form, length))
     }
+}
+
+fn is_rule(line: &str) -> bool {
+    let line = line.trim_end();
+    line.chars().all(|c| is_dash(c) || matches!(c, '=' | '_')) && line.chars().count() > 2
 }
 
 fn split_line(text: &str) -> (&str, &str) {

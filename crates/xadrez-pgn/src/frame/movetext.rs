@@ -85,7 +85,13 @@ impl Framer<'_> {
     fn result_marker(&self, at: usize, sign: char) -> Option<usize> {
         let scanner = &self.scanner;
         let start = match (sign, &scanner.bytes[..at]) {
-            ('*', _) => return Some(at + 1),
+            // A star that touches a word may be a footnote or emphasis.
+            ('*', before) => {
+                let touches = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'*';
+                return (!before.last().copied().is_some_and(touches)
+                    && !scanner.byte(at + 1).is_some_and(touches))
+                .then_some(at + 1);
+            }
             ('½', _) => at,
             (_, [.., b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'/' | b'$', _]) => {
                 return None;

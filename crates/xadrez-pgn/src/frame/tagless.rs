@@ -33,21 +33,45 @@ impl Framer<'_> {
             line[number.span.clone()].ends_with('.') || line[number.span.end..].starts_with('.')
         };
 
+        // `Sf3`, `e9` and `Kt.` may be misread or misprinted, but they are no heading.
+        let looks_like_move = |token: &Token| {
+            let word = line[token.span.clone()].trim_end_matches(['+', '#']).as_bytes();
+            matches!(word, [.., b'a'..=b'h', b'0'..=b'9']) && word.len() < 12
+        };
+        let is_piece = |token: &Token| {
+            ["P", "K", "Q", "R", "B", "N", "Kt"]
+                .contains(&line[token.span.clone()].trim_end_matches('.'))
+        };
+
         match &tokens[..] {
+            [] => false,
             [Token { kind: TokenKind::Result(_), .. }] => !context.follows_tags,
             [number @ Token { kind: TokenKind::Number(_), .. }] => is_stopped(number),
             [number @ Token { kind: TokenKind::Number(_), .. }, next, ..] => {
+                let is_odd_move = is_shaped_like_move(next) || is_piece(next);
                 is_all_known && tokens.iter().any(|token| matches!(token.kind, TokenKind::Move(_)))
                     || plain_moves > 0
                     || is_stopped(number)
-                        && (next.kind != TokenKind::Unknown || is_shaped_like_move(next))
+                        && (!matches!(next.kind, TokenKind::Unknown | TokenKind::Verdict(_))
+                            || is_odd_move)
             }
-            // A rule of dashes is not a row of passes.
             [Token { kind: TokenKind::Move(_), .. }, ..] if is_all_known => {
                 line.contains(char::is_alphanumeric)
             }
-            [first, ..] if is_plain_move(&first) => true,
-            _ => plain_moves > 1,
+            [first, ..] if is_plain_move(&first) || tokens.iter().all(looks_like_move) => true,
+            // A move number may be glued to markup or a quote, as in `<p>1.d4 d5`.
+            _ => {
+                plain_moves
+                    + tokens
+                        .iter()
+                        .filter(|token| {
+                            token.kind == TokenKind::Unknown
+                                && looks_like_move(token)
+                                && line[token.span.clone()].contains("1.")
+                        })
+                        .count()
+                    > 1
+            }
         }
     }
 
@@ -84,25 +108,26 @@ impl Framer<'_> {
         }
     }
 
-    /// The offset of the first token of another game: a move or a number after the result or after
+    /// The offset of the first token of another game: a score that begins after the result or after
     /// words such as "Resigns", or move 1 coming round again.
     fn end_by_tokens(&self, bytes: &[u8]) -> Option<usize> {
         let text = decode_text(bytes);
-        let mut tokens = self.options.moves.tokens(&text);
-        let (mut plies, mut has_ended) = (0, false);
+        let mut tokens = self.options.moves.tokens(&text).pasted(true);
+        let (mut plies, mut is_numbered, mut has_ended) = (0, false, false);
         while let Some(Token { kind, span }) = tokens.next() {
-            let starts_again = || {
-                plies > 1 && !text[span.start..].trim_start_matches(['1', ' ']).starts_with("..")
+            let is_whites = || !text[span.start..].trim_start_matches(['1', ' ']).starts_with("..");
+            let starts_line =
+                || text[..span.start].trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
+            let begins_game = match kind {
+                TokenKind::Number(1) => has_ended || is_numbered && plies > 1 && is_whites(),
+                TokenKind::Number(_) => has_ended && self.options.start.is_some(),
+                TokenKind::Move(_) | TokenKind::Unknown => has_ended && starts_line(),
+                _ => false,
             };
             match kind {
-                TokenKind::Number(1) if starts_again() => {
-                    return Some(undecoded_offset(bytes, span.start));
-                }
-                TokenKind::Number(_) | TokenKind::Move(_) | TokenKind::Unknown
-                    if has_ended && span.start > 0 =>
-                {
-                    return Some(undecoded_offset(bytes, span.start));
-                }
+                _ if begins_game => return Some(undecoded_offset(bytes, span.start)),
+                // Moves that carry on after the end stay in the game, and make it bad.
+                TokenKind::Number(_) => (is_numbered, has_ended) = (true, false),
                 TokenKind::Move(_) | TokenKind::Unknown => plies += 1,
                 TokenKind::Result(_) | TokenKind::Verdict(_) => has_ended = true,
                 TokenKind::VariationStart => drop(tokens.skip_variation()),

@@ -67,7 +67,7 @@ impl<'a> Replay<'a> {
         suggests_languages: bool,
     ) -> Result<Self, Error> {
         Ok(Self {
-            tokens: reader.tokens(text),
+            tokens: record.tokens(reader, text),
             state: State::new(record, text, reader, suggests_languages)?,
         })
     }

@@ -228,12 +228,25 @@ impl<'a> State<'a> {
     /// Takes in the first move number, or one that is out of sequence.
     #[inline(never)]
     fn renumber(&mut self, offset: u32, at: usize) -> Result<(), Error> {
-        match self.number_offset.replace(offset) {
-            None if offset == 0 || self.is_start_given => Ok(()),
-            None if self.record.spans.is_empty() && self.last.is_none() => {
-                Err(self.fail(Fault::MissingStart, at))
-            }
-            _ => self.warn(WarningKind::MoveNumber, at),
+        let is_first = self.number_offset.replace(offset).is_none();
+        let after_digits = self.text[at..].trim_start_matches(|c: char| c.is_ascii_digit());
+        let says_black = after_digits.trim_start_matches(['.', ' ']).starts_with('…')
+            || after_digits.starts_with("..")
+            || after_digits.starts_with(". ..");
+        let is_wrong_side = says_black && self.position_after().turn() == Color::White;
+        if is_first && (offset == 0 || self.is_start_given) && !is_wrong_side {
+            Ok(())
+        } else if is_first
+            && !self.is_start_given
+            && self.record.spans.is_empty()
+            && self.last.is_none()
+        {
+            Err(self.fail(Fault::MissingStart, at))
+        } else if self.book.is_some() {
+            // A descriptive move reads as well for the other side, so nothing else would show the slip.
+            Err(self.fail(Fault::Numbering, at))
+        } else {
+            self.warn(WarningKind::MoveNumber, at)
         }
     }
 

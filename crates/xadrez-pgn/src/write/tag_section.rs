@@ -35,7 +35,14 @@ pub(crate) fn tag_section<'a>(
 
     // A tag that contradicts the marker is kept, since one of the two is right.
     let result = tags.get("Result").and_then(parse_result).flatten().or(outcome);
-    set(&mut section, "Result", result.map_or("*", Outcome::as_str).into());
+    // So is one such as `0-0` for a double forfeit, which no marker can say.
+    let is_forfeit = result.is_none()
+        && tags
+            .get("Result")
+            .is_some_and(|value| value.contains(['-', '+']) && parse_result(value).is_none());
+    if !is_forfeit {
+        set(&mut section, "Result", result.map_or("*", Outcome::as_str).into());
+    }
     state_start(&mut section, start);
 
     if layout == Layout::Export {

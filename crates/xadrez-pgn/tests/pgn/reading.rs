@@ -40,6 +40,17 @@ fn game_boundaries() {
         ("[Event \"a\"]\n(1. d4) 1. e4 *", "Structure"),
         ("[Event \"a\"]\n1. e4 [1. d4] e5 *", "Move"),
         ("1. Sf3 Sf6", "Move"),
+        ("Sf3 Sf6\nd4 d5", "Move"),
+        ("1. e4 e5; 2. Nf3 Nc6; 3. Bb5 1-0", "1. e4 e5 2. Nf3 Nc6 3. Bb5 1-0"),
+        ("[Event \"a\"]\n1. e4 e5; 2. d4 is bold\n2. Nf3 *", "1. e4 e5 2. Nf3 *"),
+        ("1. e4 e5 2. **Nf3** Nc6", "Structure"),
+        ("1. P-K4 P-K4*\n2. N-KB3", "Structure"),
+        ("1. P-K4 P-K4 2. N-KB3 wins N-QB3", "Structure"),
+        ("1. P-K4 P-K4 2. N-KB3 3. B-B4 B-B4", "Structure"),
+        ("[FEN \"4k3/p7/8/8/8/8/4P3/4K3 w - - 0 1\"]\n1... K-Q1 2. K-Q1 *", "Structure"),
+        ("1. e4 1-0\n<p>1.d4 d5 0-1</p>", "1. e4 1-0 | Move"),
+        ("1. e4 1-0\n1. P K4 P K4 0-1", "1. e4 1-0 | Move"),
+        ("[Event \"a\"]\n1. e4 e5=20\n2. Nf3 *", "Move"),
         ("<html><body>Not found</body></html>", "NoGame"),
     ] {
         assert_eq!(summary(&read(file)), expected, "{file}");

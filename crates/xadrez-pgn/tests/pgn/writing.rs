@@ -25,6 +25,11 @@ fn the_three_layouts() {
 }
 
 #[test]
+fn a_forfeit_keeps_its_result_tag() {
+    assert!("[Result \"0-0\"] *".parse::<Game>().unwrap().to_string().contains("[Result \"0-0\"]"));
+}
+
+#[test]
 fn every_good_case_survives_within_the_line_width() {
     for case in pgn_cases() {
         for game in read(&case.bytes).into_iter().flatten() {

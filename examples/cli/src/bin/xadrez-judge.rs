@@ -12,7 +12,7 @@ use xadrez_cli::{
     lines::{LineFault, Lines},
     report::{Report, Status as Exit},
 };
-use xadrez_draw::{Budget, CanMate, History, Judgement, Rules};
+use xadrez_draw::{Budget, CanMate, History, Judgement, Rules, Status};
 use xadrez_notation::{MoveReader, MoveWriter, Ply};
 
 const EXAMPLES: &str = "Examples:
@@ -91,7 +91,7 @@ impl Args {
                     black_can_mate,
                 })?
             }
-            (Ok((history, judgement)), false) => describe(history, &judgement),
+            (Ok((history, judgement)), false) => describe(history, &judgement, rules),
             (Err(fault), true) => serde_json::json!({ "error": fault.cause }).to_string(),
             (Err(_), false) => return Ok(()),
         };
@@ -99,10 +99,10 @@ impl Args {
     }
 }
 
-fn describe(history: &History, judgement: &Judgement) -> String {
+fn describe(history: &History, judgement: &Judgement, rules: Rules) -> String {
     let (position, status) = (history.position(), judgement.status());
     let mut lines = vec![position.to_string(), format!("{}: {status}", status.name())];
-    if status.outcome().is_none() {
+    if status == Status::Ongoing {
         lines.push(format!(
             "{} of the 100 half-moves used; occurrence {} of this position",
             position.halfmove_clock(),
@@ -112,6 +112,7 @@ fn describe(history: &History, judgement: &Judgement) -> String {
             format!("{} (Article {})", MoveWriter::SAN.write(position, mv), claim.article())
         });
         match claims.collect::<Vec<_>>().join(", ") {
+            _ if rules != Rules::Fide => {}
             none if none.is_empty() => lines.push("no claim by a declared move".into()),
             some => lines.push(format!("a draw may be claimed by declaring {some}")),
         }
