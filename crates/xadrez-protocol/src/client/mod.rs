@@ -1,0 +1,207 @@
+//! Driving another program's engine.
+
+mod process;
+mod uci;
+mod xboard;
+
+use std::{fmt, io, process::Command, time::Duration};
+
+use process::{Deadline, Process};
+use xadrez_board::{IllegalMove, Move, Position};
+use xadrez_notation::MoveError;
+
+use crate::{Go, Info, MoveWord};
+
+/// Which protocol an engine speaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Protocol {
+    /// The Universal Chess Interface.
+    Uci,
+    /// XBoard's, version 2.
+    Xboard,
+}
+
+/// Why an [`Engine`] did not do as it was asked.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct EngineError(Fault);
+
+/// The kinds of [`EngineError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EngineErrorKind {
+    /// The program could not be started.
+    Start,
+    /// It did not answer in time, and has been killed.
+    Timeout,
+    /// It has ended, or closed its output.
+    Died,
+    /// Its move is not legal, or it refuses a legal one.
+    IllegalMove,
+    /// It lacks the option, limit or variant that was asked for, or the request is itself illegal.
+    Request,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error("cannot start the engine: {0}")]
+    Start(io::Error),
+    #[error("the engine did not answer within {0:?}")]
+    Timeout(Duration),
+    #[error("the engine has ended")]
+    Died,
+    #[error("the engine played {0}: {1}")]
+    IllegalMove(MoveWord, MoveError),
+    #[error("the engine answered {0:?}")]
+    Answer(String),
+    #[error("the engine does not support {0}")]
+    Unsupported(String),
+    #[error("the game given has an illegal move: {0}")]
+    Game(IllegalMove),
+}
+
+impl From<Fault> for EngineError {
+    fn from(fault: Fault) -> Self {
+        Self(fault)
+    }
+}
+
+impl EngineError {
+    /// The kind of failure.
+    pub fn kind(&self) -> EngineErrorKind {
+        match self.0 {
+            Fault::Start(_) => EngineErrorKind::Start,
+            Fault::Timeout(_) => EngineErrorKind::Timeout,
+            Fault::Died => EngineErrorKind::Died,
+            Fault::IllegalMove(..) | Fault::Answer(_) => EngineErrorKind::IllegalMove,
+            Fault::Unsupported(_) | Fault::Game(_) => EngineErrorKind::Request,
+        }
+    }
+}
+
+/// A game so far: each move with the position in which it is played, and the present position.
+struct Game {
+    start: Position,
+    moves: Vec<(Position, Move)>,
+    position: Position,
+}
+
+/// One protocol's side of the conversation.
+trait Driver: fmt::Debug + Send {
+    fn name(&self) -> &str;
+    fn set_option(
+        &mut self,
+        process: &Process,
+        name: &str,
+        value: Option<&str>,
+    ) -> Result<(), EngineError>;
+    fn new_game(&mut self, process: &mut Process, deadline: Deadline) -> Result<(), EngineError>;
+    /// Asks for a move.
+    fn go(&mut self, process: &Process, game: &Game, limits: &Go) -> Result<(), EngineError>;
+    /// What a line means while a move is awaited.
+    fn hear(&mut self, line: &str) -> Result<Heard, EngineError>;
+}
+
+enum Heard {
+    Nothing,
+    Info(Box<Info>),
+    Move(Option<MoveWord>),
+}
+
+/// A running engine. No call waits longer than it is told to, whatever the engine does, and
+/// dropping it ends the process.
+///
+/// ```no_run
+/// use std::{process::Command, time::Duration};
+/// use xadrez_board::Position;
+/// use xadrez_protocol::{Engine, Go, Protocol};
+///
+/// let patience = Duration::from_secs(10);
+/// let mut engine = Engine::start(&mut Command::new("stockfish"), Protocol::Uci, patience)?;
+/// let mut limits = Go::default();
+/// limits.depth = Some(12);
+/// let best = engine.think(&Position::START, &[], &limits, patience, |info| println!("{:?}", info.score))?;
+/// # Ok::<(), xadrez_protocol::EngineError>(())
+/// ```
+#[derive(Debug)]
+pub struct Engine {
+    process: Process,
+    driver: Box<dyn Driver>,
+}
+
+impl Engine {
+    /// Starts a program and greets it. Its standard input and output are taken over.
+    pub fn start(
+        command: &mut Command,
+        protocol: Protocol,
+        patience: Duration,
+    ) -> Result<Self, EngineError> {
+        let (mut process, deadline) = (Process::spawn(command)?, Deadline::after(patience));
+        let driver: Box<dyn Driver> = match protocol {
+            Protocol::Uci => Box::new(uci::Uci::greet(&mut process, deadline)?),
+            Protocol::Xboard => Box::new(xboard::Xboard::greet(&mut process, deadline)?),
+        };
+        Ok(Self { process, driver })
+    }
+
+    /// The name that the engine gives itself, which may be empty.
+    pub fn name(&self) -> &str {
+        self.driver.name()
+    }
+
+    /// Sets one of the options that the engine has announced; without a value, presses a button.
+    pub fn set_option(&mut self, name: &str, value: Option<&str>) -> Result<(), EngineError> {
+        self.driver.set_option(&self.process, name, value)
+    }
+
+    /// Tells the engine to forget the last game, and waits until it is ready.
+    pub fn new_game(&mut self, patience: Duration) -> Result<(), EngineError> {
+        self.driver.new_game(&mut self.process, Deadline::after(patience))
+    }
+
+    /// The engine's move after `moves` from `start`, which is checked to be legal; `None` if it
+    /// resigns, claims that the game is over, or has no move. `on_info` hears its progress.
+    ///
+    /// The search must end by itself, so pondering and infinite search are refused. Over XBoard's
+    /// protocol, so are limits on nodes, mates and first moves.
+    pub fn think(
+        &mut self,
+        start: &Position,
+        moves: &[Move],
+        limits: &Go,
+        patience: Duration,
+        mut on_info: impl FnMut(&Info),
+    ) -> Result<Option<Move>, EngineError> {
+        if limits.is_infinite || limits.is_ponder {
+            return Err(Fault::Unsupported("a search without an end in this call".into()).into());
+        }
+        let mut game =
+            Game { start: *start, moves: Vec::with_capacity(moves.len()), position: *start };
+        for &mv in moves {
+            game.moves.push((game.position, mv));
+            game.position = game.position.play(mv).map_err(Fault::Game)?;
+        }
+
+        let deadline = Deadline::after(patience);
+        self.driver.go(&self.process, &game, limits)?;
+        loop {
+            // After a refusal the engine's board is unknown, and its answer may still be on its way.
+            match self
+                .driver
+                .hear(&self.process.receive(deadline)?)
+                .inspect_err(|_| self.process.kill())?
+            {
+                Heard::Nothing => {}
+                Heard::Info(info) => on_info(&info),
+                Heard::Move(None) => return Ok(None),
+                Heard::Move(Some(word)) => {
+                    return word
+                        .resolve(&game.position)
+                        .map(|ply| ply.to_move())
+                        .map_err(|error| Fault::IllegalMove(word, error).into());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The two protocols between chess engines and the programs that run them: [`uci`] and version 2 of
+//! [`xboard`]. Each has typed messages for both ends, which parse from and display as one line.
+//!
+//! An [`Engine`] drives another program over either protocol, and survives one that hangs or dies.
+//!
+//! ```
+//! use xadrez_protocol::{Score, uci::Message};
+//!
+//! let Message::Info(info) = "info depth 12 score mate -3 pv e2e4 e7e5".parse()? else { panic!() };
+//! assert_eq!((info.depth, info.score, info.pv.len()), (Some(12), Some(Score::Mate(-3)), 2));
+//! # Ok::<(), xadrez_protocol::ParseError>(())
+//! ```
+
+mod client;
+mod move_word;
+mod search;
+pub mod uci;
+mod words;
+pub mod xboard;
+
+pub use client::{Engine, EngineError, EngineErrorKind, Protocol};
+pub use move_word::MoveWord;
+pub use search::{Bound, Go, Info, Score};
+pub use words::{ParseError, ParseErrorKind};

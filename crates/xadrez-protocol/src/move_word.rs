@@ -1,0 +1,53 @@
+//! A move as a message carries it.
+
+use std::{fmt, str::FromStr};
+
+use xadrez_board::Position;
+use xadrez_notation::{MoveError, MoveReader, MoveText, MoveWriter, Ply};
+
+use crate::ParseError;
+
+/// One word that is spelt like a move. A message has no position, so it is not yet known to be legal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct MoveWord(Box<str>);
+
+const READER: &MoveReader = &MoveReader::new();
+
+impl MoveWord {
+    /// A legal ply as UCI writes it.
+    pub fn new(position: &Position, ply: impl Into<Ply>) -> Self {
+        MoveWriter::UCI.write(position, ply).into()
+    }
+
+    /// The ply that it means in a position. Castling may be in any of its spellings.
+    pub fn resolve(&self, position: &Position) -> Result<Ply, MoveError> {
+        READER.read(position, &self.0)
+    }
+
+    /// The word.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<MoveText> for MoveWord {
+    fn from(text: MoveText) -> Self {
+        Self(text.as_str().into())
+    }
+}
+
+impl FromStr for MoveWord {
+    type Err = ParseError;
+
+    fn from_str(word: &str) -> Result<Self, ParseError> {
+        let is_move =
+            word.bytes().all(|byte| byte.is_ascii_graphic()) && READER.parse(word).is_ok();
+        is_move.then(|| Self(word.into())).ok_or(ParseError::argument("a move", 0))
+    }
+}
+
+impl fmt::Display for MoveWord {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}

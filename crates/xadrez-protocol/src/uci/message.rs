@@ -1,0 +1,142 @@
+//! What an engine says.
+
+use std::{fmt, str::FromStr};
+
+use super::EngineOption;
+use crate::{
+    Bound, Info, MoveWord, ParseError, Score,
+    words::{Words, one_line, write_field, write_moves},
+};
+
+/// A line from an engine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Message {
+    /// `id name`.
+    Name(String),
+    /// `id author`.
+    Author(String),
+    /// `option`.
+    Option(EngineOption),
+    /// `uciok`.
+    UciOk,
+    /// `readyok`.
+    ReadyOk,
+    /// `info`.
+    Info(Box<Info>),
+    /// `bestmove`.
+    BestMove {
+        /// The move; `None` if the engine has none, written `0000`.
+        best: Option<MoveWord>,
+        /// The reply that it expects.
+        ponder: Option<MoveWord>,
+    },
+}
+
+fn parse_info(words: &mut Words) -> Result<Info, ParseError> {
+    let mut info = Info::default();
+    while let Some(field) = words.next() {
+        match field {
+            "depth" => info.depth = Some(words.number()?),
+            "seldepth" => info.selective_depth = Some(words.number()?),
+            "multipv" => info.line_number = Some(words.number()?),
+            "cp" => info.score = Some(Score::Centipawns(words.number()?)),
+            "mate" => info.score = Some(Score::Mate(words.number()?)),
+            "lowerbound" => info.bound = Bound::Lower,
+            "upperbound" => info.bound = Bound::Upper,
+            "time" => info.time = Some(words.time(1)?),
+            "nodes" => info.nodes = Some(words.number()?),
+            "nps" => info.nodes_per_second = Some(words.number()?),
+            "hashfull" => info.hash_full = Some(words.number()?),
+            "tbhits" => info.tablebase_hits = Some(words.number()?),
+            "currmove" => info.current_move = Some(words.move_word()?),
+            "currmovenumber" => info.current_move_number = Some(words.number()?),
+            "pv" => {
+                info.pv =
+                    std::iter::from_fn(|| words.peek()?.parse().ok().inspect(|_| _ = words.next()))
+                        .collect()
+            }
+            "string" => info.text = Some(words.rest()),
+            _ => {}
+        }
+    }
+    Ok(info)
+}
+
+fn optional_move(words: &mut Words) -> Result<Option<MoveWord>, ParseError> {
+    let is_none = ["0000", "(none)", "none", "NULL", "a1a1"].iter().any(|none| words.eat(none));
+    if is_none { Ok(None) } else { words.move_word().map(Some) }
+}
+
+impl FromStr for Message {
+    type Err = ParseError;
+
+    fn from_str(line: &str) -> Result<Self, ParseError> {
+        let mut words = Words::new(line);
+        loop {
+            return Ok(match words.next().ok_or(ParseError::UNKNOWN)? {
+                "id" if words.eat("name") => Self::Name(words.rest()),
+                "id" if words.eat("author") => Self::Author(words.rest()),
+                "option" => Self::Option(EngineOption::parse(&mut words)?),
+                "uciok" => Self::UciOk,
+                "readyok" => Self::ReadyOk,
+                "info" => Self::Info(Box::new(parse_info(&mut words)?)),
+                "bestmove" => {
+                    let best = optional_move(&mut words)?;
+                    // A bad hint is no reason to lose the move.
+                    Self::BestMove {
+                        best,
+                        ponder: words
+                            .eat("ponder")
+                            .then(|| optional_move(&mut words).ok()?)
+                            .flatten(),
+                    }
+                }
+                _ => continue,
+            });
+        }
+    }
+}
+
+fn write_info(f: &mut fmt::Formatter<'_>, info: &Info) -> fmt::Result {
+    f.write_str("info")?;
+    for (name, count) in
+        [("depth", info.depth), ("seldepth", info.selective_depth), ("multipv", info.line_number)]
+    {
+        write_field(f, name, count)?;
+    }
+    match info.score {
+        Some(Score::Centipawns(score)) => write!(f, " score cp {score}"),
+        Some(Score::Mate(moves)) => write!(f, " score mate {moves}"),
+        None => Ok(()),
+    }?;
+    f.write_str(["", " lowerbound", " upperbound"][info.bound as usize])?;
+    for (name, count) in
+        [("nodes", info.nodes), ("nps", info.nodes_per_second), ("tbhits", info.tablebase_hits)]
+    {
+        write_field(f, name, count)?;
+    }
+    write_field(f, "hashfull", info.hash_full)?;
+    write_field(f, "time", info.time.map(|time| time.as_millis()))?;
+    write_field(f, "currmove", info.current_move.as_ref())?;
+    write_field(f, "currmovenumber", info.current_move_number)?;
+    write_moves(f, "pv", &info.pv)?;
+    write_field(f, "string", info.text.as_deref().map(one_line))
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name(name) => write!(f, "id name {}", one_line(name)),
+            Self::Author(author) => write!(f, "id author {}", one_line(author)),
+            Self::Option(option) => option.fmt(f),
+            Self::UciOk => f.write_str("uciok"),
+            Self::ReadyOk => f.write_str("readyok"),
+            Self::Info(info) => write_info(f, info),
+            Self::BestMove { best, ponder } => {
+                write!(f, "bestmove {}", best.as_ref().map_or("0000", MoveWord::as_str))?;
+                write_field(f, "ponder", ponder.as_ref())
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What an engine says.
+
+use std::{fmt, str::FromStr};
+
+use xadrez_board::Outcome;
+
+use super::{parse_result, write_result};
+use crate::{
+    Info, MoveWord, ParseError, Score,
+    words::{Words, one_line},
+};
+
+/// A mate in *n* moves has the score `MATE + n`.
+const MATE: i32 = 100_000;
+
+/// A line from an engine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Message {
+    /// `feature`: names with their values, which are without their quotes.
+    Features(Vec<(String, String)>),
+    /// `move`.
+    Move(MoveWord),
+    /// `Hint:`.
+    Hint(MoveWord),
+    /// `pong`.
+    Pong(i64),
+    /// Thinking output: depth, score, time, nodes and the best line, as far as it is moves.
+    Thinking(Box<Info>),
+    /// `offer draw`.
+    OfferDraw,
+    /// `resign`.
+    Resign,
+    /// A claim that the game is over, with the reason.
+    Result(Option<Outcome>, String),
+    /// `Illegal move`, with the rest of the line: ` (in check): e1g1`.
+    IllegalMove(String),
+    /// `Error`, with the rest of the line.
+    Error(String),
+    /// `tellusererror`.
+    TellUserError(String),
+}
+
+fn parse_features(words: &mut Words) -> Result<Vec<(String, String)>, ParseError> {
+    let (error, text) = (words.error("pairs such as ping=1 or myname=\"x\""), words.rest());
+    let (mut features, mut rest) = (Vec::new(), text.as_str());
+    while !rest.is_empty() {
+        let (name, after) = rest.split_once('=').filter(|(name, _)| is_name(name)).ok_or(error)?;
+        let (value, after) = match after.strip_prefix('"') {
+            Some(quoted) => quoted.split_once('"').ok_or(error)?,
+            None => Some(after.split_once(' ').unwrap_or((after, "")))
+                .filter(|(value, _)| !value.contains('"'))
+                .ok_or(error)?,
+        };
+        features.push((name.to_owned(), value.to_owned()));
+        rest = after.trim_start();
+    }
+    Ok(features)
+}
+
+fn is_name(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+fn parse_thinking(mut words: Words) -> Option<Info> {
+    let depth = words.next()?.trim_end_matches(['.', '&']).parse().ok()?;
+    let score = match words.number::<i32>().ok()? {
+        score if score.unsigned_abs() > MATE.unsigned_abs() => {
+            Score::Mate(score - score.signum() * MATE)
+        }
+        score => Score::Centipawns(score),
+    };
+    let (time, nodes) = (words.time(10).ok()?, words.number().ok()?);
+    // Further figures may come first, and the line may have move numbers.
+    let pv = words
+        .filter(|word| word.contains(char::is_alphabetic))
+        .map_while(|word| word.parse().ok())
+        .collect();
+    Some(Info {
+        depth: Some(depth),
+        score: Some(score),
+        time: Some(time),
+        nodes: Some(nodes),
+        pv,
+        ..Info::default()
+    })
+}
+
+impl FromStr for Message {
+    type Err = ParseError;
+
+    fn from_str(line: &str) -> Result<Self, ParseError> {
+        let (whole, mut words) = (Words::new(line), Words::new(line));
+        Ok(match words.next().ok_or(ParseError::UNKNOWN)? {
+            "feature" => Self::Features(parse_features(&mut words)?),
+            "move" => Self::Move(words.move_word()?),
+            "Hint:" => Self::Hint(words.move_word()?),
+            "pong" => Self::Pong(words.number()?),
+            "offer" if words.eat("draw") => Self::OfferDraw,
+            "resign" => Self::Resign,
+            "1-0" | "0-1" | "1/2-1/2" | "*" => parse_result(&mut { whole })
+                .map(|(outcome, reason)| Self::Result(outcome, reason))?,
+            "Illegal" => Self::IllegalMove(
+                words.rest().strip_prefix("move").ok_or(ParseError::UNKNOWN)?.to_owned(),
+            ),
+            "Error" => Self::Error(words.rest()),
+            "tellusererror" => Self::TellUserError(words.rest()),
+            _ => Self::Thinking(Box::new(parse_thinking(whole).ok_or(ParseError::UNKNOWN)?)),
+        })
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Features(features) => {
+                f.write_str("feature")?;
+                features.iter().filter(|(name, _)| is_name(name)).try_for_each(|(name, value)| {
+                    // The protocol has no escape for a quote.
+                    let quote = if value.parse::<i64>().is_ok() { "" } else { "\"" };
+                    write!(f, " {name}={quote}{}{quote}", one_line(&value.replace('"', "'")))
+                })
+            }
+            Self::Move(word) => write!(f, "move {word}"),
+            Self::Hint(word) => write!(f, "Hint: {word}"),
+            Self::Pong(number) => write!(f, "pong {number}"),
+            Self::Thinking(info) => {
+                let score = match info.score.unwrap_or(Score::Centipawns(0)) {
+                    Score::Centipawns(score) => score.clamp(-MATE, MATE),
+                    Score::Mate(moves) => {
+                        moves.saturating_add(if moves > 0 { MATE } else { -MATE })
+                    }
+                };
+                let time = info.time.unwrap_or_default().as_millis() / 10;
+                write!(
+                    f,
+                    "{} {score} {time} {}",
+                    info.depth.unwrap_or(0),
+                    info.nodes.unwrap_or(0)
+                )?;
+                info.pv.iter().try_for_each(|word| write!(f, " {word}"))
+            }
+            Self::OfferDraw => f.write_str("offer draw"),
+            Self::Resign => f.write_str("resign"),
+            Self::Result(outcome, reason) => write_result(f, *outcome, reason),
+            Self::IllegalMove(rest) => write!(f, "Illegal move{}", one_line(rest)),
+            Self::Error(rest) => write!(f, "Error {}", one_line(rest)),
+            Self::TellUserError(text) => write!(f, "tellusererror {}", one_line(text)),
+        }
+    }
+}

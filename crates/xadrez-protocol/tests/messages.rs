@@ -1,0 +1,105 @@
+//! Each message reads to what it means, and is written back the same.
+
+use std::{fmt::Debug, fmt::Display, str::FromStr, time::Duration};
+
+use xadrez_protocol::{Bound, ParseError, ParseErrorKind, Score, uci, xboard};
+
+/// Each line must be written as it stands, or as what follows ` => `.
+fn survive<T: FromStr<Err = ParseError> + Display + Debug>(lines: &str) {
+    for line in lines.lines().map(str::trim) {
+        let (read, written) = line.split_once(" => ").unwrap_or((line, line));
+        assert_eq!(read.parse::<T>().map(|message| message.to_string()).as_deref(), Ok(written));
+    }
+}
+
+#[test]
+fn uci_lines() {
+    survive::<uci::Command>(
+        "uci
+        joho debug   on => debug on
+        setoption name Clear Hash
+        setoption name Syzygy Path value C:\\two  spaces
+        position startpos moves e2e4 e7e5
+        position fen 4k3/8/8/8/8/8/8/6KR w H - 0 1 moves g1h1
+        go ponder wtime 1 btime 2 winc 3 binc 4 movestogo 5 nodes 6
+        go searchmoves e2e4 d2d4 infinite => go infinite searchmoves e2e4 d2d4
+        go wtime -50 => go wtime 0",
+    );
+    survive::<uci::Message>(
+        "id name Some Engine 2.2
+        option name Use NNUE type check default true
+        option name Hash type spin default 16 min 1 max 1024
+        option name Style type combo default Very Solid var Very Solid var Risky
+        option name Book File type string default <empty>
+        option name Clear Hash type button
+        info depth 9 seldepth 14 multipv 2 score cp -31 upperbound nodes 5 nps 6 tbhits 7 hashfull 8 time 9 pv e2e4 e7e5
+        info wdl 1 2 3 pv e2e4 depth 3 string depth 4 => info depth 3 pv e2e4 string depth 4
+        bestmove e7e8q ponder a2a1n
+        bestmove (none) => bestmove 0000",
+    );
+}
+
+#[test]
+fn xboard_lines() {
+    survive::<xboard::Command>(
+        "protover 2
+        ?
+        e7e8q
+        usermove O-O
+        level 40 5 0 => level 40 5:00 0
+        level 0 0:05 0.05
+        st 1.5
+        time 499
+        setboard 4k3/8/8/8/8/8/8/4K3 b - - 0 1
+        option Resign Threshold=800
+        result 1/2-1/2 {Stalemate}",
+    );
+    survive::<xboard::Message>(
+        "feature ping=1 myname=\"An Engine\" option=\"Hash -spin 1 1 9\" done=1
+        move Nf3
+        9. 156 1084 48000 12 900 0\t1. Nf3 Nc6 2. Nc3 <HT> => 9 156 1084 48000 Nf3 Nc6 Nc3
+        12 -100003 5 6 e2e4
+        0-1 {Black mates}
+        Illegal move (in check): e1g1
+        Error (unknown command): foo",
+    );
+}
+
+#[test]
+fn values_have_their_units() {
+    let Ok(uci::Message::Info(info)) = "info time 1500 score mate 2 lowerbound".parse() else {
+        panic!()
+    };
+    assert_eq!(
+        (info.time, info.score, info.bound),
+        (Some(Duration::from_millis(1500)), Some(Score::Mate(2)), Bound::Lower)
+    );
+    let Ok(xboard::Message::Thinking(info)) = "3 -100002 150 9".parse() else { panic!() };
+    assert_eq!((info.time, info.score), (Some(Duration::from_millis(1500)), Some(Score::Mate(-2))));
+}
+
+#[test]
+fn errors_have_a_kind_and_a_place() {
+    for (line, offset) in [
+        ("go depth x", 9),
+        ("go dept 3", 3),
+        ("position fen 8/8", 13),
+        ("position startpos moves e2e9", 24),
+        ("position startpos e2e4", 18),
+    ] {
+        let error = line.parse::<uci::Command>().unwrap_err();
+        assert_eq!((error.kind(), error.offset()), (ParseErrorKind::Argument, offset), "{line}");
+    }
+    assert_eq!("hello".parse::<uci::Command>().unwrap_err().kind(), ParseErrorKind::Unknown);
+    assert_eq!("edit".parse::<xboard::Command>().unwrap_err().kind(), ParseErrorKind::Unknown);
+    assert!("st nan".parse::<xboard::Command>().is_err());
+}
+
+#[test]
+fn text_cannot_begin_another_command() {
+    let option =
+        uci::Command::SetOption { name: "a\nquit".into(), value: Some("b\r\nquit".into()) };
+    assert_eq!(option.to_string(), "setoption name a quit value b  quit");
+    let features = xboard::Message::Features(vec![("myname".into(), "x\" done=1\nresign".into())]);
+    assert_eq!(features.to_string(), "feature myname=\"x' done=1 resign\"");
+}
