@@ -8,7 +8,7 @@ use xadrez_pgn::{Layout, Reader, WriteOptions, Writer};
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((start, language, text)) = xadrez_fuzz::split(data) else { return };
     let options = xadrez_fuzz::read_options(language, 0);
-    let layout = if data.len() % 2 == 0 { Layout::Export } else { Layout::Compact };
+    let layout = if data.len().is_multiple_of(2) { Layout::Export } else { Layout::Compact };
     let moves = MoveWriter::new(Notation::ALL[data.len() % Notation::ALL.len()]).language(language);
 
     let games: Vec<_> =
