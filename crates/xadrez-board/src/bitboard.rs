@@ -117,13 +117,6 @@ impl Bitboard {
     pub const fn west(self) -> Self {
         Self((self.0 & !Self::file(File::A).0) >> 1)
     }
-
-    /// The set with the first and eighth ranks exchanged, and so on.
-    #[inline(always)]
-    #[must_use]
-    pub const fn flip_ranks(self) -> Self {
-        Self(self.0.swap_bytes())
-    }
 }
 
 macro_rules! from_part {

@@ -122,14 +122,19 @@ impl History {
     /// The ground on which the player to move may claim a draw by declaring this move (Articles
     /// 9.2.1 and 9.3.1); `None` if there is none, if the move is not legal, or if the game is over.
     pub fn claim_with(&self, mv: Move) -> Option<Claim> {
-        let next = self.position().play(mv).ok()?;
-        claim(self.repetitions_after(&next), next.halfmove_clock())
-            .filter(|_| self.status(Rules::Fide).outcome().is_none())
+        self.ground_after(mv).filter(|_| self.status(Rules::Fide).outcome().is_none())
     }
 
     /// The moves by declaring which the player to move may claim a draw.
     pub fn claiming_moves(&self) -> impl Iterator<Item = (Move, Claim)> {
-        self.position().legal_moves().into_iter().filter_map(|mv| Some((mv, self.claim_with(mv)?)))
+        let is_on = self.status(Rules::Fide).outcome().is_none();
+        let moves = is_on.then(|| self.position().legal_moves()).into_iter().flatten();
+        moves.filter_map(|mv| Some((mv, self.ground_after(mv)?)))
+    }
+
+    fn ground_after(&self, mv: Move) -> Option<Claim> {
+        let next = self.position().play(mv).ok()?;
+        claim(self.repetitions_after(&next), next.halfmove_clock())
     }
 
     /// The first ending by rule that the game has reached, with the number of plies before it. Play

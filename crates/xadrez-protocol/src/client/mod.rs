@@ -87,6 +87,27 @@ struct Game {
     position: Position,
 }
 
+/// The names of the options that an engine has announced.
+#[derive(Debug, Default)]
+struct OptionNames(Vec<String>);
+
+impl OptionNames {
+    /// Bounds the memory that a babbling engine can take.
+    const MAX: usize = 1000;
+
+    fn add(&mut self, name: &str) {
+        if self.0.len() < Self::MAX {
+            self.0.push(name.into());
+        }
+    }
+
+    /// The engine's own spelling of a name.
+    fn find(&self, name: &str) -> Result<String, Fault> {
+        let known = self.0.iter().find(|known| known.eq_ignore_ascii_case(name));
+        known.cloned().ok_or_else(|| Fault::Unsupported(format!("the option {name:?}")))
+    }
+}
+
 /// One protocol's side of the conversation.
 trait Driver: fmt::Debug + Send {
     fn name(&self) -> &str;

@@ -2,19 +2,16 @@
 
 use xadrez_board::Variant;
 
-use super::{Deadline, Driver, EngineError, Fault, Game, Heard, Process};
+use super::{Deadline, Driver, EngineError, Fault, Game, Heard, OptionNames, Process};
 use crate::{
     Go, MoveWord,
     uci::{Command, Message},
 };
 
-/// Bounds the memory that a babbling engine can take.
-const MAX_OPTIONS: usize = 1000;
-
 #[derive(Debug, Default)]
 pub(super) struct Uci {
     name: String,
-    options: Vec<String>,
+    options: OptionNames,
     is_chess960: bool,
 }
 
@@ -25,9 +22,7 @@ impl Uci {
         loop {
             match process.receive(deadline)?.parse() {
                 Ok(Message::Name(name)) => uci.name = name,
-                Ok(Message::Option(option)) if uci.options.len() < MAX_OPTIONS => {
-                    uci.options.push(option.name)
-                }
+                Ok(Message::Option(option)) => uci.options.add(&option.name),
                 Ok(Message::UciOk) => return Ok(uci),
                 _ => {}
             }
@@ -46,8 +41,7 @@ impl Driver for Uci {
         name: &str,
         value: Option<&str>,
     ) -> Result<(), EngineError> {
-        let known = self.options.iter().find(|known| known.eq_ignore_ascii_case(name));
-        let name = known.ok_or_else(|| Fault::Unsupported(format!("the option {name:?}")))?.clone();
+        let name = self.options.find(name)?;
         process.send(Command::SetOption { name, value: value.map(String::from) });
         Ok(())
     }

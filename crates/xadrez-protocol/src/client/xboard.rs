@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 use xadrez_board::{Move, Position, Variant};
 use xadrez_notation::MoveWriter;
 
-use super::{Deadline, Driver, EngineError, Fault, Game, Heard, Process};
+use super::{Deadline, Driver, EngineError, Fault, Game, Heard, OptionNames, Process};
 use crate::{
     Go, MoveWord,
     xboard::{Command, Message},
@@ -13,7 +13,6 @@ use crate::{
 
 /// How long the protocol has a client wait for features, unless the engine asks for more.
 const FEATURE_WAIT: Duration = Duration::from_secs(2);
-const MAX_OPTIONS: usize = 1000;
 /// The features that are heeded, or that ask nothing of this client.
 const ACCEPTED: &[&str] = &[
     "myname", "variants", "usermove", "san", "setboard", "ping", "time", "option", "done",
@@ -23,7 +22,7 @@ const ACCEPTED: &[&str] = &[
 #[derive(Debug, Default)]
 pub(super) struct Xboard {
     features: BTreeMap<String, String>,
-    options: Vec<String>,
+    options: OptionNames,
     /// The game on the engine's board, so that only new moves need be sent.
     board: Option<(Position, Vec<Move>)>,
     limits: Go,
@@ -55,8 +54,8 @@ impl Xboard {
                     continue;
                 }
                 process.send(Command::Accepted(name.clone()));
-                if name == "option" && xboard.options.len() < MAX_OPTIONS {
-                    xboard.options.extend(value.split(" -").next().map(String::from));
+                if name == "option" {
+                    xboard.options.add(value.split_once(" -").map_or(&value, |(name, _)| name));
                 }
                 xboard.features.insert(name, value);
             }
@@ -131,8 +130,7 @@ impl Driver for Xboard {
         name: &str,
         value: Option<&str>,
     ) -> Result<(), EngineError> {
-        let known = self.options.iter().find(|known| known.eq_ignore_ascii_case(name));
-        let name = known.ok_or_else(|| Fault::Unsupported(format!("the option {name:?}")))?.clone();
+        let name = self.options.find(name)?;
         process.send(Command::Option { name, value: value.map(String::from) });
         Ok(())
     }
