@@ -3,11 +3,19 @@
 //! Rust's default x86-64 target lacks `popcnt` and BMI, and most users build for it. The gain is
 //! measured in `docs/performance.md`. Building with `--cfg xadrez_portable` switches it off.
 
-/// Runs `work`, compiled a second time with newer instructions if the processor has them.
+/// Runs `work`, compiled a second time with `popcnt`, BMI and AVX2 if the processor has them.
 ///
-/// Only code inlined into `work` benefits, so mark the closure `#[inline(always)]`.
+/// Rust's default target lacks these, and code that counts or walks bitboards, such as an
+/// evaluation, gains by them. Only what is inlined into `work` does, so mark the closure
+/// `#[inline(always)]`.
+///
+/// ```
+/// use xadrez_board::{Board, accelerated};
+///
+/// assert_eq!(accelerated(#[inline(always)] || Board::START.occupied().len()), 32);
+/// ```
 #[inline(always)]
-pub(crate) fn accelerated<R>(work: impl FnOnce() -> R) -> R {
+pub fn accelerated<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(all(target_arch = "x86_64", not(xadrez_portable)))]
     if x86::is_supported() {
         // SAFETY: `run` is safe but for its target features. The processor was just found to have

@@ -4,7 +4,7 @@ use core::fmt;
 
 use xadrez_board::{Color, Move, Outcome};
 
-use crate::{Budget, CanMate, History, can_mate, mate::is_insufficient, surely_cannot_mate};
+use crate::{Budget, CanMate, History, can_mate, is_insufficient_material, surely_cannot_mate};
 
 const FIFTY_MOVES: u32 = 100;
 const SEVENTY_FIVE_MOVES: u32 = 150;
@@ -165,7 +165,7 @@ impl History {
         }
         let (repetitions, clock) = (self.repetitions(), position.halfmove_clock());
         Status::Over(match (claim(repetitions, clock), rules) {
-            _ if is_insufficient(position.board()) => Ending::InsufficientMaterial,
+            _ if is_insufficient_material(position.board()) => Ending::InsufficientMaterial,
             _ if is_dead() => Ending::DeadPosition,
             _ if repetitions >= 5 => Ending::Fivefold,
             _ if clock >= SEVENTY_FIVE_MOVES => Ending::SeventyFive,

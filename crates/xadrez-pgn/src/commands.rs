@@ -2,24 +2,15 @@
 
 use std::{fmt, ops::Range, time::Duration};
 
-use xadrez_board::Square;
+use xadrez_board::{Score, Square};
 
 /// An engine's verdict in `%eval`, for White. It displays as the command has it: `0.17`, `#-3,24`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Evaluation {
-    /// The score.
+    /// The score, for White.
     pub score: Score,
     /// The depth of the search, if it is given.
     pub depth: Option<u32>,
-}
-
-/// The score of an [`Evaluation`]; positive is good for White.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Score {
-    /// Hundredths of a pawn.
-    Centipawns(i32),
-    /// Moves to mate.
-    Mate(i32),
 }
 
 /// The colour of a marked square or an arrow.

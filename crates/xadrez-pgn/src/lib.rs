@@ -63,7 +63,7 @@ mod tags;
 mod warning;
 mod write;
 
-pub use commands::{Arrow, Evaluation, MarkColor, Score, SquareMark};
+pub use commands::{Arrow, Evaluation, MarkColor, SquareMark};
 pub use error::{Error, ErrorKind, Excerpt};
 pub use game::{Cursor, Game, MainLine, Node, NodeId};
 pub use options::{Limits, ReadOptions};

@@ -4,7 +4,8 @@
 //! An [`Engine`] drives another program over either protocol, and survives one that hangs or dies.
 //!
 //! ```
-//! use xadrez_protocol::{Score, uci::Message};
+//! use xadrez_board::Score;
+//! use xadrez_protocol::uci::Message;
 //!
 //! let Message::Info(info) = "info depth 12 score mate -3 pv e2e4 e7e5".parse()? else { panic!() };
 //! assert_eq!((info.depth, info.score, info.pv.len()), (Some(12), Some(Score::Mate(-3)), 2));
@@ -20,5 +21,5 @@ pub mod xboard;
 
 pub use client::{Engine, EngineError, EngineErrorKind, Protocol};
 pub use move_word::MoveWord;
-pub use search::{Bound, Go, Info, Score};
+pub use search::{Bound, Go, Info};
 pub use words::{ParseError, ParseErrorKind};

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use xadrez_board::Position;
+use xadrez_board::{Position, Variant};
 use xadrez_notation::{MoveError, MoveReader, MoveText, MoveWriter, Ply};
 
 use crate::ParseError;
@@ -17,6 +17,17 @@ impl MoveWord {
     /// A legal ply as UCI writes it.
     pub fn new(position: &Position, ply: impl Into<Ply>) -> Self {
         MoveWriter::UCI.write(position, ply).into()
+    }
+
+    /// A legal ply as XBoard's protocol writes it: the same, but in Chess960 castling is `O-O`.
+    pub fn for_xboard(position: &Position, ply: impl Into<Ply>) -> Self {
+        let ply = ply.into();
+        let is_castling = ply.to_move().is_some_and(|mv| mv.castling_side().is_some());
+        if is_castling && position.variant() == Variant::Chess960 {
+            MoveWriter::SAN.check_marks(false).write(position, ply).into()
+        } else {
+            Self::new(position, ply)
+        }
     }
 
     /// The ply that it means in a position. Castling may be in any of its spellings.

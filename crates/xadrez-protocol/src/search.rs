@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use xadrez_board::Score;
+
 use crate::MoveWord;
 
 /// The limits of a search, as in UCI's `go`. Start from [`Go::default`], which has none.
@@ -30,15 +32,6 @@ pub struct Go {
     pub search_moves: Vec<MoveWord>,
 }
 
-/// A score for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Score {
-    /// Hundredths of a pawn.
-    Centipawns(i32),
-    /// Moves to mate; negative if the side to move is mated.
-    Mate(i32),
-}
-
 /// How a reported score stands to the true one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Bound {
@@ -61,7 +54,7 @@ pub struct Info {
     pub selective_depth: Option<u32>,
     /// Which of several best lines this is, from 1.
     pub line_number: Option<u32>,
-    /// The score.
+    /// The score, for the side to move.
     pub score: Option<Score>,
     /// How the score stands to the true one.
     pub bound: Bound,

@@ -2,7 +2,8 @@
 
 use std::{fmt::Debug, fmt::Display, str::FromStr, time::Duration};
 
-use xadrez_protocol::{Bound, ParseError, ParseErrorKind, Score, uci, xboard};
+use xadrez_board::Score;
+use xadrez_protocol::{Bound, ParseError, ParseErrorKind, uci, xboard};
 
 /// Each line must be written as it stands, or as what follows ` => `.
 fn survive<T: FromStr<Err = ParseError> + Display + Debug>(lines: &str) {

@@ -39,7 +39,11 @@ impl Input {
     /// the bytes as they are stored.
     pub fn unpacked(self, bar: &ProgressBar) -> io::Result<Box<dyn Read>> {
         let (mut source, mut head) = (bar.wrap_read(self.source), Vec::new());
-        source.by_ref().take(4).read_to_end(&mut head)?;
+        // Someone who has typed a short line is waiting for the answer.
+        while head.len() < 4
+            && !head.ends_with(b"\n")
+            && source.by_ref().take(1).read_to_end(&mut head)? > 0
+        {}
         let whole = Cursor::new(head.clone()).chain(source);
         Ok(match head[..] {
             // Parallel compressors begin with a skippable frame.

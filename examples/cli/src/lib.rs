@@ -6,7 +6,9 @@ pub mod input;
 pub mod lines;
 pub mod output;
 pub mod report;
+pub mod standings;
 pub mod tag_filter;
+pub mod time;
 
 use std::{num::NonZeroUsize, thread};
 

@@ -18,9 +18,9 @@ pub(super) fn cannot_mate(board: &Board, winner: Color) -> bool {
     }
 }
 
-/// Bare kings, a single minor piece, or any number of bishops on one colour.
+/// Whether the men alone make the game a draw: bare kings, a single minor piece, or any number of bishops on one colour.
 #[inline]
-pub(crate) fn is_insufficient(board: &Board) -> bool {
+pub fn is_insufficient_material(board: &Board) -> bool {
     let men = board.occupied() - board.by_role(Role::King);
     men == board.by_role(Role::Bishop) && is_one_color(men)
         || men == board.by_role(Role::Knight) && !men.has_several()

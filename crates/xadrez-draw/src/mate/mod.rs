@@ -17,7 +17,7 @@ use alloc::vec::Vec;
 
 use fastrand::Rng;
 use guide::Guide;
-pub(crate) use material::is_insufficient;
+pub use material::is_insufficient_material;
 use mobility::Mobility;
 use plan::Planner;
 pub use quick::surely_cannot_mate;

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use xadrez_board::{Color, Outcome, Square};
+use xadrez_board::{Color, Outcome, Score, Square};
 use xadrez_notation::{Nag, Ply};
-use xadrez_pgn::{Arrow, Date, Evaluation, Game, MarkColor, Score, SquareMark, TimeControl};
+use xadrez_pgn::{Arrow, Date, Evaluation, Game, MarkColor, SquareMark, TimeControl};
 
 use crate::support::movetext;
 

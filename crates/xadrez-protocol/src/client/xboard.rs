@@ -103,14 +103,11 @@ impl Xboard {
     }
 
     fn send_move(&self, process: &Process, position: &Position, mv: Move) {
-        let castles_by_name =
-            position.variant() == Variant::Chess960 && mv.castling_side().is_some();
-        let writer = if self.has("san") || castles_by_name {
-            MoveWriter::SAN.check_marks(false)
+        let word = if self.has("san") {
+            MoveWriter::SAN.check_marks(false).write(position, mv).into()
         } else {
-            MoveWriter::UCI
+            MoveWord::for_xboard(position, mv)
         };
-        let word = MoveWord::from(writer.write(position, mv));
         process.send(if self.has("usermove") {
             Command::UserMove(word)
         } else {

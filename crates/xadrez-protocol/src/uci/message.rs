@@ -2,9 +2,11 @@
 
 use std::{fmt, str::FromStr};
 
+use xadrez_board::Score;
+
 use super::EngineOption;
 use crate::{
-    Bound, Info, MoveWord, ParseError, Score,
+    Bound, Info, MoveWord, ParseError,
     words::{Words, one_line, write_field, write_moves},
 };
 

@@ -104,6 +104,8 @@ commands! {
     Status ".",
     /// suggest a move for the opponent.
     Hint "hint",
+    /// list the moves of your book.
+    Book "bk",
     /// vary your play.
     Random "random",
     /// the opponent is an engine.

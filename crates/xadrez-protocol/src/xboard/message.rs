@@ -2,11 +2,12 @@
 
 use std::{fmt, str::FromStr};
 
-use xadrez_board::Outcome;
+use xadrez_board::{Outcome, Score};
 
 use super::{parse_result, write_result};
 use crate::{
-    Info, MoveWord, ParseError, Score,
+    Info, MoveWord, ParseError,
+    uci::{EngineOption, OptionKind},
     words::{Words, one_line},
 };
 
@@ -39,6 +40,23 @@ pub enum Message {
     Error(String),
     /// `tellusererror`.
     TellUserError(String),
+}
+
+impl Message {
+    /// The `feature` that announces an option.
+    pub fn option(option: &EngineOption) -> Self {
+        let values = match &option.kind {
+            OptionKind::Check(default) => format!("check {}", u8::from(*default)),
+            OptionKind::Spin { default, min, max } => format!("spin {default} {min} {max}"),
+            OptionKind::Combo { default, choices } => {
+                let mark = |choice| format!("{}{choice}", if choice == default { "*" } else { "" });
+                format!("combo {}", choices.iter().map(mark).collect::<Vec<_>>().join(" /// "))
+            }
+            OptionKind::Button => "button".into(),
+            OptionKind::Text(default) => format!("string {default}"),
+        };
+        Self::Features(vec![("option".into(), format!("{} -{values}", option.name))])
+    }
 }
 
 fn parse_features(words: &mut Words) -> Result<Vec<(String, String)>, ParseError> {

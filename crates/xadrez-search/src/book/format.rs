@@ -1,0 +1,63 @@
+//! How Polyglot spells positions, moves and entries.
+
+use xadrez_board::{CastlingSide, Color, Move, Position, Role, Setup, attacks};
+use xadrez_draw::History;
+
+use super::numbers::NUMBERS;
+
+pub(super) const ENTRY_SIZE: usize = 16;
+
+/// Key, move, weight, and four bytes for learning that are kept but not used; all big-endian.
+pub(super) type Entry = [u8; ENTRY_SIZE];
+
+pub(super) fn entry(key: u64, mv: u16, weight: u16) -> Entry {
+    (u128::from(key) << 64 | u128::from(mv) << 48 | u128::from(weight) << 32).to_be_bytes()
+}
+
+pub(super) fn fields(entry: &Entry) -> (u64, u16, u16) {
+    let bits = u128::from_be_bytes(*entry);
+    ((bits >> 64) as u64, (bits >> 48) as u16, (bits >> 32) as u16)
+}
+
+/// Castling is the king's move to the rook.
+pub(super) fn move_code(mv: Move) -> u16 {
+    let to = mv.castling_rook().unwrap_or(mv.to());
+    (mv.promotion().map_or(0, Role::index) << 12 | mv.from().index() << 6 | to.index()) as u16
+}
+
+pub(super) fn key(setup: &Setup) -> u64 {
+    let board = &setup.board;
+    let pieces = board.pieces().map(|(square, piece)| {
+        64 * (2 * piece.role.index() + usize::from(piece.color == Color::White)) + square.index()
+    });
+    let rights = Color::ALL.into_iter().flat_map(|color| {
+        let rooks = setup.castling_rights & board.by_color(color);
+        let king = board.by_piece(Role::King.of(color)).first();
+        let sides = CastlingSide::ALL.into_iter().enumerate().filter(move |&(_, side)| {
+            rooks.into_iter().any(|rook| (Some(rook) > king) == (side == CastlingSide::Kingside))
+        });
+        sides.map(move |(side, _)| 768 + 2 * color.index() + side)
+    });
+    let capturers = board.by_piece(Role::Pawn.of(setup.turn));
+    let en_passant =
+        setup.en_passant.filter(|&to| (attacks::pawn(!setup.turn, to) & capturers).any());
+    let others =
+        [en_passant.map(|to| 772 + to.file().index()), (setup.turn == Color::White).then_some(780)];
+    pieces
+        .chain(rights)
+        .chain(others.into_iter().flatten())
+        .fold(0, |key, index| key ^ NUMBERS[index])
+}
+
+/// The key of a position that `last` has led to. A position forgets an en passant square where the
+/// capture is illegal, but Polyglot counts it.
+pub(super) fn key_after(position: &Position, last: Option<Move>) -> u64 {
+    let skipped = last
+        .filter(|mv| mv.role() == Role::Pawn)
+        .and_then(|mv| attacks::between(mv.from(), mv.to()).first());
+    key(&Setup { en_passant: position.en_passant().or(skipped), ..position.to_setup() })
+}
+
+pub(super) fn present_key(history: &History) -> u64 {
+    key_after(history.position(), history.moves().last().copied().flatten())
+}

@@ -1,0 +1,181 @@
+//! Opening books in the Polyglot format.
+
+mod build;
+mod format;
+#[rustfmt::skip]
+mod numbers;
+
+use std::{
+    cmp::Reverse,
+    fmt,
+    io::{self, Read},
+};
+
+pub use build::BookBuilder;
+use format::{ENTRY_SIZE, Entry, fields};
+use xadrez_board::{Move, Setup};
+use xadrez_draw::History;
+
+/// 268 million moves. The largest books in use have a few hundred megabytes.
+const MAX_SIZE: u64 = 4 << 30;
+const CHUNK_SIZE: usize = 1 << 20;
+
+/// An opening book in the Polyglot format (`.bin`), held in memory.
+///
+/// ```
+/// use xadrez_board::{Outcome, Position, Square};
+/// use xadrez_draw::History;
+/// use xadrez_search::{Book, BookBuilder};
+///
+/// let e4 = Position::START.find_move(Square::E2, Square::E4, None)?;
+/// let mut builder = BookBuilder::new();
+/// builder.add_game(&Position::START, [e4], Some(Outcome::Draw))?;
+/// let file = builder.build(1).as_bytes().to_vec();
+///
+/// let book = Book::read(&file[..])?;
+/// assert_eq!(book.choose(&History::default(), 7), Some(e4));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Book {
+    /// In the order of their keys.
+    entries: Vec<Entry>,
+}
+
+/// A move of a [`Book`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct BookMove {
+    /// The move, which is legal.
+    pub mv: Move,
+    /// How often it is to be played, against the weights of the others; 0 for never.
+    pub weight: u16,
+}
+
+/// Why a file is no [`Book`].
+#[derive(Debug, thiserror::Error)]
+#[error("byte {offset}: {fault}")]
+pub struct BookError {
+    fault: Fault,
+    offset: u64,
+}
+
+/// The kinds of [`BookError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BookErrorKind {
+    /// Reading failed, or memory ran out.
+    Io,
+    /// It is cut short, damaged, or some other kind of file.
+    Malformed,
+    /// It has more than 4 GiB.
+    Limit,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    #[error("the file ends inside an entry, so it is cut short or no Polyglot book")]
+    Truncated,
+    #[error("the keys are out of order, so the file is damaged or no Polyglot book")]
+    Unsorted,
+    #[error("the book is larger than the limit of {MAX_SIZE} bytes")]
+    Limit,
+}
+
+impl BookError {
+    /// The kind of failure.
+    pub fn kind(&self) -> BookErrorKind {
+        match self.fault {
+            Fault::Io(_) => BookErrorKind::Io,
+            Fault::Truncated | Fault::Unsorted => BookErrorKind::Malformed,
+            Fault::Limit => BookErrorKind::Limit,
+        }
+    }
+
+    /// The byte of the file at which it was found.
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+}
+
+impl Book {
+    /// Reads a book to its end.
+    pub fn read(mut input: impl Read) -> Result<Self, BookError> {
+        let mut book = Self::default();
+        match book.fill(&mut input) {
+            Ok(()) => Ok(book),
+            Err(fault) => Err(BookError { fault, offset: book.as_bytes().len() as u64 }),
+        }
+    }
+
+    /// Checks as it goes, so that a wrong file is refused at once.
+    fn fill(&mut self, input: &mut dyn Read) -> Result<(), Fault> {
+        let (mut chunk, mut last_key) = (Vec::new(), 0);
+        while input.take(CHUNK_SIZE as u64).read_to_end(&mut chunk)? > 0 {
+            if self.as_bytes().len() as u64 >= MAX_SIZE {
+                return Err(Fault::Limit);
+            }
+            let (entries, rest) = chunk.as_chunks::<ENTRY_SIZE>();
+            self.entries.try_reserve(entries.len()).map_err(io::Error::from)?;
+            for entry in entries {
+                if std::mem::replace(&mut last_key, fields(entry).0) > last_key {
+                    return Err(Fault::Unsorted);
+                }
+                self.entries.push(*entry);
+            }
+            if !rest.is_empty() {
+                return Err(Fault::Truncated);
+            }
+            chunk.clear();
+        }
+        Ok(())
+    }
+
+    /// The book as a file.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.entries.as_flattened()
+    }
+
+    /// The key under which the format files a position. Unlike the Laws, it counts an en passant
+    /// square whenever a pawn stands ready, even a pinned one.
+    pub fn key(setup: &Setup) -> u64 {
+        format::key(setup)
+    }
+
+    /// The book's moves for the history's present position, heaviest first. An entry whose move is
+    /// not legal there belongs to another position with the same key, and is left out.
+    pub fn moves(&self, history: &History) -> Vec<BookMove> {
+        let (key, legal) = (format::present_key(history), history.position().legal_moves());
+        let first = self.entries.partition_point(|entry| fields(entry).0 < key);
+        let entries = self.entries[first..].iter().map(fields).take_while(|fields| fields.0 == key);
+        let mut moves: Vec<_> = entries
+            .filter_map(|(_, code, weight)| {
+                let &mv = legal.iter().find(|&&mv| format::move_code(mv) == code)?;
+                Some(BookMove { mv, weight })
+            })
+            .collect();
+        moves.sort_by_key(|entry| Reverse(entry.weight));
+        moves
+    }
+
+    /// One of the [`moves`](Self::moves), drawn by weight. The same seed draws the same move in
+    /// the same position.
+    pub fn choose(&self, history: &History, seed: u64) -> Option<Move> {
+        let moves = self.moves(history);
+        let total: u64 = moves.iter().map(|entry| u64::from(entry.weight)).sum();
+        let mut random = fastrand::Rng::with_seed(seed ^ format::present_key(history));
+        let mut draw = random.u64(..=total.checked_sub(1)?);
+        let is_drawn = |entry: &BookMove| {
+            draw.checked_sub(entry.weight.into()).map(|rest| draw = rest).is_none()
+        };
+        moves.into_iter().find(is_drawn).map(|entry| entry.mv)
+    }
+}
+
+impl fmt::Debug for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Book").field("entries", &self.entries.len()).finish()
+    }
+}

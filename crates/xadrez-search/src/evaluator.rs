@@ -1,0 +1,55 @@
+//! The place where an evaluation plugs in.
+
+use xadrez_board::{Move, Position};
+
+/// Judges positions for a search. Each thread has its own clone, so it may keep caches.
+///
+/// The search is compiled for each evaluator, so none pays for another. Plain material:
+///
+/// ```
+/// use xadrez_board::{Position, Role, Score};
+/// use xadrez_draw::History;
+/// use xadrez_search::{Evaluator, Limits, Searcher};
+///
+/// #[derive(Clone)]
+/// struct Material;
+///
+/// impl Evaluator for Material {
+///     fn evaluate(&mut self, position: &Position) -> i32 {
+///         let count = |piece| position.board().by_piece(piece).len() as i32;
+///         let us = position.turn();
+///         let lead = |role: Role| count(role.of(us)) - count(role.of(!us));
+///         Role::ALL.into_iter().zip([1, 3, 3, 5, 9]).map(|(role, pawns)| 100 * pawns * lead(role)).sum()
+///     }
+/// }
+///
+/// // A knight's fork wins the rook.
+/// let history = History::new("r3k3/7p/8/3N4/8/8/7P/4K3 w - - 0 1".parse()?);
+/// let analysis = Searcher::with_evaluator(Material).search(&history, &Limits::new().depth(4));
+/// assert_eq!(analysis.score(), Score::Centipawns(300));
+/// # Ok::<(), xadrez_board::FenError>(())
+/// ```
+///
+/// An evaluator that updates its state move by move, as a network does, also implements
+/// [`start`](Self::start), [`play`](Self::play) and [`undo`](Self::undo).
+pub trait Evaluator: Clone + Send {
+    /// Whether the search may adjust the values: correct them by the errors that it has seen in
+    /// like positions, and fade them as the fifty-move rule nears. That plays better, but a score is
+    /// then no longer a value that [`evaluate`](Self::evaluate) gave.
+    const IS_ADJUSTABLE: bool = false;
+
+    /// The worth of a position to the side to move, in hundredths of a pawn.
+    ///
+    /// Values are kept by position, so they should not depend on the counters or on the way there.
+    /// Those beyond ±15,000 are clamped. Mates and draws by rule are the search's business.
+    fn evaluate(&mut self, position: &Position) -> i32;
+
+    /// The search is at its root again. Moves that were played and not undone are void.
+    fn start(&mut self, _root: &Position) {}
+
+    /// The search makes a move in `position`, or with `None` passes.
+    fn play(&mut self, _position: &Position, _mv: Option<Move>) {}
+
+    /// The search takes back its last move or pass.
+    fn undo(&mut self) {}
+}

@@ -1,0 +1,117 @@
+//! Playing below full strength, with mistakes like a person's.
+
+use std::{fmt, str::FromStr};
+
+use fastrand::Rng;
+
+use crate::{Line, value};
+
+/// A playing strength from 1, a beginner, to 10, the search's best and the default.
+///
+/// A lower level looks less far ahead and misjudges its candidates. The lowest also overlook
+/// replies, so they grab guarded pawns and leave pieces hanging. Their effort is counted in
+/// positions, so a level is as strong on any machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Level(u8);
+
+/// Text that is not a [`Level`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected a level from {} to {}", Level::BEGINNER, Level::FULL)]
+#[non_exhaustive]
+pub struct ParseLevelError;
+
+pub(crate) struct Handicap {
+    /// No further depth is begun after so many nodes.
+    pub(crate) nodes: u64,
+    pub(crate) candidates: usize,
+    /// The most by which a candidate is misjudged, either way.
+    misjudgement: i32,
+    /// How often in a hundred the reply to a candidate is not looked at.
+    oversights: u32,
+    /// A reply that costs more than this is seen all the same.
+    worst_oversight: i32,
+}
+
+const HANDICAPS: [Handicap; 9] = {
+    const fn row(nodes: u64, candidates: usize, errors: (i32, u32, i32)) -> Handicap {
+        let (misjudgement, oversights, worst_oversight) = errors;
+        Handicap { nodes, candidates, misjudgement, oversights, worst_oversight }
+    }
+    [
+        row(0, usize::MAX, (150, 40, i32::MAX)),
+        row(0, usize::MAX, (110, 15, 700)),
+        row(300, usize::MAX, (80, 6, 400)),
+        row(1000, 12, (60, 3, 250)),
+        row(1500, 6, (45, 0, 0)),
+        row(2500, 4, (28, 0, 0)),
+        row(5000, 3, (15, 0, 0)),
+        row(10_000, 2, (6, 0, 0)),
+        row(25_000, 1, (0, 0, 0)),
+    ]
+};
+
+impl Level {
+    /// Level 1.
+    pub const BEGINNER: Self = Self(1);
+    /// Level 10.
+    pub const FULL: Self = Self(HANDICAPS.len() as u8 + 1);
+
+    /// The level with this number, if it is from 1 to 10.
+    pub const fn new(number: u8) -> Option<Self> {
+        if number >= Self::BEGINNER.0 && number <= Self::FULL.0 { Some(Self(number)) } else { None }
+    }
+
+    /// Its number.
+    pub const fn get(self) -> u8 {
+        self.0
+    }
+
+    pub(crate) fn handicap(self) -> Option<&'static Handicap> {
+        HANDICAPS.get(usize::from(self.0) - 1)
+    }
+}
+
+impl Handicap {
+    /// The index of the line that this player likes best. `at_a_glance` is a line's value after
+    /// its first move, with no reply.
+    pub(crate) fn choose(
+        &self,
+        lines: &[Line],
+        mut random: Rng,
+        mut at_a_glance: impl FnMut(&Line) -> i32,
+    ) -> usize {
+        let mut liking = |line: &Line| {
+            if value::is_win(line.value) {
+                return line.value;
+            }
+            let glance = at_a_glance(line);
+            let is_overlooked = random.u32(..100) < self.oversights
+                && (0..=self.worst_oversight).contains(&(glance - line.value));
+            // The sum of two draws makes small errors likelier than large ones.
+            let error = random.i32(0..=self.misjudgement) - random.i32(0..=self.misjudgement);
+            error + if is_overlooked { glance } else { line.value }
+        };
+        let candidates = 0..lines.len().min(self.candidates);
+        candidates.min_by_key(|&index| -liking(&lines[index])).unwrap_or(0)
+    }
+}
+
+impl Default for Level {
+    fn default() -> Self {
+        Self::FULL
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for Level {
+    type Err = ParseLevelError;
+
+    fn from_str(text: &str) -> Result<Self, ParseLevelError> {
+        text.parse().ok().and_then(Self::new).ok_or(ParseLevelError)
+    }
+}

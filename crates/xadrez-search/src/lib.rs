@@ -1,0 +1,50 @@
+//! Choosing a move: a strong alpha-beta search to embed, playing levels, and opening books.
+//!
+//! A [`Searcher`] takes a position with its [`History`](xadrez_draw::History) and some [`Limits`],
+//! and gives an [`Analysis`].
+//!
+//! ```
+//! use xadrez_board::{Score, Square};
+//! use xadrez_draw::History;
+//! use xadrez_search::{Limits, Searcher};
+//!
+//! let history = History::new("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1".parse()?);
+//! let analysis = Searcher::new().search(&history, &Limits::new().mate(2));
+//! assert_eq!(analysis.score(), Score::Mate(2));
+//! assert_eq!(analysis.best_move().map(|mv| mv.to()), Some(Square::A6));
+//! # Ok::<(), xadrez_board::FenError>(())
+//! ```
+//!
+//! A [`Control`] stops a search from another thread, an [`Evaluator`] replaces the evaluation, a
+//! [`Level`] makes an opponent that people can beat, and a [`Book`] knows openings.
+
+mod analysis;
+mod book;
+mod budget;
+mod evaluator;
+mod exchange;
+mod level;
+mod limits;
+mod searcher;
+mod table;
+mod tapered;
+mod tree;
+mod value;
+
+pub use analysis::{Analysis, Line};
+pub use book::{Book, BookBuilder, BookError, BookErrorKind, BookMove};
+pub use evaluator::Evaluator;
+pub use level::{Level, ParseLevelError};
+pub use limits::{Control, Limits};
+pub use searcher::{ResourceError, Searcher};
+pub use tapered::Tapered;
+use xadrez_board::Bitboard;
+
+/// An index of so many bits for a pair of bitboards.
+#[inline(always)]
+fn hash(first: Bitboard, second: Bitboard, bits: u32) -> usize {
+    /// 2⁶⁴ divided by the golden ratio.
+    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mix = |bits: u64| (bits ^ bits >> 32).wrapping_mul(SPREAD);
+    (mix(mix(first.0) ^ second.0) >> (64 - bits)) as usize
+}

@@ -1,0 +1,97 @@
+//! Building and consulting opening books.
+
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+use xadrez_board::Position;
+use xadrez_cli::{
+    games::ReadArgs,
+    input,
+    output::Output,
+    report::{Report, Status},
+};
+use xadrez_draw::History;
+use xadrez_notation::MoveWriter;
+use xadrez_search::{Book, BookBuilder};
+
+use crate::say;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Job {
+    /// Make a book of the main lines of games
+    Build {
+        /// The book to write
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        /// How many plies of each game to take
+        #[arg(long, value_name = "N", default_value_t = 24)]
+        plies: usize,
+        /// Leave out moves that were played in fewer games
+        #[arg(long, value_name = "N", default_value_t = 3)]
+        min_games: u32,
+        #[command(flatten)]
+        read: Box<ReadArgs>,
+    },
+    /// List a book's moves in a position, with their weights
+    Moves {
+        /// The book
+        file: PathBuf,
+        /// The position [default: the initial one]
+        fen: Option<Position>,
+    },
+}
+
+pub(crate) fn open(path: &Path) -> anyhow::Result<Book> {
+    let read = || {
+        // Opening a pipe could wait for ever, and a device may never end.
+        anyhow::ensure!(path.metadata()?.is_file(), "it is not a file");
+        Ok(Book::read(File::open(path)?)?)
+    };
+    read().with_context(|| format!("cannot read {}", input::name(path)))
+}
+
+impl Job {
+    pub(crate) fn run(self, report: &mut Report) -> anyhow::Result<()> {
+        match self {
+            Self::Build { output, plies, min_games, read } => {
+                let (mut file, mut builder) = (Output::create(Some(&output))?, BookBuilder::new());
+                read.for_each_game(
+                    report,
+                    true,
+                    |record| record.to_game(),
+                    |game, diagnostics| {
+                        match game {
+                            Ok(game) => {
+                                diagnostics.warnings(game.warnings());
+                                let moves = game.plies().map_while(|ply| ply.to_move()).take(plies);
+                                builder.add_game(game.start(), moves, game.outcome())?;
+                            }
+                            Err(error) => diagnostics.error(&error),
+                        }
+                        Ok(())
+                    },
+                )?;
+                let book = builder.build(min_games);
+                if book.as_bytes().is_empty() {
+                    report.say(Status::Good, "warning: the book is empty; try a lower --min-games");
+                }
+                file.write(book.as_bytes())?;
+                file.finish(report.status() < Status::Failed)
+            }
+            Self::Moves { file, fen } => {
+                let position = fen.unwrap_or_default();
+                for entry in open(&file)?.moves(&History::new(position)) {
+                    say(format_args!(
+                        "{} {}",
+                        MoveWriter::SAN.write(&position, entry.mv),
+                        entry.weight
+                    ))?;
+                }
+                Ok(())
+            }
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! The engine's side of UCI.
+
+use std::{collections::VecDeque, io};
+
+use anyhow::Context;
+use xadrez_board::{Position, Setup, Variant};
+use xadrez_draw::History;
+use xadrez_protocol::{
+    Go, Info, MoveWord,
+    uci::{Command, Message},
+};
+use xadrez_search::{Analysis, Control, Limits};
+
+use crate::{
+    Dialogue, NAME,
+    brain::{self, Brain},
+    options, say,
+};
+
+pub(crate) struct Uci {
+    brain: Brain,
+    /// `None` after a position that was refused: a move for the one before would be wrong.
+    game: Option<History>,
+    /// What came during a search, and has to wait for its end. `None` is a position that did not parse.
+    waiting: VecDeque<Option<Command>>,
+    /// Until `stop`, or for a ponder search `ponderhit`, the move is held back.
+    is_infinite: bool,
+    is_pondering: bool,
+    /// Whether only `stop` could end the search.
+    is_unlimited: bool,
+    held: Option<Message>,
+}
+
+fn tell(text: String) -> io::Result<()> {
+    let mut info = Info::default();
+    info.text = Some(text);
+    say(Message::Info(info.into()))
+}
+
+impl Uci {
+    pub(crate) fn new(brain: Brain) -> Self {
+        Self {
+            brain,
+            game: Some(History::default()),
+            waiting: VecDeque::new(),
+            is_infinite: false,
+            is_pondering: false,
+            is_unlimited: false,
+            held: None,
+        }
+    }
+
+    fn set_position(&mut self, mut start: Setup, moves: &[MoveWord]) -> anyhow::Result<()> {
+        self.game = None;
+        if self.brain.settings.is_chess960 {
+            start.variant = Variant::Chess960;
+        }
+        let is_repaired = start.repair();
+        let mut game = History::new(start.validate_relaxed().context("illegal position")?);
+        if is_repaired {
+            tell(
+                "warning: dropped a castling right or en passant square that the board rules out"
+                    .into(),
+            )?;
+        }
+        for (word, number) in moves.iter().zip(1..) {
+            let ply =
+                word.resolve(game.position()).with_context(|| format!("move {number}, {word}"))?;
+            match ply.to_move() {
+                Some(mv) => game.play(mv)?,
+                None => game.pass()?,
+            }
+        }
+        self.game = Some(game);
+        Ok(())
+    }
+
+    fn limits(&self, go: &Go, position: &Position) -> anyhow::Result<Limits> {
+        let (turn, overhead) = (position.turn().index(), self.brain.settings.overhead);
+        let mut limits = self.brain.limits();
+        if !go.search_moves.is_empty() {
+            let resolve = |word: &MoveWord| {
+                word.resolve(position).with_context(|| format!("searchmoves {word}"))
+            };
+            let plies = go.search_moves.iter().map(resolve).collect::<anyhow::Result<Vec<_>>>()?;
+            limits = limits.moves(plies.into_iter().filter_map(|ply| ply.to_move()));
+        }
+        // With only the opponent's clock given, a move is still expected.
+        if let Some(remaining) = go.clocks[turn].or(go.clocks[1 - turn]).filter(|_| !go.is_infinite)
+        {
+            let increment = go.increments[turn].unwrap_or_default().saturating_sub(overhead);
+            limits = limits.clock(remaining.saturating_sub(overhead), increment, go.moves_to_go);
+        }
+        limits = go.move_time.into_iter().fold(limits, Limits::time);
+        limits = go.depth.into_iter().fold(limits, Limits::depth);
+        limits = go.nodes.into_iter().fold(limits, Limits::nodes);
+        Ok(go.mate.into_iter().fold(limits, Limits::mate))
+    }
+
+    fn go(&mut self, go: &Go) -> anyhow::Result<()> {
+        let game = self.game.clone().context("there is no legal position to search")?;
+        let limits = self.limits(go, game.position())?;
+        let has_limit = go.clocks != [None; 2]
+            || go.move_time.is_some()
+            || go.depth.or(go.mate).is_some()
+            || go.nodes.is_some();
+        (self.is_infinite, self.is_pondering, self.is_unlimited) =
+            (go.is_infinite, go.is_ponder, !has_limit);
+
+        let is_playing =
+            has_limit && !go.is_infinite && go.mate.is_none() && go.search_moves.is_empty();
+        if let Some(mv) = self.brain.book_move(&game).filter(|_| is_playing) {
+            self.held = Some(Message::BestMove {
+                best: Some(MoveWord::new(game.position(), mv)),
+                ponder: None,
+            });
+            return Ok(());
+        }
+        let control = if go.is_ponder { Control::pondering() } else { Control::new() };
+        Ok(self.brain.start(game, limits, control)?)
+    }
+
+    fn stop(&mut self) {
+        (self.is_infinite, self.is_pondering) = (false, false);
+        self.brain.stop();
+    }
+
+    fn obey(&mut self, command: Command) -> anyhow::Result<()> {
+        match command {
+            Command::Uci => {
+                say(Message::Name(NAME.into()))?;
+                say(Message::Author("the xadrez developers".into()))?;
+                options::all().try_for_each(|option| say(Message::Option(option)))?;
+                say(Message::UciOk)?;
+            }
+            Command::IsReady => say(Message::ReadyOk)?,
+            Command::SetOption { name, value } => {
+                options::set(&mut self.brain, &name, value.as_deref())?
+            }
+            Command::NewGame => self.brain.new_game(),
+            Command::Position { start, moves } => self.set_position(start, &moves)?,
+            Command::Go(go) => self.go(&go).inspect_err(|_| {
+                // The other side waits for an answer.
+                self.stop();
+                self.held = Some(Message::BestMove { best: None, ponder: None });
+            })?,
+            Command::Stop => self.stop(),
+            Command::PonderHit => {
+                self.is_pondering = false;
+                self.brain.ponder_hit();
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Gives the move if it is due, and obeys the waiting commands that the search allows.
+    fn catch_up(&mut self) -> anyhow::Result<()> {
+        loop {
+            // Otherwise a second `go` would wait for ever.
+            let is_endless = self.is_infinite || self.is_pondering || self.is_unlimited;
+            if is_endless
+                && self.waiting.iter().any(|command| matches!(command, Some(Command::Go(_))))
+            {
+                self.stop();
+            }
+            if let Some(message) = self.held.take_if(|_| !self.is_infinite && !self.is_pondering) {
+                say(message)?;
+            }
+            // `stop` and the like jump the queue, but not past the `go` that they are meant for.
+            let is_busy = self.brain.is_searching() || self.held.is_some();
+            let mut until_go =
+                self.waiting.iter().take_while(|command| !matches!(command, Some(Command::Go(_))));
+            let next = until_go.position(|command| {
+                matches!(command, Some(Command::Stop | Command::PonderHit | Command::IsReady))
+            });
+            match if is_busy { next } else { Some(0) }.and_then(|index| self.waiting.remove(index))
+            {
+                Some(Some(command)) => {
+                    self.obey(command).or_else(|error| self.complain(&format!("{error:#}")))?
+                }
+                Some(None) => self.game = None,
+                None => return Ok(()),
+            }
+        }
+    }
+}
+
+impl Dialogue for Uci {
+    fn hear(&mut self, line: &str) -> anyhow::Result<bool> {
+        match line.parse() {
+            Ok(Command::Quit) => return Ok(false),
+            Ok(command) => {
+                if command == Command::Stop {
+                    self.stop();
+                }
+                self.waiting.push_back(Some(command));
+            }
+            Err(error) => {
+                let shown: String = line.chars().take(120).collect();
+                self.complain(&format!("{error} at column {} of: {shown}", error.offset() + 1))?;
+                if line.split_whitespace().next() == Some("position") {
+                    self.waiting.push_back(None);
+                }
+            }
+        }
+        self.catch_up().map(|()| true)
+    }
+
+    fn complain(&self, cause: &str) -> io::Result<()> {
+        tell(format!("error: {cause}"))
+    }
+
+    fn on_analysis(&mut self, analysis: Analysis, is_final: bool) -> anyhow::Result<()> {
+        let root = *self.game.as_ref().context("a search without a position")?.position();
+        brain::reports(&root, &analysis, MoveWord::new)
+            .try_for_each(|info| say(Message::Info(info.into())))?;
+        if is_final {
+            let best = analysis.best_move();
+            if best.is_none() {
+                let mut info = Info::default();
+                (info.depth, info.score) = (Some(0), Some(analysis.score()));
+                say(Message::Info(info.into()))?;
+            }
+            let ponder = best
+                .zip(analysis.ponder_move())
+                .map(|(mv, reply)| MoveWord::new(&root.play_unchecked(mv), reply));
+            self.held =
+                Some(Message::BestMove { best: best.map(|mv| MoveWord::new(&root, mv)), ponder });
+        }
+        self.catch_up()
+    }
+
+    fn wind_down(&mut self) -> anyhow::Result<()> {
+        while self.held.is_some() {
+            self.stop();
+            self.catch_up()?;
+        }
+        if self.is_infinite || self.is_pondering || self.is_unlimited {
+            self.stop();
+        }
+        Ok(())
+    }
+
+    fn brain(&mut self) -> &mut Brain {
+        &mut self.brain
+    }
+}

@@ -1,0 +1,406 @@
+//! The engine's side of XBoard's protocol, in which the engine keeps the game and the clock.
+
+use std::{
+    collections::VecDeque,
+    io,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, bail, ensure};
+use xadrez_board::{Color, Move, Position, Score, Setup, Variant};
+use xadrez_draw::{History, Rules, Status};
+
+use xadrez_protocol::{
+    MoveWord, ParseErrorKind,
+    xboard::{Command, Message},
+};
+use xadrez_search::{Analysis, Control, Limits};
+
+use crate::{
+    Dialogue, NAME,
+    brain::{self, Brain},
+    options, say,
+};
+
+/// Whether a first line is of this protocol. A `go` or a `quit` could be of either.
+pub(crate) fn is_greeting(line: &str) -> bool {
+    matches!(line.parse(), Ok(Command::Xboard | Command::Protover(_) | Command::New))
+}
+
+const FEATURES: [(&str, &str); 14] = [
+    ("myname", NAME),
+    ("variants", "normal,fischerandom"),
+    ("setboard", "1"),
+    ("usermove", "1"),
+    ("ping", "1"),
+    ("playother", "1"),
+    ("analyze", "1"),
+    ("memory", "1"),
+    ("smp", "1"),
+    ("name", "0"),
+    ("colors", "0"),
+    ("sigint", "0"),
+    ("sigterm", "0"),
+    ("reuse", "1"),
+];
+
+/// Options for which the protocol has commands of its own.
+const BUILT_IN: [&str; 4] = ["Hash", "Threads", "Ponder", "UCI_Chess960"];
+
+#[derive(Clone, Copy)]
+enum Pace {
+    Clock { moves: u32, base: Duration, increment: Duration },
+    PerMove(Duration),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Task {
+    Thinking(Instant),
+    /// Fills the hash table, for the position after the move that is expected.
+    Pondering,
+    Analysing,
+}
+
+pub(crate) struct Xboard {
+    brain: Brain,
+    game: History,
+    /// After a position that was refused, until another is set.
+    is_void: bool,
+    variant: Variant,
+    side: Option<Color>,
+    is_analysing: bool,
+    ponders: bool,
+    posts: bool,
+    pace: Pace,
+    clock: Duration,
+    depth: Option<u32>,
+    /// What the search is for; it stays once the search has ended, so that none is begun again.
+    task: Option<Task>,
+    /// The last score for the engine's own move, and the reply that it expects.
+    score: Option<Score>,
+    expected: Option<Move>,
+    /// The best move so far in the present position.
+    hint: Option<Move>,
+    /// Lines that came while the engine was thinking.
+    waiting: VecDeque<(String, Command)>,
+}
+
+impl Xboard {
+    pub(crate) fn new(brain: Brain) -> Self {
+        let base = Duration::from_secs(300);
+        Self {
+            brain,
+            game: History::default(),
+            is_void: false,
+            variant: Variant::Standard,
+            side: Some(Color::Black),
+            is_analysing: false,
+            ponders: false,
+            posts: false,
+            pace: Pace::Clock { moves: 40, base, increment: Duration::ZERO },
+            clock: base,
+            depth: None,
+            task: None,
+            score: None,
+            expected: None,
+            hint: None,
+            waiting: VecDeque::new(),
+        }
+    }
+
+    fn is_thinking(&self) -> bool {
+        matches!(self.task, Some(Task::Thinking(_)))
+    }
+
+    /// Drops the search, as the position or the task is about to change.
+    fn interrupt(&mut self) {
+        self.brain.abandon();
+        (self.task, self.expected, self.hint) = (None, None, None);
+    }
+
+    fn set_board(&mut self, setup: Setup) -> io::Result<()> {
+        self.interrupt();
+        let mut setup = setup;
+        if self.variant == Variant::Chess960 {
+            setup.variant = self.variant;
+        }
+        setup.repair();
+        match setup.validate_relaxed() {
+            Ok(start) => (self.game, self.is_void, self.score) = (History::new(start), false, None),
+            Err(error) => self.refuse_board(error)?,
+        }
+        Ok(())
+    }
+
+    fn refuse_board(&mut self, cause: impl std::fmt::Display) -> io::Result<()> {
+        self.interrupt();
+        self.is_void = true;
+        say(Message::TellUserError(format!("Illegal position: {cause}")))
+    }
+
+    fn take_move(&mut self, word: &MoveWord) -> anyhow::Result<()> {
+        let ply = word.resolve(self.game.position()).map_err(|error| error.to_string());
+        match if self.is_void { Err("no legal position".into()) } else { ply } {
+            Ok(ply) => {
+                self.interrupt();
+                match ply.to_move() {
+                    Some(mv) => self.game.play(mv)?,
+                    None => self.game.pass()?,
+                }
+            }
+            Err(cause) => {
+                say(Message::IllegalMove(format!(" ({}): {word}", cause.replace(':', ","))))?
+            }
+        }
+        Ok(())
+    }
+
+    fn take_back(&mut self, plies: usize) -> anyhow::Result<()> {
+        ensure!(self.game.moves().len() >= plies, "no move to take back");
+        self.interrupt();
+        (0..plies).for_each(|_| _ = self.game.undo());
+        Ok(())
+    }
+
+    fn set_option(&mut self, name: &str, value: Option<&str>) -> anyhow::Result<()> {
+        self.interrupt();
+        options::set(&mut self.brain, name, value)
+    }
+
+    fn set_side(&mut self, side: Option<Color>) {
+        self.interrupt();
+        self.side = side;
+    }
+
+    fn obey(&mut self, command: Command) -> anyhow::Result<()> {
+        let turn = self.game.position().turn();
+        match command {
+            Command::Protover(_) => {
+                let features = FEATURES.map(|(name, value)| (name.into(), value.into()));
+                say(Message::Features(features.into()))?;
+                for option in
+                    options::all().filter(|option| !BUILT_IN.contains(&option.name.as_str()))
+                {
+                    say(Message::option(&option))?;
+                }
+                say(Message::Features(vec![("done".into(), "1".into())]))?;
+            }
+            Command::New => {
+                (self.variant, self.side, self.depth) =
+                    (Variant::Standard, Some(Color::Black), None);
+                self.set_board(Position::START.to_setup())?;
+                self.brain.new_game();
+                if let Pace::Clock { base, .. } = self.pace {
+                    self.clock = base;
+                }
+            }
+            Command::Variant(name) => {
+                self.variant = match name.as_str() {
+                    "normal" => Variant::Standard,
+                    "fischerandom" => Variant::Chess960,
+                    _ => bail!("unsupported variant"),
+                };
+                self.set_board(Position::START.to_setup())?;
+            }
+            Command::SetBoard(setup) => self.set_board(setup)?,
+            Command::Move(word) | Command::UserMove(word) => self.take_move(&word)?,
+            Command::Undo => self.take_back(1)?,
+            Command::Remove => self.take_back(2)?,
+            Command::Force | Command::Result(..) => self.set_side(None),
+            Command::Go | Command::PlayOther | Command::Analyze if self.is_void => {
+                bail!("no legal position")
+            }
+            Command::Go => self.set_side(Some(turn)),
+            Command::PlayOther => self.set_side(Some(!turn)),
+            Command::Analyze | Command::Exit => {
+                self.is_analysing = command == Command::Analyze;
+                self.set_side(None);
+            }
+            Command::MoveNow if self.is_thinking() => self.brain.stop(),
+            Command::Level { moves, base, increment } => {
+                (self.pace, self.clock) = (Pace::Clock { moves, base, increment }, base);
+            }
+            Command::MoveTime(time) => self.pace = Pace::PerMove(time),
+            Command::Depth(depth) => self.depth = Some(depth),
+            Command::Time(time) => self.clock = time,
+            Command::Hard => self.ponders = true,
+            Command::Easy => {
+                self.ponders = false;
+                if self.task == Some(Task::Pondering) {
+                    self.interrupt();
+                }
+            }
+            Command::Post | Command::NoPost => self.posts = command == Command::Post,
+            Command::Ping(number) => say(Message::Pong(number))?,
+            Command::Draw if self.score.is_some_and(|score| score <= Score::Centipawns(-100)) => {
+                say(Message::OfferDraw)?;
+            }
+            Command::Hint => {
+                if let Some(mv) =
+                    self.hint.or(self.expected).or_else(|| self.brain.book_move(&self.game))
+                {
+                    say(Message::Hint(MoveWord::for_xboard(self.game.position(), mv)))?;
+                }
+            }
+            Command::Book => {
+                for entry in self.brain.settings.book.moves(&self.game) {
+                    say(format_args!(
+                        " {} {}",
+                        MoveWord::for_xboard(self.game.position(), entry.mv),
+                        entry.weight
+                    ))?;
+                }
+                say(" \n")?;
+            }
+            Command::Memory(megabytes) => self.set_option("Hash", Some(&megabytes.to_string()))?,
+            Command::Cores(cores) => self.set_option("Threads", Some(&cores.to_string()))?,
+            Command::Option { name, value } => self.set_option(&name, value.as_deref())?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn limits(&self) -> Limits {
+        let overhead = self.brain.settings.overhead;
+        let limits = self.depth.into_iter().fold(self.brain.limits(), Limits::depth);
+        match self.pace {
+            Pace::PerMove(time) => limits.time(time.saturating_sub(overhead)),
+            Pace::Clock { moves, increment, .. } => limits.clock(
+                self.clock.saturating_sub(overhead),
+                increment.saturating_sub(overhead),
+                self.moves_to_go(moves),
+            ),
+        }
+    }
+
+    /// The protocol counts from the position that was set up, whatever its move number.
+    fn moves_to_go(&self, moves: u32) -> Option<u32> {
+        ((self.game.moves().len() / 2) as u32).checked_rem(moves).map(|made| moves - made)
+    }
+
+    /// Says so if the game is over, and then plays no more.
+    fn ends_game(&mut self) -> io::Result<bool> {
+        let Status::Over(ending) = self.game.status(Rules::Online) else { return Ok(false) };
+        self.set_side(None);
+        say(Message::Result(Some(ending.outcome()), ending.to_string())).map(|()| true)
+    }
+
+    fn make_move(&mut self, mv: Move, took: Duration) -> anyhow::Result<()> {
+        if let Pace::Clock { moves, base, increment } = self.pace {
+            let period = if self.moves_to_go(moves) == Some(1) { base } else { Duration::ZERO };
+            self.clock = self.clock.saturating_sub(took).saturating_add(increment + period);
+        }
+        self.interrupt();
+        say(Message::Move(MoveWord::for_xboard(self.game.position(), mv)))?;
+        self.game.play(mv)?;
+        Ok(self.ends_game().map(drop)?)
+    }
+
+    /// Begins the search that the state calls for, if it has not been begun.
+    fn resume(&mut self) -> anyhow::Result<()> {
+        if self.task.is_some() || self.is_void {
+            return Ok(());
+        }
+        let mut game = self.game.clone();
+        let (task, limits) = if self.is_analysing {
+            (Task::Analysing, Limits::new().lines(self.brain.settings.lines))
+        } else if self.side == Some(game.position().turn()) {
+            // A draw by rule is for the other side to declare, if it has let the game go on.
+            if !game.position().has_legal_move() {
+                return Ok(self.ends_game().map(drop)?);
+            } else if let Some(mv) = self.brain.book_move(&game) {
+                return self.make_move(mv, Duration::ZERO);
+            }
+            (Task::Thinking(Instant::now()), self.limits())
+        } else if let Some(reply) = self.expected.filter(|_| self.ponders && self.side.is_some()) {
+            game.play(reply)?;
+            (Task::Pondering, self.brain.limits())
+        } else {
+            return Ok(());
+        };
+        self.task = Some(task);
+        Ok(self.brain.start(game, limits, Control::new())?)
+    }
+
+    /// Obeys the waiting lines in order, as far as thinking allows.
+    fn catch_up(&mut self) -> anyhow::Result<()> {
+        loop {
+            self.resume()?;
+            let is_urgent = |command: &Command| {
+                use Command::*;
+                matches!(command, MoveNow | Force | New | Result(..) | Post | NoPost | Hard | Easy)
+            };
+            let is_thinking = self.is_thinking();
+            match self.waiting.pop_front_if(|(_, command)| !is_thinking || is_urgent(command)) {
+                Some((line, command)) => self
+                    .obey(command)
+                    .or_else(|error| say(Message::Error(format!("({error:#}): {line}"))))?,
+                None => break,
+            }
+        }
+        // What waits must not keep an order to stop from being heard.
+        let stops = |(_, command): &(_, Command)| {
+            matches!(
+                command,
+                Command::MoveNow | Command::Force | Command::New | Command::Result(..)
+            )
+        };
+        if self.waiting.iter().any(stops) {
+            self.brain.stop();
+        }
+        Ok(())
+    }
+}
+
+impl Dialogue for Xboard {
+    fn hear(&mut self, line: &str) -> anyhow::Result<bool> {
+        let shown: String = line.trim().chars().take(120).collect();
+        match line.parse() {
+            Ok(Command::Quit) => return Ok(false),
+            Ok(command) => self.waiting.push_back((shown, command)),
+            Err(error) if shown.starts_with("setboard") => self.refuse_board(error)?,
+            Err(error) if error.kind() == ParseErrorKind::Unknown => {
+                say(Message::Error(format!("(unknown command): {shown}")))?;
+            }
+            Err(error) => match shown.strip_prefix("usermove ") {
+                Some(word) => say(Message::IllegalMove(format!(": {word}")))?,
+                None => say(Message::Error(format!("({error}): {shown}")))?,
+            },
+        }
+        self.catch_up().map(|()| true)
+    }
+
+    fn complain(&self, cause: &str) -> io::Result<()> {
+        say(Message::Error(format!("({cause}):")))
+    }
+
+    fn on_analysis(&mut self, analysis: Analysis, is_final: bool) -> anyhow::Result<()> {
+        if self.task == Some(Task::Pondering) {
+            return Ok(());
+        }
+        self.hint = analysis.best_move();
+        if self.posts || self.is_analysing {
+            let reports = brain::reports(self.game.position(), &analysis, MoveWord::for_xboard);
+            // A client takes the last line for the best.
+            for info in reports.collect::<Vec<_>>().into_iter().rev() {
+                say(Message::Thinking(info.into()))?;
+            }
+        }
+        if let Some(Task::Thinking(started)) = self.task.filter(|_| is_final) {
+            self.make_move(analysis.best_move().context("no move was found")?, started.elapsed())?;
+            (self.score, self.expected) = (Some(analysis.score()), analysis.ponder_move());
+        }
+        self.catch_up()
+    }
+
+    fn wind_down(&mut self) -> anyhow::Result<()> {
+        if !self.is_thinking() {
+            self.brain.abandon();
+        }
+        Ok(())
+    }
+
+    fn brain(&mut self) -> &mut Brain {
+        &mut self.brain
+    }
+}

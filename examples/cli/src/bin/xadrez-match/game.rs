@@ -1,0 +1,239 @@
+//! One game between two engines: the clocks, the rules, and its record.
+
+use std::{
+    sync::atomic::Ordering::Relaxed,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, bail};
+use xadrez_board::{Color, Outcome, Score};
+use xadrez_cli::time::{TimeControl, seconds};
+use xadrez_draw::{Budget, History, Rules, Status};
+use xadrez_pgn::{Evaluation, Game};
+use xadrez_protocol::{Engine, EngineErrorKind, Go};
+
+use crate::{IS_OVER, player::Player};
+
+/// An engine that is this late is taken to hang, and is killed.
+const GRACE: Duration = Duration::from_secs(1);
+/// The same, for a search without a limit of time.
+const LONGEST_SEARCH: Duration = Duration::from_secs(600);
+
+#[derive(clap::Args)]
+pub(crate) struct Conditions {
+    /// Seconds on each clock and the increment, as 5+0.05 or 40/60 [default: 10+0.1, unless another limit is given]
+    #[arg(long, value_name = "TIME")]
+    tc: Option<TimeControl>,
+    /// Seconds for each move
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "tc")]
+    move_time: Option<Duration>,
+    /// Nodes for each move
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Plies for each move
+    #[arg(long, value_name = "D")]
+    depth: Option<u32>,
+    /// End a game when both engines have long agreed that it is won or drawn
+    #[arg(long)]
+    adjudicate: bool,
+}
+
+pub(crate) struct Played {
+    pub(crate) pgn: String,
+    pub(crate) outcome: Outcome,
+    /// The side that ran out of time, broke the rules or failed, and how.
+    pub(crate) forfeit: Option<(Color, String)>,
+}
+
+struct End {
+    outcome: Outcome,
+    /// As the `Termination` tag has it.
+    kind: &'static str,
+    reason: String,
+    offender: Option<Color>,
+}
+
+/// A game in progress.
+struct Board {
+    history: History,
+    record: Game,
+    /// Each engine move's score for White, if the engine gave one.
+    scores: Vec<Option<Score>>,
+    go: Go,
+}
+
+impl Board {
+    /// The result that the last scores agree on.
+    fn adjudication(&self) -> Option<Outcome> {
+        let all_of_last = |plies: usize, holds: fn(Score) -> bool| {
+            self.scores.iter().rev().take_while(|score| score.is_some_and(holds)).count() >= plies
+        };
+        if all_of_last(6, |score| score >= Score::Centipawns(800)) {
+            Some(Outcome::Win(Color::White))
+        } else if all_of_last(6, |score| score <= Score::Centipawns(-800)) {
+            Some(Outcome::Win(Color::Black))
+        } else {
+            let is_level = all_of_last(12, |score| matches!(score, Score::Centipawns(-15..=15)));
+            (is_level && self.scores.len() >= 60).then_some(Outcome::Draw)
+        }
+    }
+
+    fn flag_fall(&self, side: Color) -> End {
+        let ruling = self.history.flag_fall(side, Rules::Online, Budget::DEFAULT);
+        End {
+            outcome: ruling.outcome(),
+            kind: "time forfeit",
+            reason: ruling.to_string(),
+            offender: Some(side),
+        }
+    }
+
+    /// Has the engine move, and returns the end of the game if that is what comes of it.
+    fn take_turn(
+        &mut self,
+        engine: &mut Engine,
+        control: Option<TimeControl>,
+    ) -> anyhow::Result<Option<End>> {
+        let side = self.history.position().turn();
+        let made = (self.scores.len() / 2) as u32;
+        self.go.moves_to_go =
+            control.and_then(|control| control.moves).map(|moves| moves.get() - made % moves);
+        let clock = self.go.clocks[side.index()];
+        let patience = clock.or(self.go.move_time).map_or(LONGEST_SEARCH, |time| time + GRACE);
+        let moves: Vec<_> = self.history.moves().iter().copied().flatten().collect();
+
+        let (started, mut evaluation) = (Instant::now(), None);
+        let answer = engine.think(self.history.start(), &moves, &self.go, patience, |info| {
+            if let Some(score) =
+                info.score.filter(|_| info.line_number.is_none_or(|number| number == 1))
+            {
+                let sign = if side == Color::White { 1 } else { -1 };
+                let score = match score {
+                    Score::Centipawns(value) => Score::Centipawns(value.saturating_mul(sign)),
+                    Score::Mate(moves) => Score::Mate(moves.saturating_mul(sign)),
+                };
+                evaluation = Some(Evaluation { score, depth: info.depth });
+            }
+        });
+        let left = clock.map(|clock| clock.checked_sub(started.elapsed()));
+
+        let loss = |kind, reason, offender| {
+            Some(End { outcome: Outcome::Win(!side), kind, reason, offender })
+        };
+        let mv = match answer {
+            Ok(_) if left == Some(None) => return Ok(Some(self.flag_fall(side))),
+            Ok(Some(mv)) => mv,
+            Ok(None) => return Ok(loss("normal", format!("{side} resigns"), None)),
+            Err(error) => {
+                return Ok(match error.kind() {
+                    EngineErrorKind::Timeout => Some(self.flag_fall(side)),
+                    EngineErrorKind::IllegalMove => {
+                        loss("rules infraction", error.to_string(), Some(side))
+                    }
+                    EngineErrorKind::Died => loss("abandoned", error.to_string(), Some(side)),
+                    _ => bail!(error),
+                });
+            }
+        };
+        self.go.clocks[side.index()] = left.flatten().zip(control).map(|(left, control)| {
+            left + control.increment + control.base * u32::from(self.go.moves_to_go == Some(1))
+        });
+        self.history.play(mv)?;
+        self.scores.push(evaluation.map(|evaluation| evaluation.score));
+        let mut cursor = self.record.cursor_mut();
+        cursor.go_to_end();
+        cursor.play(mv)?;
+        cursor.set_evaluation(evaluation);
+        cursor.set_clock(
+            self.go.clocks[side.index()].map(|left| Duration::from_millis(left.as_millis() as u64)),
+        );
+        Ok(None)
+    }
+}
+
+impl Conditions {
+    fn control(&self) -> Option<TimeControl> {
+        let has_other_limit =
+            self.move_time.is_some() || self.nodes.is_some() || self.depth.is_some();
+        let usual = TimeControl {
+            moves: None,
+            base: Duration::from_secs(10),
+            increment: Duration::from_millis(100),
+        };
+        self.tc.or((!has_other_limit).then_some(usual))
+    }
+
+    /// Plays a game, White's player first; `None` if the match ends before it does.
+    pub(crate) fn play(
+        &self,
+        players: [&mut Player; 2],
+        opening: &History,
+        round: usize,
+    ) -> anyhow::Result<Option<Played>> {
+        let (control, mut go) = (self.control(), Go::default());
+        go.clocks = [control.map(|control| control.base); 2];
+        go.increments = [control.map(|control| control.increment); 2];
+        (go.move_time, go.nodes, go.depth) = (self.move_time, self.nodes, self.depth);
+        let mut record = Game::from_position(*opening.start());
+        let mut cursor = record.cursor_mut();
+        opening.moves().iter().flatten().try_for_each(|&mv| cursor.play(mv).map(drop))?;
+        let mut board = Board { history: opening.clone(), record, scores: Vec::new(), go };
+
+        let names = players.each_ref().map(|player| &player.entrant.name);
+        let [white, black] = players.map(Player::ready);
+        // Ctrl-C reaches the engines too, and their end is then no fault of theirs.
+        if IS_OVER.load(Relaxed) {
+            return Ok(None);
+        }
+        let engines = [white?, black?];
+        let end = loop {
+            let side = board.history.position().turn().index();
+            if let Status::Over(ending) = board.history.status(Rules::Online) {
+                break End {
+                    outcome: ending.outcome(),
+                    kind: "normal",
+                    reason: ending.to_string(),
+                    offender: None,
+                };
+            } else if let Some(outcome) = board.adjudication().filter(|_| self.adjudicate) {
+                break End {
+                    outcome,
+                    kind: "adjudication",
+                    reason: "the engines agree".into(),
+                    offender: None,
+                };
+            }
+            let end =
+                board.take_turn(engines[side], control).with_context(|| names[side].clone())?;
+            if IS_OVER.load(Relaxed) {
+                return Ok(None);
+            } else if let Some(end) = end {
+                break end;
+            }
+        };
+
+        let mut record = board.record;
+        record.set_outcome(Some(end.outcome));
+        let tags = [
+            ("Event", "Engine match"),
+            ("Date", &jiff::Zoned::now().strftime("%Y.%m.%d").to_string()),
+            ("Round", &round.to_string()),
+            ("White", names[0]),
+            ("Black", names[1]),
+            ("TimeControl", &control.map_or("-".into(), |control| control.to_string())),
+            ("Termination", end.kind),
+        ];
+        tags.into_iter().try_for_each(|(name, value)| record.tags_mut().insert(name, value))?;
+        let mut cursor = record.cursor_mut();
+        cursor.go_to_end();
+        cursor.add_comment(&end.reason);
+        let forfeit = end
+            .offender
+            .map(|side| (side, format!("game {round}: {}: {}", names[side.index()], end.reason)));
+        Ok(Some(Played {
+            pgn: format!("{}\n\n", record.to_string().trim_end()),
+            outcome: end.outcome,
+            forfeit,
+        }))
+    }
+}
