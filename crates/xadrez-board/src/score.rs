@@ -39,3 +39,15 @@ impl fmt::Display for Score {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Score::{Centipawns, Mate};
+
+    #[test]
+    fn scores_order_from_mated_to_mating() {
+        let scores =
+            [Mate(0), Mate(-1), Mate(-9), Centipawns(i32::MIN), Centipawns(5), Mate(9), Mate(1)];
+        assert!(scores.is_sorted_by(|worse, better| worse < better));
+    }
+}

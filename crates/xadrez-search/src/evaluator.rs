@@ -33,11 +33,6 @@ use xadrez_board::{Move, Position};
 /// An evaluator that updates its state move by move, as a network does, also implements
 /// [`start`](Self::start), [`play`](Self::play) and [`undo`](Self::undo).
 pub trait Evaluator: Clone + Send {
-    /// Whether the search may adjust the values: correct them by the errors that it has seen in
-    /// like positions, and fade them as the fifty-move rule nears. That plays better, but a score is
-    /// then no longer a value that [`evaluate`](Self::evaluate) gave.
-    const IS_ADJUSTABLE: bool = false;
-
     /// The worth of a position to the side to move, in hundredths of a pawn.
     ///
     /// Values are kept by position, so they should not depend on the counters or on the way there.

@@ -55,3 +55,42 @@ pub(crate) fn gains_at_least(position: &Position, mv: Move, threshold: i32) -> b
     }
     last == us
 }
+
+#[cfg(test)]
+mod tests {
+    use xadrez_board::{Board, Square};
+
+    use super::*;
+
+    /// What a side gains by taking on the square with its cheapest man, if that is worth doing.
+    fn recapture(mut board: Board, square: Square, side: Color) -> i32 {
+        let takers = board.attackers(square, side).into_iter();
+        let Some(from) = takers.min_by_key(|&from| board.role_at(from)) else { return 0 };
+        let victim = board.role_at(square).unwrap();
+        board.set(square, board.piece_at(from));
+        board.set(from, None);
+        if victim == Role::King {
+            10_000
+        } else {
+            (worth(victim) - recapture(board, square, !side)).max(0)
+        }
+    }
+
+    #[test]
+    fn it_agrees_with_playing_the_captures_out() {
+        for position in (0..3000).map(xadrez_testkit::random_position) {
+            for &mv in position
+                .legal_moves()
+                .iter()
+                .filter(|mv| mv.castling_side().is_none() && mv.role() != Role::Pawn)
+            {
+                let board = *position.play_unchecked(mv).board();
+                let gain = first_gain(&position, mv) - recapture(board, mv.to(), !position.turn());
+                assert!(
+                    gains_at_least(&position, mv, gain) && !gains_at_least(&position, mv, gain + 1),
+                    "{position} {mv:?}"
+                );
+            }
+        }
+    }
+}

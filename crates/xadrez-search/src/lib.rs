@@ -38,13 +38,3 @@ pub use level::{Level, ParseLevelError};
 pub use limits::{Control, Limits};
 pub use searcher::{ResourceError, Searcher};
 pub use tapered::Tapered;
-use xadrez_board::Bitboard;
-
-/// An index of so many bits for a pair of bitboards.
-#[inline(always)]
-fn hash(first: Bitboard, second: Bitboard, bits: u32) -> usize {
-    /// 2⁶⁴ divided by the golden ratio.
-    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mix = |bits: u64| (bits ^ bits >> 32).wrapping_mul(SPREAD);
-    (mix(mix(first.0) ^ second.0) >> (64 - bits)) as usize
-}

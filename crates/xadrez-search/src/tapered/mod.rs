@@ -17,6 +17,14 @@ use crate::Evaluator;
 
 const CACHE_BITS: u32 = 13;
 
+#[inline(always)]
+fn cache_index(white: Bitboard, black: Bitboard) -> usize {
+    /// 2⁶⁴ divided by the golden ratio.
+    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mix = |bits: u64| (bits ^ bits >> 32).wrapping_mul(SPREAD);
+    (mix(mix(white.0) ^ black.0) >> (64 - CACHE_BITS)) as usize
+}
+
 /// Both values of each weight in one number, so that one addition serves for both.
 static PACKED: [i64; WEIGHT_COUNT] = {
     let (mut packed, mut index) = ([0; WEIGHT_COUNT], 0);
@@ -76,7 +84,7 @@ impl Tapered {
         let kings = board.by_role(Role::King);
         let [white, black] =
             Color::ALL.map(|color| board.by_color(color) & (board.by_role(Role::Pawn) | kings));
-        let (key, sum) = &mut self.cache[crate::hash(white, black, CACHE_BITS)];
+        let (key, sum) = &mut self.cache[cache_index(white, black)];
         if *key != [white, black, kings] {
             (*key, *sum) = ([white, black, kings], Sum::default());
             pawns::tally_pawns(board, Color::ALL.map(|color| position.king(color)), sum);
@@ -118,8 +126,6 @@ fn cornering(position: &Position, leader: Color) -> i32 {
 }
 
 impl Evaluator for Tapered {
-    const IS_ADJUSTABLE: bool = true;
-
     fn evaluate(&mut self, position: &Position) -> i32 {
         pawns::sign(position.turn())
             * accelerated(

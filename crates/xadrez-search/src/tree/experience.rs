@@ -1,12 +1,11 @@
-//! What a thread has learnt: which moves tend to refute, and where the evaluation tends to err.
+//! What a thread has learnt: which moves tend to refute.
 
-use xadrez_board::{Bitboard, Color, Move, Position, Role};
+use xadrez_board::{Color, Move, Position, Role};
 
 /// Every tally stays within this, either way.
 const LIMIT: i32 = 16_384;
 /// A piece and the square that it moves to; the last stands for a pass or no move.
 const ARRIVALS: usize = 12 * 64 + 1;
-const PATTERN_BITS: u32 = 14;
 
 /// A move as the piece and the square that it reaches.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,8 +40,6 @@ pub(crate) struct Experience {
     sequels: Vec<i16>,
     /// By arrival and victim.
     captures: Vec<i16>,
-    /// By kind of pattern, side to move and a hash of the pattern.
-    corrections: Vec<i16>,
 }
 
 /// Moves a tally by `bonus`, the less the nearer it is to the limit on that side.
@@ -70,27 +67,12 @@ fn capture_index(position: &Position, mv: Move) -> usize {
         + position.captured(mv).unwrap_or(Role::King).index()
 }
 
-/// The patterns are the pawns, and each side's pieces.
-#[inline(always)]
-fn correction_indexes(position: &Position) -> [usize; 3] {
-    let board = position.board();
-    let pawns = board.by_role(Role::Pawn);
-    let [white, black] = Color::ALL.map(|color| board.by_color(color));
-    let heavy = board.by_role(Role::Rook) | board.by_role(Role::Queen);
-    let index = |kind: usize, squares: Bitboard, subset: Bitboard| {
-        let hash = crate::hash(squares, squares & subset, PATTERN_BITS);
-        (kind * 2 + position.turn().index()) << PATTERN_BITS | hash
-    };
-    [index(0, pawns, white), index(1, white - pawns, heavy), index(2, black - pawns, heavy)]
-}
-
 impl Experience {
     pub(crate) fn new() -> Self {
         Self {
             quiets: vec![0; 2 * 64 * 64],
             sequels: vec![0; ARRIVALS * ARRIVALS],
             captures: vec![0; ARRIVALS * 6],
-            corrections: vec![0; 6 << PATTERN_BITS],
         }
     }
 
@@ -116,20 +98,5 @@ impl Experience {
     #[inline]
     pub(super) fn reward_capture(&mut self, position: &Position, mv: Move, bonus: i32) {
         nudge(&mut self.captures[capture_index(position, mv)], bonus);
-    }
-
-    /// What to add to the evaluation of a position, in centipawns.
-    #[inline]
-    pub(super) fn correction(&self, position: &Position) -> i32 {
-        let tallies = correction_indexes(position).map(|index| i32::from(self.corrections[index]));
-        tallies.iter().sum::<i32>() / 256
-    }
-
-    /// Notes that a search to `depth` came out `error` above the corrected evaluation.
-    #[inline]
-    pub(super) fn correct(&mut self, position: &Position, error: i32, depth: i32) {
-        for index in correction_indexes(position) {
-            nudge(&mut self.corrections[index], (2 * error * depth).clamp(-LIMIT / 4, LIMIT / 4));
-        }
     }
 }

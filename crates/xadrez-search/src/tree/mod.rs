@@ -199,16 +199,6 @@ impl<'a, E: Evaluator> Tree<'a, E> {
     fn evaluate(&mut self, position: &Position) -> i32 {
         self.evaluator.evaluate(position).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
-
-    #[inline(always)]
-    fn adjust(&self, position: &Position, evaluation: i32) -> i32 {
-        if !E::IS_ADJUSTABLE {
-            return evaluation;
-        }
-        let clock = position.halfmove_clock().min(FIFTY_MOVES) as i32;
-        let faded = evaluation * (200 - clock) / 200;
-        (faded + self.experience.correction(position)).clamp(-MAX_EVALUATION, MAX_EVALUATION)
-    }
 }
 
 /// The evaluation, or the stored value if that is known to be nearer the truth.

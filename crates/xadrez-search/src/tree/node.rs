@@ -3,8 +3,6 @@
 //! A claim of mate is a proof: no move is left out while all so far are mated, and no mate is
 //! concluded from a pass or a margin.
 
-use std::sync::LazyLock;
-
 use arrayvec::ArrayVec;
 use xadrez_board::{Move, Position, Role};
 
@@ -21,14 +19,10 @@ use crate::{
     value::{DRAW, INFINITE, MAX_EVALUATION, MAX_PLY, is_loss, is_proven, mated_at},
 };
 
-fn on(bit: u32) -> bool {
-    static OFF: LazyLock<u32> =
-        LazyLock::new(|| std::env::var("OFF").map_or(0, |v| v.parse().unwrap()));
-    *OFF != bit
-}
-
 /// Reductions are reckoned in these parts of a ply.
 const PLY: i32 = 256;
+/// Margins prune only this near the horizon. Further from it they would hide sacrifices.
+const MARGIN_DEPTH: i32 = 4;
 
 /// Sixteen times the natural logarithm, by a series that gives the same on every machine.
 const LOGARITHMS: [i32; 64] = {
@@ -45,7 +39,7 @@ const LOGARITHMS: [i32; 64] = {
 #[inline(always)]
 pub(super) fn late_reduction(depth: i32, number: i32) -> i32 {
     let logarithm = |of: i32| LOGARITHMS[of.clamp(0, 63) as usize];
-    PLY * 3 / 4 + logarithm(depth) * logarithm(number) * 2 / 5
+    PLY / 2 + logarithm(depth) * logarithm(number) / 3
 }
 
 /// What is asked of a node.
@@ -71,8 +65,7 @@ impl Task {
 #[derive(Clone, Copy)]
 struct Outlook {
     entry: Option<Entry>,
-    /// As the evaluator gave it.
-    raw_evaluation: i32,
+
     evaluation: i32,
     is_check: bool,
     /// Whether the mover stands better than a move ago.
@@ -88,7 +81,7 @@ impl<E: Evaluator> Tree<'_, E> {
     ) -> Option<i32> {
         let ply = task.ply;
         if task.depth <= 0 || ply >= MAX_PLY - 1 {
-            return self.quiesce::<IS_PV>(position, task.alpha, task.beta, ply);
+            return self.quiesce::<IS_PV>(position, task.alpha, task.beta, ply, true);
         } else if self.is_draw(position, ply) {
             return Some(DRAW);
         }
@@ -120,8 +113,7 @@ impl<E: Evaluator> Tree<'_, E> {
             }
             // A node that should have had a best move from an earlier depth matters less.
             let has_hint = entry.is_some_and(|entry| entry.mv.is_some());
-            task.depth -=
-                i32::from(on(1) && task.depth >= 4 && !has_hint && (IS_PV || task.expects_cut));
+            task.depth -= i32::from(task.depth >= 4 && !has_hint && (IS_PV || task.expects_cut));
         }
 
         let (value, mv) = self.search_moves::<IS_PV>(position, task, &outlook, None)?;
@@ -132,16 +124,15 @@ impl<E: Evaluator> Tree<'_, E> {
     #[inline(always)]
     fn look(&mut self, position: &Position, entry: Option<Entry>, ply: usize) -> Outlook {
         let is_check = position.is_check();
-        let (raw_evaluation, evaluation) = if is_check {
-            (UNEVALUATED, UNEVALUATED)
+        let evaluation = if is_check {
+            UNEVALUATED
         } else {
-            let raw = entry.map_or_else(|| self.evaluate(position), |entry| entry.evaluation);
-            (raw, if on(2) { self.adjust(position, raw) } else { raw })
+            entry.map_or_else(|| self.evaluate(position), |entry| entry.evaluation)
         };
         self.frames[ply].evaluation = evaluation;
         self.frames[ply + 1].killer = None;
         let is_improving = ply >= 2 && evaluation > self.frames[ply - 2].evaluation;
-        Outlook { entry, raw_evaluation, evaluation, is_check, is_improving }
+        Outlook { entry, evaluation, is_check, is_improving }
     }
 
     /// A value of at least `beta`, if the mover stands so well that no move need be tried.
@@ -154,8 +145,7 @@ impl<E: Evaluator> Tree<'_, E> {
     ) -> Option<Option<i32>> {
         let Task { beta, depth, ply, .. } = task;
         let estimate = refine(outlook.evaluation, outlook.entry);
-        if on(3)
-            && depth <= 7
+        if depth <= MARGIN_DEPTH
             && estimate - 20 - 65 * (depth - i32::from(outlook.is_improving)) >= beta
         {
             return Some(Some(beta.midpoint(estimate)));
@@ -164,8 +154,7 @@ impl<E: Evaluator> Tree<'_, E> {
         // With only pawns, or very few moves, having to move may be the very trouble.
         let board = position.board();
         let pieces = board.by_color(position.turn()) - board.by_role(Role::Pawn);
-        if on(4)
-            && depth >= 3
+        if depth >= 3
             && estimate >= beta
             && pieces.has_several()
             && self.frames[ply].earlier[0] != Arrival::NONE
@@ -208,24 +197,25 @@ impl<E: Evaluator> Tree<'_, E> {
             let late = late_reduction(depth, number) - merit / 48;
 
             if !is_loss(best) && !self.is_exhaustive {
-                if on(5) && number >= (4 + depth * depth) / (2 - i32::from(outlook.is_improving)) {
+                if number >= (4 + depth * depth) / (2 - i32::from(outlook.is_improving)) {
                     picker.skip_quiet();
                 }
                 let reach = (depth - late / PLY).max(0);
-                let is_futile = on(6)
-                    && is_quiet
+                let is_futile = is_quiet
                     && !(gives_check || outlook.is_check)
-                    && reach <= 7
+                    && reach <= MARGIN_DEPTH
                     && outlook.evaluation + 90 + 80 * reach <= task.alpha;
                 let affordable =
                     if is_quiet && !gives_check { 25 * reach * reach } else { 100 * depth };
-                if is_futile || on(7) && depth <= 8 && !gains_at_least(position, mv, -affordable) {
+                if is_futile
+                    || depth <= MARGIN_DEPTH + 1 && !gains_at_least(position, mv, -affordable)
+                {
                     continue;
                 }
             }
 
             let mut extension = 0;
-            if on(8) && Some(mv) == hint && excluded.is_none() {
+            if Some(mv) == hint && excluded.is_none() {
                 match self.weigh_hint::<IS_PV>(position, task, outlook)? {
                     Hint::Extend(plies) => extension = plies,
                     Hint::Cut(value) => {
@@ -234,8 +224,7 @@ impl<E: Evaluator> Tree<'_, E> {
                     }
                 }
             }
-            if on(9)
-                && gives_check
+            if gives_check
                 && extension == 0
                 && ply < 2 * self.root_depth as usize
                 && gains_at_least(position, mv, 0)
@@ -244,7 +233,7 @@ impl<E: Evaluator> Tree<'_, E> {
             }
 
             let mut reduction = 0;
-            if on(10) && depth >= 2 && number > 1 + i32::from(IS_PV) && !self.is_exhaustive {
+            if depth >= 2 && number > 1 + i32::from(IS_PV) && !self.is_exhaustive {
                 let plies = i32::from(task.expects_cut)
                     - i32::from(IS_PV)
                     - i32::from(gives_check)
@@ -353,9 +342,7 @@ impl<E: Evaluator> Tree<'_, E> {
         if is_quiet {
             self.frames[task.ply].killer = Some(refutation);
         }
-        if !on(11) {
-            return;
-        }
+
         for (mv, bonus) in failures.iter().map(|&mv| (mv, -bonus)).chain([(refutation, bonus)]) {
             if is_noisy(position, mv) {
                 self.experience.reward_capture(position, mv, bonus);
@@ -365,7 +352,6 @@ impl<E: Evaluator> Tree<'_, E> {
         }
     }
 
-    /// Stores a node's result, and learns from how far the evaluation was off.
     #[inline(always)]
     fn conclude(
         &mut self,
@@ -380,18 +366,8 @@ impl<E: Evaluator> Tree<'_, E> {
             _ if value > task.alpha => Bound::Exact,
             _ => Bound::Upper,
         };
-        let entry =
-            Entry { mv, value, evaluation: outlook.raw_evaluation, depth: task.depth, bound };
+        let entry = Entry { mv, value, evaluation: outlook.evaluation, depth: task.depth, bound };
         self.remember(position, task.ply, entry);
-        if on(2)
-            && E::IS_ADJUSTABLE
-            && !outlook.is_check
-            && !is_proven(value)
-            && mv.is_none_or(|mv| !is_noisy(position, mv))
-            && entry.decides(outlook.evaluation)
-        {
-            self.experience.correct(position, value - outlook.evaluation, task.depth);
-        }
     }
 }
 

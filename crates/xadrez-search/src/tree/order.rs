@@ -1,6 +1,6 @@
 //! Handing out a node's moves, likeliest first, and doing no work for those that are never reached.
 
-use xadrez_board::{Bitboard, Move, Position, Rank, Role};
+use xadrez_board::{Bitboard, Move, Position, Rank, Role, attacks};
 
 use super::experience::{Context, Experience};
 use crate::exchange::{first_gain, gains_at_least};
@@ -14,6 +14,25 @@ pub(super) type Pool = Vec<(i32, Move)>;
 pub(super) fn is_noisy(position: &Position, mv: Move) -> bool {
     position.is_capture(mv) | (mv.promotion() == Some(Role::Queen))
 }
+
+/// For each role, the squares from which it would attack the other king.
+#[inline(always)]
+fn checking_squares(position: &Position) -> [Bitboard; 6] {
+    let (them, occupied) = (!position.turn(), position.board().occupied());
+    let king = position.king(them);
+    let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+    [
+        attacks::pawn(them, king),
+        attacks::knight(king),
+        diagonal,
+        straight,
+        diagonal | straight,
+        Bitboard::EMPTY,
+    ]
+}
+
+/// Lifts a quiet check that loses nothing above all other quiet moves but the killer.
+const CHECK_MERIT: i32 = 1 << 17;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -31,6 +50,7 @@ pub(super) struct Picker {
     hint: Option<Move>,
     killer: Option<Move>,
     wants_quiet: bool,
+    wants_checks: bool,
     wants_bad: bool,
     start: usize,
     bad_end: usize,
@@ -48,6 +68,7 @@ impl Picker {
             hint,
             killer,
             wants_quiet: true,
+            wants_checks: true,
             wants_bad: true,
             start,
             bad_end: start,
@@ -56,12 +77,13 @@ impl Picker {
         }
     }
 
-    /// The hint, and the noisy moves that lose no material.
+    /// The hint, the noisy moves that lose no material, and perhaps the quiet checks that lose none.
     #[inline]
-    pub(super) fn good_noisy(pool: &Pool, hint: Option<Move>) -> Self {
-        Self { wants_quiet: false, wants_bad: false, ..Self::all(pool, hint, None) }
+    pub(super) fn forcing(pool: &Pool, hint: Option<Move>, wants_checks: bool) -> Self {
+        Self { wants_quiet: false, wants_checks, wants_bad: false, ..Self::all(pool, hint, None) }
     }
 
+    /// Leaves out the remaining quiet moves, but for safe checks.
     #[inline]
     pub(super) fn skip_quiet(&mut self) {
         self.wants_quiet = false;
@@ -99,14 +121,15 @@ impl Picker {
                 pool[self.bad_end].1 = mv;
                 self.bad_end += 1;
             }
-            if self.wants_quiet {
+            if self.wants_quiet || self.wants_checks {
                 self.list_quiet(pool, position, experience, context);
             }
             self.stage = Stage::Quiet;
         }
         if self.stage == Stage::Quiet {
-            if self.wants_quiet
+            if (self.wants_quiet || self.wants_checks)
                 && let Some(mv) = self.take_best(pool)
+                && (self.wants_quiet || pool[self.next - 1].0 > CHECK_MERIT / 2)
             {
                 return Some(mv);
             }
@@ -140,11 +163,17 @@ impl Picker {
         experience: &Experience,
         context: Context,
     ) {
-        let free = !position.board().by_color(!position.turn());
-        for &mv in &position.legal_moves_between(Bitboard::ALL, free) {
-            if Some(mv) != self.hint && !is_noisy(position, mv) {
-                let is_killer = Some(mv) == self.killer;
-                pool.push((if is_killer { i32::MAX } else { experience.quiet(context, mv) }, mv));
+        let (checks, mut targets) =
+            (checking_squares(position), !position.board().by_color(!position.turn()));
+        if !self.wants_quiet {
+            targets &= checks[Role::Knight.index()] | checks[Role::Queen.index()];
+        }
+        for &mv in &position.legal_moves_between(Bitboard::ALL, targets) {
+            let is_check =
+                checks[mv.role().index()].contains(mv.to()) && gains_at_least(position, mv, 0);
+            if (is_check || self.wants_quiet) && Some(mv) != self.hint && !is_noisy(position, mv) {
+                let merit = experience.quiet(context, mv) + CHECK_MERIT * i32::from(is_check);
+                pool.push((if Some(mv) == self.killer { i32::MAX } else { merit }, mv));
             }
         }
         self.end = pool.len();

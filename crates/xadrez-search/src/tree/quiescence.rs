@@ -1,4 +1,4 @@
-//! Playing out captures, so that only quiet positions are evaluated.
+//! Playing out captures, and at first also checks, so that only quiet positions are evaluated.
 
 use xadrez_board::Position;
 
@@ -16,7 +16,7 @@ use crate::{
 
 /// With so many tried, the rest are not: that also bounds positions full of hanging queens.
 const MOST_MOVES: u32 = 3;
-/// A side that is further than this below what it needs must win material.
+/// A side that is further than this below what it needs must win material or give check.
 const FUTILITY_MARGIN: i32 = 100;
 
 impl<E: Evaluator> Tree<'_, E> {
@@ -26,6 +26,7 @@ impl<E: Evaluator> Tree<'_, E> {
         mut alpha: i32,
         beta: i32,
         ply: usize,
+        tries_checks: bool,
     ) -> Option<i32> {
         if self.is_draw(position, ply) {
             return Some(DRAW);
@@ -45,8 +46,8 @@ impl<E: Evaluator> Tree<'_, E> {
         } else {
             let evaluation =
                 entry.map_or_else(|| self.evaluate(position), |entry| entry.evaluation);
-            let standing = refine(self.adjust(position, evaluation), entry);
-            (evaluation, standing, Picker::good_noisy(&self.pool, hint))
+            let standing = refine(evaluation, entry);
+            (evaluation, standing, Picker::forcing(&self.pool, hint, tries_checks))
         };
 
         let (mut best, mut best_move, mut tried) = (standing, None, 0);
@@ -57,19 +58,22 @@ impl<E: Evaluator> Tree<'_, E> {
         {
             // Until some move avoids mate, none may be left out.
             if !is_loss(best) {
-                if tried >= MOST_MOVES || !is_noisy(position, mv) {
+                let is_quiet = !is_noisy(position, mv);
+                if tried >= MOST_MOVES || is_check && is_quiet {
                     break;
-                } else if !is_check
+                }
+                let is_idle = !(is_quiet || is_check)
                     && standing + FUTILITY_MARGIN <= alpha
                     && !gains_at_least(position, mv, 1)
-                {
+                    && !position.play_unchecked(mv).is_check();
+                if is_idle {
                     continue;
                 }
             }
             tried += 1;
             let next = position.play_unchecked(mv);
             self.enter(position, Some(mv), &next, ply)?;
-            let value = -self.quiesce::<IS_PV>(&next, -beta, -alpha, ply + 1)?;
+            let value = -self.quiesce::<IS_PV>(&next, -beta, -alpha, ply + 1, false)?;
             self.leave();
             best = best.max(value);
             if value > alpha {

@@ -1,7 +1,9 @@
 //! The binaries, run as a script would run them.
 
 mod convert;
+mod engine;
 mod judge;
+mod matches;
 mod perft;
 mod shared_data;
 mod support;

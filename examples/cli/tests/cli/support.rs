@@ -5,7 +5,9 @@ use std::{
 
 pub(crate) const CHECK: &str = env!("CARGO_BIN_EXE_xadrez-check");
 pub(crate) const CONVERT: &str = env!("CARGO_BIN_EXE_xadrez-convert");
+pub(crate) const ENGINE: &str = env!("CARGO_BIN_EXE_xadrez-engine");
 pub(crate) const JUDGE: &str = env!("CARGO_BIN_EXE_xadrez-judge");
+pub(crate) const MATCH: &str = env!("CARGO_BIN_EXE_xadrez-match");
 pub(crate) const PERFT: &str = env!("CARGO_BIN_EXE_xadrez-perft");
 pub(crate) const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/samples/rook-and-bishop.pgn");
 

@@ -69,7 +69,8 @@ fn number(kind: &OptionKind, value: &str) -> anyhow::Result<usize> {
 
 /// Sets an option while no search runs. After an error it is as it was.
 pub(crate) fn set(brain: &mut Brain, name: &str, value: Option<&str>) -> anyhow::Result<()> {
-    let option = all().find(|option| option.name.eq_ignore_ascii_case(name.trim()));
+    let plain = |name: &str| name.to_lowercase().replace(char::is_whitespace, "");
+    let option = all().find(|option| plain(&option.name) == plain(name));
     let option = option.with_context(|| format!("there is no option {name:?}"))?;
     let text = value.map(str::trim).filter(|&text| text != "<empty>").unwrap_or_default();
     let mut apply = || {

@@ -178,9 +178,11 @@ impl Xboard {
             Command::Protover(_) => {
                 let features = FEATURES.map(|(name, value)| (name.into(), value.into()));
                 say(Message::Features(features.into()))?;
-                for option in
+                for mut option in
                     options::all().filter(|option| !BUILT_IN.contains(&option.name.as_str()))
                 {
+                    // python-chess takes only the first word for the name.
+                    option.name.retain(|letter| letter != ' ');
                     say(Message::option(&option))?;
                 }
                 say(Message::Features(vec![("done".into(), "1".into())]))?;

@@ -1,0 +1,65 @@
+//! The built-in evaluation, and the calls that another one gets.
+
+use xadrez_board::{Move, Position, Rank, Setup, Square};
+use xadrez_draw::History;
+use xadrez_search::{Evaluator, Limits, Searcher, Tapered};
+use xadrez_testkit::random_position;
+
+/// The same position with the colours changed.
+fn reversed(position: &Position) -> Position {
+    let flip = |square: Square| Square::new(square.file(), Rank::ALL[7 - square.rank().index()]);
+    let men = position
+        .board()
+        .pieces()
+        .map(|(square, piece)| (flip(square), piece.role.of(!piece.color)));
+    let mut setup = Setup::new(men.collect());
+    setup.turn = !position.turn();
+    setup.validate_relaxed().unwrap()
+}
+
+#[test]
+fn neither_colour_nor_the_cache_changes_a_value() {
+    let mut used = Tapered::new();
+    for position in (0..1500).map(|seed| reversed(&random_position(seed))) {
+        assert_eq!(
+            used.evaluate(&position),
+            Tapered::new().evaluate(&reversed(&position)),
+            "{position}"
+        );
+    }
+}
+
+/// Follows the search by the calls alone.
+#[derive(Clone, Default)]
+struct Follower(Vec<Position>);
+
+impl Evaluator for Follower {
+    fn evaluate(&mut self, position: &Position) -> i32 {
+        assert_eq!(self.0.last(), Some(position));
+        // Wild values, some of them far beyond the range.
+        (position.key() as i32) >> (position.key() >> 59)
+    }
+
+    fn start(&mut self, root: &Position) {
+        self.0 = vec![*root];
+    }
+
+    fn play(&mut self, position: &Position, mv: Option<Move>) {
+        assert_eq!(self.0.last(), Some(position));
+        self.0.push(mv.map_or_else(|| position.pass(), |mv| position.play(mv)).unwrap());
+    }
+
+    fn undo(&mut self) {
+        self.0.pop();
+    }
+}
+
+#[test]
+fn an_evaluator_can_follow_the_search_move_by_move() {
+    let mut searcher = Searcher::with_evaluator(Follower::default());
+    for position in (0..40).map(random_position) {
+        let analysis =
+            searcher.search(&History::new(position), &Limits::new().nodes(10_000).lines(2));
+        assert_eq!(analysis.best_move().is_some(), position.has_legal_move());
+    }
+}

@@ -1,0 +1,8 @@
+//! The search, as a program that embeds it sees it.
+
+mod book;
+mod evaluation;
+mod limits;
+mod rules;
+mod shared_data;
+mod support;

@@ -1,0 +1,108 @@
+//! The large data set, and Debian's `polyglot` and `gnuchess-book`.
+
+use std::{collections::BTreeSet, fs::File, process::Command};
+
+use xadrez_board::{Position, Score};
+use xadrez_draw::History;
+use xadrez_notation::Epd;
+use xadrez_pgn::Reader;
+use xadrez_search::{Book, BookBuilder, Limits};
+use xadrez_testkit::{shared_path, shared_text};
+
+use crate::support::{START, game, read, search};
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn the_keys_of_the_format() {
+    let text = shared_text("search/polyglot-keys.tsv");
+    let rows: Vec<Vec<_>> = text.lines().skip(1).map(|line| line.split('\t').collect()).collect();
+    assert_eq!(rows.len(), 9);
+    for row in rows {
+        let key = u64::from_str_radix(row[2], 16).unwrap();
+        assert_eq!(Book::key(&row[1].parse().unwrap()), key);
+        let history = game(START, row[0]);
+        let mv = history.position().legal_moves()[0];
+        let mut builder = BookBuilder::new();
+        builder
+            .add_game(&Position::START, history.moves().iter().copied().flatten().chain([mv]), None)
+            .unwrap();
+        assert!(
+            builder.build(1).as_bytes().chunks(16).any(|entry| entry[..8] == key.to_be_bytes())
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Debian's gnuchess-book"]
+fn a_real_book() {
+    let book = Book::read(File::open("/usr/share/games/gnuchess/book.bin").unwrap()).unwrap();
+    let history = game(START, "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6");
+    assert_eq!(book.moves(&history)[0].mv, read(history.position(), "O-O"));
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA and polyglot"]
+fn a_built_book_has_the_entries_of_polyglots() {
+    let (games, theirs) =
+        (shared_path("games/lichess.pgn"), tempfile::NamedTempFile::new().unwrap());
+    let mut command = Command::new("polyglot");
+    command
+        .args(["make-book", "-max-ply", "60", "-min-game", "1", "-pgn"])
+        .arg(&games)
+        .arg("-bin")
+        .arg(theirs.path());
+    assert!(command.output().unwrap().status.success());
+
+    let mut builder = BookBuilder::new();
+    for game in Reader::new(File::open(games).unwrap()).games().map(Result::unwrap) {
+        builder
+            .add_game(
+                game.start(),
+                game.plies().map_while(|ply| ply.to_move()).take(60),
+                game.outcome(),
+            )
+            .unwrap();
+    }
+    let moves = |book: Book| {
+        book.as_bytes().chunks(16).map(|entry| entry[..10].to_vec()).collect::<BTreeSet<_>>()
+    };
+    let ours = moves(builder.build(1));
+    assert!(ours.len() > 5000 && ours == moves(Book::read(theirs).unwrap()));
+}
+
+fn records(name: &str) -> Vec<(Epd, History)> {
+    let record = |line: &str| {
+        let epd: Epd = line.parse().unwrap();
+        let history = History::new(epd.setup().validate_relaxed().unwrap());
+        (epd, history)
+    };
+    shared_text(name).lines().map(record).collect()
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn most_tactics_are_seen_at_a_glance() {
+    let solved = records("search/wac.epd").into_iter().filter(|(epd, history)| {
+        epd.moves("bm")
+            .unwrap()
+            .contains(&search(history, Limits::new().nodes(20_000)).best_move().unwrap())
+    });
+    assert!(solved.count() >= 240);
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn no_mate_is_shorter_than_the_best_known_or_for_the_wrong_side() {
+    let mut claims = 0;
+    for (epd, history) in records("search/mates2000.epd") {
+        let known: i32 = epd.get("bm").unwrap()[0][1..].parse().unwrap();
+        if let Score::Mate(moves) = search(&history, Limits::new().nodes(5000)).score() {
+            assert!(
+                moves.signum() == known.signum() && moves.abs() >= known.abs(),
+                "{epd}: {moves}"
+            );
+            claims += 1;
+        }
+    }
+    assert!(claims >= 50);
+}

@@ -1,0 +1,185 @@
+//! `xadrez-engine`, over both protocols.
+
+use std::{
+    io::{BufRead, BufReader, Lines, Write},
+    process::{Child, ChildStdout, Command, Stdio},
+};
+
+use crate::support::{ENGINE, SAMPLE, run};
+
+/// A running engine.
+struct Talk(Child, Lines<BufReader<ChildStdout>>);
+
+impl Talk {
+    fn start() -> Self {
+        let mut child =
+            Command::new(ENGINE).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        Self(child, lines)
+    }
+
+    /// Says some lines, and returns all that is heard up to a line that begins with `end`.
+    fn ask(&mut self, lines: &str, end: &str) -> String {
+        writeln!(self.0.stdin.as_ref().unwrap(), "{lines}").unwrap();
+        let mut heard = String::new();
+        loop {
+            let line = self.1.next().unwrap_or_else(|| panic!("no {end} in {heard}")).unwrap();
+            heard = heard + &line + "\n";
+            if line.starts_with(end) {
+                return heard;
+            }
+        }
+    }
+
+    fn quit(mut self) {
+        let mut input = self.0.stdin.take().unwrap();
+        writeln!(input, "quit").unwrap();
+        assert!(self.0.wait().unwrap().success());
+    }
+}
+
+fn script(input: impl AsRef<[u8]>) -> String {
+    let result = run(ENGINE, &[], input);
+    assert_eq!((result.code, &result.err[..]), (0, ""));
+    result.out
+}
+
+#[test]
+fn uci_holds_its_move_until_stop_or_ponderhit() {
+    let mut talk = Talk::start();
+    assert!(talk.ask("uci", "uciok").contains("option name Hash type spin"));
+    talk.ask("position startpos moves f2f3 e7e5 g2g4\ngo infinite depth 3", "info depth 3");
+    assert!(!talk.ask("isready", "readyok").contains("bestmove"));
+    assert!(talk.ask("stop", "bestmove").ends_with("bestmove d8h4\n"));
+
+    talk.ask("position startpos\ngo ponder wtime 1 btime 1", "info depth 8");
+    assert!(talk.ask("ponderhit", "bestmove").contains(" ponder "));
+    talk.ask(
+        "setoption name Threads value 2\nsetoption name multipv value 3\ngo infinite",
+        "info depth 5",
+    );
+    assert!(talk.ask("stop", "bestmove").contains("multipv 3"));
+    talk.ask("go infinite", "info");
+    talk.quit();
+}
+
+#[test]
+fn uci_goes_on_after_bad_input() {
+    let bad: [&[u8]; 9] = [
+        b"nonsense",
+        b"go depth many",
+        b"setoption name Hash value -1",
+        b"setoption name Unheard value 1",
+        b"setoption name BookFile value no/such/file",
+        b"position fen 8/8/8 w",
+        b"position fen 8/8/8/8/8/8/8/8 w - - 0 1",
+        b"position startpos moves e2e5",
+        b"\xff\xfe\x00",
+    ];
+    for line in bad {
+        let out = script(
+            [b"uci\r\n", line, b"\r\nposition startpos moves f2f3 e7e5 g2g4\r\ngo mate 1\r\n"]
+                .concat(),
+        );
+        assert!(out.contains("info string error: ") && out.contains("score mate 1"), "{out}");
+        assert!(out.ends_with("bestmove d8h4\n"));
+    }
+    let out = script("position startpos moves e2e5\ngo depth 1\n");
+    assert!(out.contains("move 1, e2e5") && out.ends_with("bestmove 0000\n"), "{out}");
+}
+
+#[test]
+fn castling_is_spelt_for_the_variant() {
+    let mate = "4rkr1/4p1p1/8/8/8/8/8/4K2R w K - 0 1";
+    let uci = |option| {
+        script(format!(
+            "setoption name UCI_Chess960 value {option}\nposition fen {mate}\ngo depth 2 searchmoves e1h1\n"
+        ))
+    };
+    assert!(uci(false).ends_with("bestmove e1g1\n") && uci(true).ends_with("bestmove e1h1\n"));
+    let out = script(
+        "xboard\nnew\nvariant fischerandom\nsetboard 4rkr1/4p1p1/8/8/8/8/8/5KR1 w G - 0 1\nsd 2\ngo\n",
+    );
+    assert!(out.starts_with("move O-O\n1-0 {"), "{out}");
+}
+
+#[test]
+fn xboard_plays_takes_back_and_analyses() {
+    let mut talk = Talk::start();
+    assert!(talk.ask("xboard\nprotover 2", "feature done=1").contains("setboard=1"));
+    talk.ask("new\nhard\nsd 3\nusermove f2f3", "move ");
+    let heard = talk.ask("force\nremove\nusermove f2f3\nusermove e7e5\nusermove g2g4\ngo", "0-1");
+    assert!(heard.starts_with("move d8h4\n"), "{heard}");
+    talk.ask("undo\nanalyze", "2 100001 ");
+    assert!(
+        talk.ask(".\nundo\nexit\nping 7", "pong 7")
+            .lines()
+            .all(|line| !line.starts_with(char::is_alphabetic) || line == "pong 7")
+    );
+
+    talk.ask("new\npost\nst 3600\ngo", "5 ");
+    talk.ask("?", "move ");
+    talk.ask("go", "3 ");
+    talk.quit();
+}
+
+#[test]
+fn xboard_goes_on_after_bad_input() {
+    let out = script(
+        "xboard\nnew\nsd 1\nusermove e2e5\nfrobnicate\nundo\nsetboard 8/8/8/8/8/8/8/8 w - - 0 1\nusermove e2e4\nnew\nsd 1\ne2e4\n",
+    );
+    let starts = [
+        "Illegal move",
+        "Error (unknown command)",
+        "Error (no move",
+        "tellusererror Illegal position",
+        "Illegal move",
+        "move ",
+    ];
+    assert_eq!(out.lines().count(), starts.len(), "{out}");
+    assert!(out.lines().zip(starts).all(|(line, start)| line.starts_with(start)), "{out}");
+}
+
+/// A change that is not meant to alter the search leaves this total as it is.
+#[test]
+fn the_bench_total_is_pinned() {
+    assert_eq!(run(ENGINE, &["bench", "9"], "").out.lines().last(), Some("307271"));
+}
+
+#[test]
+fn a_suite_keeps_the_tests_around_a_bad_one() {
+    let tests = "7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#; id \"one\";\nbroken\n7k/8/6K1/8/8/8/8/R7 w - - am Ra8#;\n7k/8/5K2/8/8/8/8/R7 w - - dm 2;\n";
+    let result = run(ENGINE, &["suite", "--depth", "6"], tests);
+    assert!(
+        result.out.starts_with("one\tsolved\tRa8#\t#1\n2\tmissed\t")
+            && result.out.ends_with("solved=2 total=3\n"),
+        "{result:?}"
+    );
+    assert!(result.code == 1 && result.err.contains(":2:"));
+}
+
+#[test]
+fn a_built_book_is_played_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my book.bin");
+    let path = path.to_str().unwrap();
+    assert_eq!(
+        run(ENGINE, &["book", "build", "-o", path, "--min-games", "1"], "1. h4 a5 1/2-1/2").code,
+        0
+    );
+    assert_eq!(run(ENGINE, &["book", "moves", path], "").out, "h4 1\n");
+    let out = script(format!(
+        "setoption name BookFile value {path}\nsetoption name OwnBook value true\ngo depth 5\n"
+    ));
+    assert_eq!(out, "bestmove h2h4\n");
+    let result = run(ENGINE, &["book", "moves", SAMPLE], "");
+    assert!(result.code == 2 && result.err.contains("no Polyglot book"));
+}
+
+#[test]
+#[ignore = "needs python3 with python-chess"]
+fn python_chess_plays_whole_games_over_both_protocols() {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/python_chess.py");
+    let result = run("python3", &[script, ENGINE], "");
+    assert_eq!((result.code, result.out.lines().count()), (0, 4), "{result:?}");
+}
