@@ -42,6 +42,10 @@ pub struct Analysis {
     pub(crate) nodes: u64,
     pub(crate) elapsed: Duration,
     pub(crate) hash_full: u32,
+    #[cfg(feature = "endgame")]
+    pub(crate) tablebase_hits: u64,
+    #[cfg(feature = "endgame")]
+    pub(crate) trouble: Option<xadrez_endgame::Error>,
 }
 
 impl Analysis {
@@ -88,5 +92,17 @@ impl Analysis {
     /// How much of the hash table this search has filled, in thousandths.
     pub fn hash_full(&self) -> u32 {
         self.hash_full
+    }
+
+    /// The answers that tablebases have given.
+    #[cfg(feature = "endgame")]
+    pub fn tablebase_hits(&self) -> u64 {
+        self.tablebase_hits
+    }
+
+    /// The first table that was there, but could not be read.
+    #[cfg(feature = "endgame")]
+    pub fn tablebase_error(&self) -> Option<&xadrez_endgame::Error> {
+        self.trouble.as_ref()
     }
 }

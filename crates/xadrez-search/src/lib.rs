@@ -16,11 +16,14 @@
 //! ```
 //!
 //! A [`Control`] stops a search from another thread, an [`Evaluator`] replaces the evaluation, a
-//! [`Level`] makes an opponent that people can beat, and a [`Book`] knows openings.
+//! [`Level`] makes an opponent that people can beat, and a [`Book`] knows openings. With the
+//! feature `endgame`, a searcher consults the tablebases of `xadrez-endgame`.
 
 mod analysis;
 mod book;
 mod budget;
+#[cfg_attr(not(feature = "endgame"), path = "no_endgame.rs")]
+mod endgame;
 mod evaluator;
 mod exchange;
 mod level;

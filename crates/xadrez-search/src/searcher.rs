@@ -7,8 +7,9 @@ use xadrez_draw::History;
 use crate::{
     Analysis, Evaluator, Limits, Tapered,
     budget::Budget,
+    endgame::{Oracle, Tables},
     table::Table,
-    tree::{Experience, Tree},
+    tree::{Experience, Shared, Tree},
 };
 
 const DEFAULT_HASH_SIZE: usize = 16 << 20;
@@ -23,6 +24,7 @@ pub struct Searcher<E = Tapered> {
     table: Table,
     main: Worker<E>,
     helpers: Vec<Worker<E>>,
+    tables: Tables,
 }
 
 /// What a thread keeps from one search to the next.
@@ -69,7 +71,7 @@ impl<E: Evaluator> Searcher<E> {
     /// As [`new`](Searcher::new), with your own evaluation.
     pub fn with_evaluator(evaluator: E) -> Self {
         let table = Table::new(DEFAULT_HASH_SIZE);
-        Self { table, main: Worker::new(evaluator), helpers: Vec::new() }
+        Self { table, main: Worker::new(evaluator), helpers: Vec::new(), tables: None }
     }
 
     /// Takes an empty hash table of so many bytes: any number from 65,536.
@@ -88,6 +90,16 @@ impl<E: Evaluator> Searcher<E> {
         }
         self.helpers.resize_with(threads.get() - 1, || Worker::new(self.main.evaluator.clone()));
         Ok(())
+    }
+
+    /// Consults tablebases from now on, at full strength and without a limit of mate.
+    ///
+    /// A win that they prove scores as a mate if its distance is known, and else as nearly 20,000
+    /// centipawns. The search goes on without any table that is missing or damaged.
+    #[cfg(feature = "endgame")]
+    pub fn set_tablebase(&mut self, tablebase: Option<std::sync::Arc<xadrez_endgame::Tablebase>>) {
+        self.tables = tablebase;
+        self.table.clear();
     }
 
     /// Forgets all that earlier searches have learnt, as is right before a new game.
@@ -111,7 +123,13 @@ impl<E: Evaluator> Searcher<E> {
         mut on_progress: impl FnMut(&Analysis),
     ) -> Analysis {
         self.table.begin_search();
-        let (table, budget) = (&self.table, &Budget::new(limits));
+        let (table, budget, mut limits) = (&self.table, &Budget::new(limits), limits.clone());
+        let oracle = &Oracle::new(&self.tables, history, &mut limits);
+        let (limits, shared) = (&limits, Shared { table, budget, oracle });
+        let mut on_progress = |mut analysis| {
+            oracle.complete(&mut analysis);
+            on_progress(&analysis);
+        };
         let helpers = if limits.level.handicap().is_some() { &mut [] } else { &mut *self.helpers };
         let Worker { evaluator, experience } = &mut self.main;
         let mut analysis = thread::scope(|scope| {
@@ -120,12 +138,13 @@ impl<E: Evaluator> Searcher<E> {
             // The helpers search the same root, and help through the table alone. One that the
             // system refuses is done without.
             for Worker { evaluator, experience } in helpers {
-                let help = || Tree::new(history, table, budget, evaluator, experience).help(limits);
+                let help = move || Tree::new(history, shared, evaluator, experience).help(limits);
                 _ = thread::Builder::new().spawn_scoped(scope, help);
             }
-            Tree::new(history, table, budget, evaluator, experience).lead(limits, &mut on_progress)
+            Tree::new(history, shared, evaluator, experience).lead(limits, &mut on_progress)
         });
         analysis.nodes = budget.add_nodes(0);
+        oracle.complete(&mut analysis);
         analysis
     }
 }

@@ -47,7 +47,7 @@ pub struct ReadArgs {
 
     /// Threads to use [default: one for each core]
     #[arg(long, value_name = "T")]
-    threads: Option<NonZeroUsize>,
+    pub threads: Option<NonZeroUsize>,
 
     /// Print no warnings
     #[arg(long, short)]
@@ -86,7 +86,8 @@ impl FromStr for Source {
 pub struct Diagnostics<'a> {
     name: &'a str,
     is_quiet: bool,
-    report: &'a mut Report,
+    /// Where they go.
+    pub report: &'a mut Report,
     bad_games: u64,
 }
 

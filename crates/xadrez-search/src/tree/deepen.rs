@@ -54,7 +54,7 @@ impl<E: Evaluator> Tree<'_, E> {
     pub(crate) fn lead(
         mut self,
         limits: &Limits,
-        on_progress: &mut dyn FnMut(&Analysis),
+        on_progress: &mut dyn FnMut(Analysis),
     ) -> Analysis {
         let mut candidates = self.candidates(limits);
         let mut analysis = Analysis { root_value: self.root_value(), ..Analysis::default() };
@@ -152,7 +152,8 @@ impl<E: Evaluator> Tree<'_, E> {
 }
 
 /// Shows only the lines that were asked for, though a level weighs more.
-fn report(analysis: &Analysis, wanted: usize, on_progress: &mut dyn FnMut(&Analysis)) {
-    let lines = analysis.lines.iter().take(wanted).cloned().collect();
-    on_progress(&Analysis { lines, ..*analysis });
+fn report(analysis: &Analysis, wanted: usize, on_progress: &mut dyn FnMut(Analysis)) {
+    let mut shown = analysis.clone();
+    shown.lines.truncate(wanted);
+    on_progress(shown);
 }

@@ -18,6 +18,7 @@ use xadrez_draw::{History, is_insufficient_material};
 use crate::{
     Evaluator,
     budget::Budget,
+    endgame::Oracle,
     table::{Bound, Entry, Table},
     value::{self, MAX_EVALUATION, MAX_PLY},
 };
@@ -41,9 +42,18 @@ struct Frame {
     best_line: ArrayVec<Move, MAX_PLY>,
 }
 
+/// What all threads of a search have in common.
+#[derive(Clone, Copy)]
+pub(crate) struct Shared<'a> {
+    pub(crate) table: &'a Table,
+    pub(crate) budget: &'a Budget,
+    pub(crate) oracle: &'a Oracle<'a>,
+}
+
 pub(crate) struct Tree<'a, E> {
     table: &'a Table,
     budget: &'a Budget,
+    oracle: &'a Oracle<'a>,
     evaluator: &'a mut E,
     experience: &'a mut Experience,
     root: Position,
@@ -64,8 +74,7 @@ pub(crate) struct Tree<'a, E> {
 impl<'a, E: Evaluator> Tree<'a, E> {
     pub(crate) fn new(
         history: &History,
-        table: &'a Table,
-        budget: &'a Budget,
+        Shared { table, budget, oracle }: Shared<'a>,
         evaluator: &'a mut E,
         experience: &'a mut Experience,
     ) -> Self {
@@ -86,6 +95,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         Self {
             table,
             budget,
+            oracle,
             evaluator,
             experience,
             root,

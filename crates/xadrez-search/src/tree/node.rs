@@ -102,6 +102,10 @@ impl<E: Evaluator> Tree<'_, E> {
             return Some(entry.value);
         }
 
+        if let Some(value) = self.oracle.probe(position, ply) {
+            return Some(value);
+        }
+
         let outlook = self.look(position, entry, ply);
         if !self.is_exhaustive {
             if !IS_PV

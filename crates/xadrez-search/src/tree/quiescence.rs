@@ -62,11 +62,12 @@ impl<E: Evaluator> Tree<'_, E> {
                 if tried >= MOST_MOVES || is_check && is_quiet {
                     break;
                 }
-                let is_idle = !(is_quiet || is_check)
-                    && standing + FUTILITY_MARGIN <= alpha
-                    && !gains_at_least(position, mv, 1)
-                    && !position.play_unchecked(mv).is_check();
-                if is_idle {
+                let is_promising = is_quiet
+                    || is_check
+                    || standing + FUTILITY_MARGIN > alpha
+                    || gains_at_least(position, mv, 1)
+                    || position.play_unchecked(mv).is_check();
+                if !is_promising {
                     continue;
                 }
             }

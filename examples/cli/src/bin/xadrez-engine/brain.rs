@@ -126,6 +126,7 @@ pub(crate) fn reports(
         info.nodes_per_second =
             Some((analysis.nodes() as f64 / analysis.elapsed().as_secs_f64().max(1e-6)) as u64);
         info.hash_full = Some(analysis.hash_full());
+        info.tablebase_hits = Some(analysis.tablebase_hits()).filter(|&hits| hits > 0);
         for &mv in line.moves() {
             info.pv.push(spell(&position, mv));
             position.advance_unchecked(mv);

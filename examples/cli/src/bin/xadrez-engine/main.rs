@@ -95,6 +95,9 @@ fn converse() -> anyhow::Result<()> {
             Event::EndOfInput(result) => has_input = result.map(|()| false)?,
             Event::Analysis { search, analysis, is_final } => {
                 if dialogue.brain().accepts(search, is_final) {
+                    if let Some(error) = analysis.tablebase_error().filter(|_| is_final) {
+                        dialogue.complain(&error.to_string())?;
+                    }
                     dialogue.on_analysis(analysis, is_final)?;
                 }
             }

@@ -2,7 +2,8 @@
 
 use std::{num::NonZeroUsize, time::Duration};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
+use xadrez_endgame::Tablebase;
 use xadrez_protocol::uci::{EngineOption, OptionKind};
 use xadrez_search::{Book, Level};
 
@@ -46,6 +47,7 @@ pub(crate) fn all() -> impl Iterator<Item = EngineOption> {
         ("Move Overhead", spin(DEFAULT_OVERHEAD as i64, 0, 10_000)),
         ("OwnBook", OptionKind::Check(false)),
         ("BookFile", OptionKind::Text(String::new())),
+        ("SyzygyPath", OptionKind::Text(String::new())),
         ("UCI_Chess960", OptionKind::Check(false)),
     ];
     options.into_iter().map(|(name, kind)| EngineOption { name: name.into(), kind })
@@ -85,6 +87,13 @@ pub(crate) fn set(brain: &mut Brain, name: &str, value: Option<&str>) -> anyhow:
             "OwnBook" => brain.settings.uses_book = number == 1,
             "BookFile" if text.is_empty() => brain.settings.book = Book::default(),
             "BookFile" => brain.settings.book = book::open(text.as_ref())?,
+            "SyzygyPath" if text.is_empty() => brain.searcher().set_tablebase(None),
+            "SyzygyPath" => {
+                let folders = std::env::split_paths(text).filter(|folder| folder != "");
+                let tablebase = Tablebase::open_syzygy(folders)?;
+                ensure!(tablebase.max_men() > 0, "there are no Syzygy files in {text}");
+                brain.searcher().set_tablebase(Some(tablebase.into()));
+            }
             "UCI_Chess960" => brain.settings.is_chess960 = number == 1,
             // `Ponder` only tells the other side that `go ponder` is understood.
             _ => {}

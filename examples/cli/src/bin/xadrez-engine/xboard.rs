@@ -27,7 +27,7 @@ pub(crate) fn is_greeting(line: &str) -> bool {
     matches!(line.parse(), Ok(Command::Xboard | Command::Protover(_) | Command::New))
 }
 
-const FEATURES: [(&str, &str); 14] = [
+const FEATURES: [(&str, &str); 15] = [
     ("myname", NAME),
     ("variants", "normal,fischerandom"),
     ("setboard", "1"),
@@ -37,6 +37,7 @@ const FEATURES: [(&str, &str); 14] = [
     ("analyze", "1"),
     ("memory", "1"),
     ("smp", "1"),
+    ("egt", "syzygy"),
     ("name", "0"),
     ("colors", "0"),
     ("sigint", "0"),
@@ -45,7 +46,7 @@ const FEATURES: [(&str, &str); 14] = [
 ];
 
 /// Options for which the protocol has commands of its own.
-const BUILT_IN: [&str; 4] = ["Hash", "Threads", "Ponder", "UCI_Chess960"];
+const BUILT_IN: [&str; 5] = ["Hash", "Threads", "Ponder", "SyzygyPath", "UCI_Chess960"];
 
 #[derive(Clone, Copy)]
 enum Pace {

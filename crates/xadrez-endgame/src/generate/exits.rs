@@ -1,0 +1,142 @@
+//! The moves that leave a slice: captures and pawn moves. Their values are already known.
+
+use xadrez_board::{Bitboard, Board, Color, Move, Rank, Role, Setup, Square, attacks};
+
+use super::geometry;
+use crate::{
+    Error, Wdl,
+    own::{
+        reader::{Entry, Reader},
+        table::{DRAWN, Metric},
+    },
+    value::Value,
+};
+
+/// The best exit of a position. The greater is better for the mover.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Exit(i16);
+
+impl Exit {
+    pub(super) const NONE: Self = Self(i16::MIN);
+    const IMMEDIATE: i16 = 1000;
+
+    #[inline(always)]
+    fn to(entry: Entry, metric: Metric) -> Self {
+        let wdl = -entry.wdl();
+        let plies = match metric {
+            Metric::Mate => i16::from(entry.mate) + 1,
+            Metric::Zeroing => Value::of_zeroing(wdl).dtz as i16,
+        };
+        Self(wdl.sign() as i16 * (Self::IMMEDIATE - plies))
+    }
+
+    #[inline(always)]
+    pub(super) fn wins(self) -> bool {
+        self.0 > 0
+    }
+
+    /// The plies in which it wins or loses.
+    #[inline(always)]
+    pub(super) fn plies(self) -> u8 {
+        if self.0 == Wdl::Draw as i16 {
+            DRAWN
+        } else {
+            (Self::IMMEDIATE - self.0.saturating_abs()) as u8
+        }
+    }
+}
+
+/// Finds the best exits of one row, for one side to move.
+pub(super) struct Search<'a> {
+    pub(super) reader: Reader<'a>,
+    pub(super) metric: Metric,
+    /// Without the black king.
+    pub(super) board: Board,
+    pub(super) side: Color,
+    /// The squares of the black king that are asked about.
+    pub(super) kings: Bitboard,
+}
+
+impl Search<'_> {
+    #[inline]
+    pub(super) fn best(&self) -> Result<[Exit; 64], Error> {
+        let (board, mut best) = (&self.board, [Exit::NONE; 64]);
+        let occupied = board.occupied();
+        let victims = board.by_color(!self.side) - board.by_role(Role::King);
+        for (from, piece) in board.pieces().filter(|(_, piece)| piece.color == self.side) {
+            let mut targets = attacks::piece(piece, from, occupied) & victims;
+            if piece.role == Role::Pawn {
+                let step = Bitboard::square(from).forward(self.side) - occupied;
+                targets |= step
+                    | ((step.forward(self.side) & Rank::Fourth.relative_to(self.side)) - occupied);
+            }
+            for to in targets {
+                let promotes =
+                    piece.role == Role::Pawn && to.rank() == Rank::Eighth.relative_to(self.side);
+                for &role in
+                    if promotes { &Role::PROMOTIONS[..] } else { std::slice::from_ref(&piece.role) }
+                {
+                    self.try_move(from, to, role, &mut best)?;
+                }
+            }
+        }
+        if self.side == Color::Black {
+            victims.into_iter().try_for_each(|to| self.try_king_capture(to, &mut best))?;
+        }
+        Ok(best)
+    }
+
+    #[inline(always)]
+    fn offer(&self, best: &mut [Exit; 64], king: Square, entry: Entry) {
+        best[king.index()] = best[king.index()].max(Exit::to(entry, self.metric));
+    }
+
+    fn try_move(
+        &self,
+        from: Square,
+        to: Square,
+        role: Role,
+        best: &mut [Exit; 64],
+    ) -> Result<(), Error> {
+        let mut next = self.board;
+        next.set(from, None);
+        next.set(to, Some(role.of(self.side)));
+        let kings = (self.kings & geometry::legal(&next)[(!self.side).index()])
+            - attacks::between(from, to);
+        let beside = Bitboard::square(to).east() | Bitboard::square(to).west();
+        let allows_en_passant = role == Role::Pawn
+            && from.distance(to) == 2
+            && (beside & next.by_piece(Role::Pawn.of(!self.side))).any();
+        if allows_en_passant {
+            return kings
+                .into_iter()
+                .try_for_each(|king| self.try_double_step(Move::new(role, from, to), king, best));
+        } else if kings.is_empty() {
+            return Ok(());
+        }
+        self.reader.entries(&next, !self.side, kings, |king, entry| self.offer(best, king, entry))
+    }
+
+    /// This is rare, and is left to the rules of the board.
+    #[cold]
+    fn try_double_step(&self, mv: Move, king: Square, best: &mut [Exit; 64]) -> Result<(), Error> {
+        let mut setup = Setup::new(self.board);
+        setup.board.set(king, Some(Role::King.of(Color::Black)));
+        setup.turn = self.side;
+        if let Ok(position) = setup.validate_relaxed() {
+            self.offer(best, king, Entry::of(self.reader.value(&position.play_unchecked(mv))?));
+        }
+        Ok(())
+    }
+
+    /// The position after it is the same from wherever the black king comes.
+    fn try_king_capture(&self, to: Square, best: &mut [Exit; 64]) -> Result<(), Error> {
+        let (origins, mut next) = (self.kings & attacks::king(to), self.board);
+        next.set(to, None);
+        if origins.is_empty() || !geometry::legal(&next)[Color::White.index()].contains(to) {
+            return Ok(());
+        }
+        let offer = |_, entry| origins.into_iter().for_each(|king| self.offer(best, king, entry));
+        self.reader.entries(&next, Color::White, Bitboard::square(to), offer)
+    }
+}

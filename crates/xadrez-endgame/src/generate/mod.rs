@@ -1,0 +1,157 @@
+//! Making tables: which, in what order, and so that no bad file is ever left.
+
+mod exits;
+mod geometry;
+mod slice;
+mod solve;
+
+use std::{
+    fs::{self, File},
+    io,
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use rayon::prelude::*;
+
+use crate::{
+    Error, ErrorKind, Material,
+    error::Fault,
+    own::{Folder, MAX_MEN, reader::Reader, table::Draft},
+};
+
+const DEFAULT_MEMORY: u64 = 2_000_000_000;
+/// Small slices are solved side by side, up to so many rows.
+const BATCH_ROWS: usize = 1 << 19;
+
+/// Makes tables by retrograde analysis, for any ending of up to five men.
+///
+/// A table appears in the folder only once it is whole, and generators in several processes take turns.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Generator {
+    folder: PathBuf,
+    threads: Option<NonZeroUsize>,
+    memory: u64,
+}
+
+/// The most bytes that making one table takes. An ending with pawns needs some without.
+fn memory_for(men: usize, pawns: usize) -> u64 {
+    /// For both sides to move: the entries, the sets of the analysis, and the packed result.
+    const ROW_SIZE: f64 = 320.0;
+    const CACHE_AND_INDEXES: f64 = 64e6;
+    let rows = 64_f64.powi((men - pawns - 2) as i32) * if pawns == 0 { 10.0 } else { 64.0 };
+    let batch = rows.max((rows * 48_f64.powi(pawns as i32)).min(BATCH_ROWS as f64));
+    (batch * ROW_SIZE + CACHE_AND_INDEXES) as u64
+}
+
+impl Generator {
+    /// A generator that writes to a folder, which it creates. It uses all cores and at most 2 GB.
+    pub fn new(folder: impl AsRef<Path>) -> Self {
+        Self { folder: folder.as_ref().into(), threads: None, memory: DEFAULT_MEMORY }
+    }
+
+    /// Uses so many threads, up to 256.
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Refuses an ending that would need more bytes than this.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// Makes the tables of an ending and of all that it can turn into, unless they are there.
+    pub fn generate(&self, material: Material) -> Result<(), Error> {
+        self.generate_with_progress(material, |_, _| {})
+    }
+
+    /// As [`generate`](Self::generate), telling of each table how much is done, from 0 to 1.
+    pub fn generate_with_progress(
+        &self,
+        material: Material,
+        on_progress: impl Fn(Material, f64) + Sync,
+    ) -> Result<(), Error> {
+        let megabytes = |bytes: u64| bytes.div_ceil(1_000_000);
+        if material.men() > MAX_MEN {
+            return Err(
+                Fault::Men(material, megabytes(memory_for(material.men(), 0)), MAX_MEN).into()
+            );
+        }
+        let folder = Folder::new(&self.folder);
+        let mut missing = Vec::new();
+        for ending in material.with_successors() {
+            missing.extend(is_missing(&folder, ending)?.then_some(ending));
+        }
+        let Some(needed) =
+            missing.iter().map(|ending| memory_for(ending.men(), ending.pawns())).max()
+        else {
+            return Ok(());
+        };
+        if needed > self.memory {
+            return Err(Fault::Memory(material, megabytes(needed), self.memory / 1_000_000).into());
+        }
+
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.map_or(0, |threads| threads.get().min(256)));
+        let pool = pool.build().map_err(io::Error::other).map_err(Error::io(&self.folder))?;
+        fs::create_dir_all(&self.folder).map_err(Error::io(&self.folder))?;
+        for ending in missing {
+            // The lock makes one name enough for drafts, so that a killed run's is written over.
+            let (lock, draft) =
+                (self.folder.join("generate.lock"), self.folder.join("generate.draft"));
+            let _turn = File::create(&lock)
+                .and_then(|file| file.lock().map(|()| file))
+                .map_err(Error::io(&lock))?;
+            if is_missing(&folder, ending)? {
+                pool.install(|| write(&folder, ending, &draft, &on_progress))
+                    .and_then(|()| {
+                        fs::rename(&draft, folder.path_of(ending)).map_err(Error::io(&draft))
+                    })
+                    .inspect_err(|_| _ = fs::remove_file(&draft))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_missing(folder: &Folder, material: Material) -> Result<bool, Error> {
+    match folder.table(material) {
+        Err(error) if error.kind() == ErrorKind::Missing => Ok(true),
+        result => result.map(|_| false),
+    }
+}
+
+fn write(
+    folder: &Folder,
+    material: Material,
+    path: &Path,
+    on_progress: &(dyn Fn(Material, f64) + Sync),
+) -> Result<(), Error> {
+    let mut draft = Draft::create(path, material)?;
+    let (slices, done) = (draft.table.layout.slices.clone(), AtomicUsize::new(0));
+    let advance = |steps| {
+        on_progress(
+            material,
+            (done.fetch_add(steps, Relaxed) + steps) as f64 / (slices.len() * slice::STEPS) as f64,
+        )
+    };
+    advance(0);
+
+    // No pawn move leads from one slice of a batch to another.
+    let (most, mut first) = ((BATCH_ROWS / draft.table.layout.slice_rows()).max(1), 0);
+    for batch in slices.chunk_by(|a, b| a.steps == b.steps).flat_map(|level| level.chunks(most)) {
+        let reader = Reader { folder, draft: Some(&draft.table) };
+        let solved: Vec<_> = (first..first + batch.len())
+            .into_par_iter()
+            .map(|number| slice::make(&draft.table.layout, number, reader, path, &advance))
+            .collect::<Result<_, _>>()?;
+        for (blocks, tally) in solved {
+            draft.append(&blocks).map_err(Error::io(path))?;
+            draft.table.tally.add(&tally);
+        }
+        first += batch.len();
+    }
+    draft.finish().map_err(Error::io(path))
+}

@@ -1,0 +1,196 @@
+//! The men of an ending, and its name.
+
+use std::{collections::BTreeSet, fmt, iter, str::FromStr};
+
+use xadrez_board::{Board, Color, Piece, Role, accelerated};
+
+/// The men besides the kings, in the order of a name.
+pub(crate) const ROLES: [Role; 5] =
+    [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
+
+/// An ending, such as `KRBvKR`, whichever colour has which side.
+///
+/// The side with more men is named first, or else the one with the stronger. Parsing takes either
+/// order and any case, with or without the `v`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Material([Army; 2]);
+
+/// A byte for the number of men besides the king, and below it one for each of [`ROLES`].
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Army(u64);
+
+impl Army {
+    #[inline(always)]
+    fn with(self, role: Role, count: i64) -> Self {
+        Self(self.0.wrapping_add_signed(count * (1 << 40 | 1 << (8 * role.index()))))
+    }
+
+    #[inline(always)]
+    fn count(self, role: Role) -> usize {
+        usize::from((self.0 >> (8 * role.index())) as u8)
+    }
+
+    fn men(self) -> usize {
+        1 + (self.0 >> 40) as usize
+    }
+}
+
+/// Text that names no [`Material`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected an ending such as KRBvKR, with a king and at most sixteen men a side")]
+#[non_exhaustive]
+pub struct ParseMaterialError;
+
+impl Material {
+    pub(crate) const KINGS: Self = Self([Army(0); 2]);
+
+    fn new([a, b]: [Army; 2]) -> Self {
+        Self([a.max(b), a.min(b)])
+    }
+
+    /// The ending on a board.
+    pub fn of(board: &Board) -> Self {
+        Self::with_leader(board).0
+    }
+
+    /// Also the colour that has the first side: White, if both have the same.
+    #[inline]
+    pub(crate) fn with_leader(board: &Board) -> (Self, Color) {
+        let [white, black] = accelerated(
+            #[inline(always)]
+            || {
+                let mut armies = [Army::default(); 2];
+                for color in Color::ALL {
+                    for role in ROLES {
+                        let army = &mut armies[color.index()];
+                        *army = army.with(role, board.by_piece(role.of(color)).len() as i64);
+                    }
+                }
+                armies
+            },
+        );
+        (Self::new([white, black]), if white >= black { Color::White } else { Color::Black })
+    }
+
+    /// The number of men, kings included.
+    pub fn men(self) -> usize {
+        self.0[0].men() + self.0[1].men()
+    }
+
+    /// A small number that tends to differ between endings.
+    pub(crate) fn scatter(self) -> usize {
+        ((self.0[0].0 * 31 + self.0[1].0) % 8191 * 2731) as usize
+    }
+
+    pub(crate) fn is_symmetric(self) -> bool {
+        self.0[0] == self.0[1]
+    }
+
+    /// The men besides the kings in the order of the name, with the first side as White.
+    pub(crate) fn pieces(self) -> impl Iterator<Item = Piece> {
+        Color::ALL.into_iter().flat_map(move |color| {
+            let of_role =
+                move |role: Role| iter::repeat_n(role.of(color), self.0[color.index()].count(role));
+            ROLES.into_iter().flat_map(of_role)
+        })
+    }
+
+    pub(crate) fn pawns(self) -> usize {
+        self.0[0].count(Role::Pawn) + self.0[1].count(Role::Pawn)
+    }
+
+    fn changed(self, color: Color, change: impl Fn(Army) -> Army) -> Self {
+        let mut armies = self.0;
+        armies[color.index()] = change(armies[color.index()]);
+        Self::new(armies)
+    }
+
+    /// This ending and all that it can turn into, bare kings aside, each after those it needs.
+    pub(crate) fn with_successors(self) -> Vec<Self> {
+        let (mut found, mut waiting) = (BTreeSet::new(), vec![self]);
+        while let Some(ending) = waiting.pop() {
+            if ending == Self::KINGS || !found.insert((ending.men(), ending.pawns(), ending)) {
+                continue;
+            }
+            for Piece { color, role } in ending.pieces() {
+                waiting.push(ending.changed(color, |army| army.with(role, -1)));
+                let promotions = Role::PROMOTIONS.into_iter().filter(|_| role == Role::Pawn);
+                waiting.extend(
+                    promotions
+                        .map(|new| ending.changed(color, |army| army.with(role, -1).with(new, 1))),
+                );
+            }
+        }
+        found.into_iter().map(|(.., ending)| ending).collect()
+    }
+
+    /// Every ending of three to five men, in order.
+    pub(crate) fn up_to_five_men() -> Vec<Self> {
+        let pawns = |count| Army::default().with(Role::Pawn, count);
+        let largest = [[3, 0], [2, 1]].map(|counts| Self::new(counts.map(pawns)));
+        largest
+            .into_iter()
+            .flat_map(Self::with_successors)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
+    }
+}
+
+impl FromStr for Material {
+    type Err = ParseMaterialError;
+
+    fn from_str(name: &str) -> Result<Self, ParseMaterialError> {
+        let name = name.to_ascii_uppercase();
+        let (first, second) = name
+            .strip_prefix('K')
+            .and_then(|rest| rest.split_once('K'))
+            .ok_or(ParseMaterialError)?;
+        let army = |letters: &str| {
+            let add = |army: Army, letter| {
+                let role = Role::from_char(letter)
+                    .filter(|&role| role != Role::King && army.men() < 16)?;
+                Some(army.with(role, 1))
+            };
+            letters.chars().try_fold(Army::default(), add).ok_or(ParseMaterialError)
+        };
+        Ok(Self::new([army(first.strip_suffix('V').unwrap_or(first))?, army(second)?]))
+    }
+}
+
+impl fmt::Display for Material {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [first, second] = Color::ALL.map(|color| {
+            let own = self.pieces().filter(|piece| piece.color == color);
+            own.map(|piece| piece.role.of(Color::White).to_char()).collect::<String>()
+        });
+        f.pad(&format!("K{first}vK{second}"))
+    }
+}
+
+impl fmt::Debug for Material {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names() {
+        let name = |text: &str| text.parse::<Material>().map(|material| material.to_string());
+        for (text, canonical) in
+            [("krvkbr", "KRBvKR"), ("KQKPP", "KPPvKQ"), ("KNvKB", "KBvKN"), ("KK", "KvK")]
+        {
+            assert_eq!(name(text).unwrap(), canonical);
+        }
+        assert!(
+            ["", "KQ", "QvK", "KKvK", "KvvK", "KXvK", "KPPPPPPPPPPPPPPPPvK"]
+                .iter()
+                .all(|text| name(text).is_err())
+        );
+        assert_eq!(Material::up_to_five_men().len(), 145);
+    }
+}

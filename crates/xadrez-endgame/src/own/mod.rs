@@ -1,0 +1,92 @@
+//! Tables of our own: their folder, and the blocks that are kept unpacked.
+
+pub(crate) mod layout;
+pub(crate) mod reader;
+pub(crate) mod statistics;
+pub(crate) mod table;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Mutex, OnceLock, PoisonError},
+};
+
+use etcetera::BaseStrategy;
+use reader::Reader;
+pub use statistics::Statistics;
+use table::{BLOCK_ROWS, Block, Row, Table};
+
+use crate::{Error, Material, error::Fault};
+
+pub(crate) const MAX_MEN: usize = 5;
+const EXTENSION: &str = "xtb";
+/// 32 MiB of blocks, which holds any ending of four men.
+const CACHE_SLOTS: usize = 8192;
+
+/// The usual place for generated tables: `xadrez` in the user's cache folder, if there is one.
+pub fn default_folder() -> Option<PathBuf> {
+    Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("xadrez"))
+}
+
+type Slot = Option<((Material, usize), Box<Block>)>;
+
+pub(crate) struct Folder {
+    path: PathBuf,
+    /// In order. A failure to open one is not kept, as the file may yet be generated.
+    tables: Vec<(Material, OnceLock<Box<Table>>)>,
+    cache: Vec<Mutex<Slot>>,
+}
+
+impl Folder {
+    pub(crate) fn new(path: &Path) -> Self {
+        Self {
+            path: path.into(),
+            tables: Material::up_to_five_men()
+                .into_iter()
+                .map(|material| (material, OnceLock::new()))
+                .collect(),
+            cache: (0..CACHE_SLOTS).map(|_| Mutex::default()).collect(),
+        }
+    }
+
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        Reader { folder: self, draft: None }
+    }
+
+    pub(crate) fn path_of(&self, material: Material) -> PathBuf {
+        self.path.join(format!("{material}.{EXTENSION}"))
+    }
+
+    #[inline]
+    pub(crate) fn table(&self, material: Material) -> Result<&Table, Error> {
+        let missing = || Fault::Missing(material, EXTENSION).into();
+        let Ok(at) = self.tables.binary_search_by_key(&material, |(material, _)| *material) else {
+            return Err(missing());
+        };
+        if let Some(table) = self.tables[at].1.get() {
+            return Ok(table);
+        }
+        let path = self.path_of(material);
+        if !path.try_exists().map_err(Error::io(&path))? {
+            return Err(missing());
+        }
+        let table = Table::open(&path, material)?;
+        Ok(self.tables[at].1.get_or_init(|| table.into()))
+    }
+
+    #[inline]
+    fn row(&self, table: &Table, block: usize, row: usize) -> Result<Row, Error> {
+        let key = (table.layout.material, block);
+        // A table's blocks take neighbouring slots, so that a small one never displaces its own.
+        let first = table.layout.material.scatter();
+        let mut slot = self.cache[(first + block) % CACHE_SLOTS]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, rows)) = slot.as_ref().filter(|(held, _)| *held == key) {
+            return Ok(rows[row % BLOCK_ROWS]);
+        }
+        let mut rows =
+            slot.take().map_or_else(|| Box::new([[0; 64]; BLOCK_ROWS]), |(_, rows)| rows);
+        table.unpack(block, &mut rows)?;
+        Ok(slot.insert((key, rows)).1[row % BLOCK_ROWS])
+    }
+}

@@ -1,0 +1,78 @@
+//! Ronald de Man's Syzygy tables: finding the files, and opening each when it is needed.
+
+mod index;
+mod probe;
+mod stream;
+mod table;
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::{
+        OnceLock,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+
+use table::{Kind, Table};
+
+use crate::{Error, Material, error::Fault, source::Source};
+
+pub(crate) const MAX_MEN: usize = 7;
+/// Files up to this size are read whole, until together they reach the second.
+const RESIDENT_FILE: u64 = 4 << 20;
+const RESIDENT_TOTAL: u64 = 128 << 20;
+
+struct Listing {
+    path: PathBuf,
+    table: OnceLock<Result<Table, Error>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Syzygy {
+    files: [BTreeMap<Material, Listing>; 2],
+    pub(crate) max_men: usize,
+    resident: AtomicU64,
+}
+
+fn identify(path: &Path) -> Option<(Kind, Material)> {
+    let extension = path.extension()?;
+    let kind = [Kind::Wdl, Kind::Dtz]
+        .into_iter()
+        .find(|kind| extension.eq_ignore_ascii_case(kind.extension()))?;
+    let material: Material = path.file_stem()?.to_str()?.parse().ok()?;
+    (3..=MAX_MEN).contains(&material.men()).then_some((kind, material))
+}
+
+impl Syzygy {
+    /// Of two files for one ending, the first counts.
+    pub(crate) fn add_folder(&mut self, folder: &Path) -> Result<(), Error> {
+        for entry in folder.read_dir().map_err(Error::io(folder))? {
+            let path = entry.map_err(Error::io(folder))?.path();
+            if let Some((kind, material)) = identify(&path) {
+                self.files[kind as usize]
+                    .entry(material)
+                    .or_insert(Listing { path, table: OnceLock::new() });
+                self.max_men = self.max_men.max(material.men());
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn table(&self, kind: Kind, material: Material) -> Result<&Table, Error> {
+        let Some(listing) = self.files[kind as usize].get(&material) else {
+            return Err(Fault::Missing(material, kind.extension()).into());
+        };
+        let open = || {
+            let mut source = Source::open(&listing.path)?;
+            if source.size <= RESIDENT_FILE
+                && self.resident.fetch_add(source.size, Relaxed) + source.size <= RESIDENT_TOTAL
+            {
+                source.load()?;
+            }
+            Table::new(source, kind, material)
+        };
+        listing.table.get_or_init(open).as_ref().map_err(Error::clone)
+    }
+}

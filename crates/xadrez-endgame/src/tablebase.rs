@@ -1,0 +1,88 @@
+//! One way to ask, for both kinds of table.
+
+use std::{fmt, path::Path};
+
+use xadrez_board::Position;
+
+use crate::{
+    Error, Material, Value, Wdl,
+    error::Fault,
+    own::{self, Folder},
+    syzygy::{self, Syzygy},
+};
+
+/// A set of tables. Threads can share it, and each file is opened when it is first needed.
+///
+/// An answer may also need the tables of the endings that the position can turn into.
+pub struct Tablebase(Tables);
+
+enum Tables {
+    Own(Folder),
+    Syzygy(Syzygy),
+}
+
+impl Tablebase {
+    /// The tables that a [`Generator`](crate::Generator) has put in a folder, or will later.
+    pub fn open(folder: impl AsRef<Path>) -> Self {
+        Self(Tables::Own(Folder::new(folder.as_ref())))
+    }
+
+    /// The Syzygy files (`.rtbw` and `.rtbz`) that are now in some folders.
+    pub fn open_syzygy(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
+        let mut tables = Syzygy::default();
+        folders.into_iter().try_for_each(|folder| tables.add_folder(folder.as_ref()))?;
+        Ok(Self(Tables::Syzygy(tables)))
+    }
+
+    /// No position with more men than this has a table.
+    pub fn max_men(&self) -> usize {
+        match &self.0 {
+            Tables::Own(_) => own::MAX_MEN,
+            Tables::Syzygy(tables) => tables.max_men,
+        }
+    }
+
+    /// The value of a position, with its half-move clock taken into account.
+    pub fn probe(&self, position: &Position) -> Result<Value, Error> {
+        let value = self.probe_at_zero(position)?;
+        Ok(if position.is_checkmate() { value } else { value.at_clock(position.halfmove_clock()) })
+    }
+
+    /// The result if the half-move clock were 0. This is quicker, and needs no `.rtbz` files.
+    pub fn probe_wdl(&self, position: &Position) -> Result<Wdl, Error> {
+        self.admit(position)?;
+        match &self.0 {
+            Tables::Own(folder) => folder.reader().wdl(position),
+            Tables::Syzygy(tables) => tables.wdl(position),
+        }
+    }
+
+    pub(crate) fn probe_at_zero(&self, position: &Position) -> Result<Value, Error> {
+        self.admit(position)?;
+        match &self.0 {
+            Tables::Own(folder) => folder.reader().value(position),
+            Tables::Syzygy(tables) => tables.value(position),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn admit(&self, position: &Position) -> Result<(), Error> {
+        let limit = match self.0 {
+            Tables::Own(_) => own::MAX_MEN,
+            Tables::Syzygy(_) => syzygy::MAX_MEN,
+        };
+        if position.castling_rights().any() {
+            Err(Fault::Castling.into())
+        } else if position.board().occupied().len() > limit {
+            Err(Fault::Uncovered(Material::of(position.board()), limit).into())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl fmt::Debug for Tablebase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tablebase").field("max_men", &self.max_men()).finish_non_exhaustive()
+    }
+}
