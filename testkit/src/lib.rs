@@ -14,5 +14,6 @@ pub use data::{
 pub use layouts::book_layouts;
 pub use pgn_cases::{PgnCase, pgn_cases};
 pub use random::{
-    property_config, random_game, random_locked_position, random_position, random_start,
+    property_config, random_ending, random_game, random_locked_position, random_position,
+    random_start,
 };

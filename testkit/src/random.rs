@@ -112,3 +112,25 @@ pub fn random_locked_position(seed: u64) -> Position {
     };
     std::iter::repeat_with(&mut attempt).flatten().next().expect("the iterator is endless")
 }
+
+/// A legal position of an ending such as `KRvKP`, with either colour for either side. Now and then
+/// a pawn has just made a double step.
+pub fn random_ending(name: &str, seed: u64) -> Position {
+    let mut random = fastrand::Rng::with_seed(seed);
+    loop {
+        let first = Color::ALL[random.usize(..2)];
+        let sides = name.split('v').zip([first, !first]);
+        let men = sides.flat_map(|(letters, color)| {
+            letters.chars().filter_map(Role::from_char).map(move |role| role.of(color))
+        });
+        let mut setup = Setup::new(men.map(|man| (Square::ALL[random.usize(..64)], man)).collect());
+        setup.turn = Color::ALL[random.usize(..2)];
+        if let Ok(position) = setup.validate_relaxed()
+            && position.board().occupied().len() == name.len() - 1
+        {
+            let mut after =
+                position.legal_moves().into_iter().map(|mv| position.play_unchecked(mv));
+            return after.find(|next| next.en_passant().is_some()).unwrap_or(position);
+        }
+    }
+}

@@ -2,6 +2,7 @@
 //!
 //! It reads the games from `XADREZ_TEST_DATA`. Arguments pick the rows whose name holds one of them.
 
+mod endgame;
 mod mate;
 mod perft;
 mod pgn;
@@ -35,6 +36,11 @@ fn main() {
         ("FEN write", &|work| corpus.write_fen(work)),
         ("Who can mate, quick form", &mate::quick),
         ("Who can mate, full form", &mate::full),
+        ("Syzygy result", &|work| endgame::result(work, false)),
+        ("Syzygy distance", &|work| endgame::distance(work, false)),
+        ("Generated table, result", &|work| endgame::result(work, true)),
+        ("Generated table, distances", &|work| endgame::distance(work, true)),
+        ("Generating KRBvKR", &endgame::generate),
     ];
 
     let wanted: Vec<String> = std::env::args().skip(1).map(|word| word.to_lowercase()).collect();

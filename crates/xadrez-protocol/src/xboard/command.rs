@@ -54,6 +54,13 @@ macro_rules! commands {
             Memory(u64),
             /// `cores`.
             Cores(u32),
+            /// `egtpath`.
+            TablebasePath {
+                /// The kind of tables, such as `syzygy`.
+                kind: String,
+                /// Where they are.
+                path: String,
+            },
             /// `option`.
             Option {
                 /// The option's name.
@@ -160,6 +167,10 @@ impl FromStr for Command {
             "ping" => Self::Ping(words.number()?),
             "memory" => Self::Memory(words.number()?),
             "cores" => Self::Cores(words.number()?),
+            "egtpath" => Self::TablebasePath {
+                kind: words.read("a kind of tables", |word| Some(word.to_owned()))?,
+                path: words.rest(),
+            },
             "option" => {
                 let text = words.rest();
                 let (name, value) = text
@@ -205,6 +216,9 @@ impl fmt::Display for Command {
             Self::Ping(number) => write!(f, "ping {number}"),
             Self::Memory(megabytes) => write!(f, "memory {megabytes}"),
             Self::Cores(cores) => write!(f, "cores {cores}"),
+            Self::TablebasePath { kind, path } => {
+                write!(f, "egtpath {} {}", one_line(kind), one_line(path))
+            }
             Self::Option { name, value: Some(value) } => {
                 write!(f, "option {}={}", one_line(name), one_line(value))
             }

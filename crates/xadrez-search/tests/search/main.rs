@@ -1,6 +1,8 @@
 //! The search, as a program that embeds it sees it.
 
 mod book;
+#[cfg(feature = "endgame")]
+mod endgame;
 mod evaluation;
 mod limits;
 mod rules;

@@ -1,6 +1,7 @@
 //! The binaries, run as a script would run them.
 
 mod convert;
+mod endgame;
 mod engine;
 mod judge;
 mod matches;

@@ -5,6 +5,7 @@ use std::{
 
 pub(crate) const CHECK: &str = env!("CARGO_BIN_EXE_xadrez-check");
 pub(crate) const CONVERT: &str = env!("CARGO_BIN_EXE_xadrez-convert");
+pub(crate) const ENDGAME: &str = env!("CARGO_BIN_EXE_xadrez-endgame");
 pub(crate) const ENGINE: &str = env!("CARGO_BIN_EXE_xadrez-engine");
 pub(crate) const JUDGE: &str = env!("CARGO_BIN_EXE_xadrez-judge");
 pub(crate) const MATCH: &str = env!("CARGO_BIN_EXE_xadrez-match");

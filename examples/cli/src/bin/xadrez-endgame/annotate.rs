@@ -41,7 +41,8 @@ fn criticise(position: &Position, mv: Move, ranked: &[(Move, Value)]) -> Option<
 }
 
 fn annotate(game: &mut Game, tables: &Tables, report: &mut Report) -> anyhow::Result<()> {
-    let (plies, mut is_announced): (Vec<_>, _) = (game.plies().collect(), false);
+    let (plies, mut is_announced, mut has_marks): (Vec<_>, _, _) =
+        (game.plies().collect(), false, false);
     let mut cursor = game.cursor_mut();
     for ply in plies {
         let position = *cursor.position();
@@ -67,7 +68,11 @@ fn annotate(game: &mut Game, tables: &Tables, report: &mut Report) -> anyhow::Re
             let nags: Vec<_> = [nag].into_iter().chain(others).collect();
             cursor.set_nags(&nags);
             cursor.add_comment(&comment);
+            has_marks = true;
         }
+    }
+    if is_announced && !has_marks {
+        cursor.add_comment("no move that the tables cover changed the result");
     }
     Ok(())
 }

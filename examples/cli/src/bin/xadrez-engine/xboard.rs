@@ -257,6 +257,9 @@ impl Xboard {
             }
             Command::Memory(megabytes) => self.set_option("Hash", Some(&megabytes.to_string()))?,
             Command::Cores(cores) => self.set_option("Threads", Some(&cores.to_string()))?,
+            Command::TablebasePath { kind, path } if kind == "syzygy" => {
+                self.set_option("SyzygyPath", Some(&path))?
+            }
             Command::Option { name, value } => self.set_option(&name, value.as_deref())?,
             _ => {}
         }

@@ -1,0 +1,91 @@
+//! The Syzygy prober.
+
+use std::fs;
+
+use xadrez_endgame::{ErrorKind, Tablebase, Wdl};
+use xadrez_testkit::{random_ending, shared_path};
+
+use crate::support::{position, rows, syzygy};
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn it_gives_what_other_probers_give() {
+    let (tables, rows) = (syzygy(), rows("syzygy"));
+    assert!(rows.len() > 1500);
+    for row in rows {
+        let value = tables.probe(&position(&row[0])).unwrap();
+        assert_eq!(
+            [value.wdl() as i32, value.dtz()].map(|number| number.to_string()),
+            row[1..],
+            "{}",
+            row[0]
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn its_best_play_wins_within_the_fifty_moves() {
+    let tables = syzygy();
+    for start in ["KRBvKR", "KBNvK", "KPvKP", "KRvKP"]
+        .into_iter()
+        .flat_map(|ending| (0..40).map(move |seed| random_ending(ending, seed)))
+    {
+        let (wdl, mut position) = (tables.probe(&start).unwrap().wdl(), start);
+        for mv in tables.best_line(&start).unwrap() {
+            assert!(
+                position.halfmove_clock() < 100 || matches!(wdl, Wdl::CursedWin | Wdl::BlessedLoss),
+                "{start}"
+            );
+            position = position.play(mv).unwrap();
+        }
+        assert_eq!(position.is_checkmate(), wdl != Wdl::Draw, "{start}");
+    }
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn a_rounded_distance_at_the_limit_is_not_certain() {
+    let value = |clock| {
+        syzygy().probe(&position(&format!("7K/8/8/8/8/8/2k5/1R6 w - - {clock} 90"))).unwrap()
+    };
+    assert_eq!(
+        [68, 69, 70].map(|clock| (value(clock).wdl(), value(clock).is_certain())),
+        [(Wdl::Win, true), (Wdl::Win, false), (Wdl::CursedWin, true)]
+    );
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn damaged_files_give_errors() {
+    let (scratch, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+    let original = |name: &str| fs::read(shared_path("endgame/syzygy").join(name)).unwrap();
+    for name in ["KQvK", "KRvK", "KBvK", "KNvK", "KPvK"]
+        .into_iter()
+        .flat_map(|ending| ["rtbw", "rtbz"].map(|kind| format!("{ending}.{kind}")))
+    {
+        fs::write(scratch.path().join(&name), original(&name)).unwrap();
+    }
+    for name in ["KPvK.rtbw", "KPvK.rtbz", "KRvK.rtbw", "KRvK.rtbz"] {
+        let (whole, path) = (original(name), scratch.path().join(name));
+        let first_error = |bytes: &[u8]| {
+            fs::write(&path, bytes).unwrap();
+            let tables = Tablebase::open_syzygy([&scratch]).unwrap();
+            (0..30).find_map(|seed| tables.rank_moves(&random_ending(&name[..4], seed)).err())
+        };
+        for length in (0..whole.len()).step_by(16) {
+            let error = first_error(&whole[..length]).unwrap();
+            assert!(error.kind() == ErrorKind::Damaged && error.path() == Some(&path), "{error}");
+        }
+        assert!(first_error(&original("KQvK.rtbw")).is_some());
+        let noticed = (0..400).filter(|_| {
+            let mut bytes = whole.clone();
+            bytes[random.usize(..200)] = random.u8(..);
+            first_error(&bytes)
+                .inspect(|error| assert_eq!(error.kind(), ErrorKind::Damaged))
+                .is_some()
+        });
+        assert!(noticed.count() > 40);
+        assert!(first_error(&whole).is_none());
+    }
+}

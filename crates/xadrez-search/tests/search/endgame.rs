@@ -1,0 +1,79 @@
+//! Tablebases at the root and inside the tree.
+
+use std::{fs, sync::Arc};
+
+use xadrez_board::{Color, Outcome, Score};
+use xadrez_draw::{History, Rules, Status};
+use xadrez_endgame::{Generator, Tablebase, Wdl};
+use xadrez_search::{Limits, Searcher};
+use xadrez_testkit::{random_ending, shared_path};
+
+use crate::support::{game, read, small_searcher};
+
+fn searcher_with(tablebase: Tablebase) -> (Searcher, Arc<Tablebase>) {
+    let (mut searcher, tablebase) = (small_searcher(), Arc::new(tablebase));
+    searcher.set_tablebase(Some(tablebase.clone()));
+    (searcher, tablebase)
+}
+
+#[test]
+fn generated_tables_give_mates_and_guide_the_tree() {
+    let folder = tempfile::tempdir().unwrap();
+    Generator::new(&folder).generate("KPvK".parse().unwrap()).unwrap();
+    let (mut searcher, _) = searcher_with(Tablebase::open(&folder));
+    let mut search = |fen| searcher.search(&game(fen, ""), &Limits::new().depth(3));
+    assert_eq!(search("7K/8/8/8/8/8/2k5/1R6 w - - 0 1").score(), Score::Mate(16));
+    assert_eq!(search("7K/8/8/8/8/8/2k5/1R6 w - - 70 60").score(), Score::Centipawns(0));
+    assert_eq!(search("k7/8/8/8/8/8/P7/K7 w - - 0 1").score(), Score::Centipawns(0));
+
+    let a_capture_away = "7k/8/8/8/8/8/Kp6/1R6 w - - 0 1";
+    let analysis = search(a_capture_away);
+    assert!(
+        analysis.score() > Score::Centipawns(19_000)
+            && analysis.tablebase_hits() > 0
+            && analysis.tablebase_error().is_none()
+    );
+
+    fs::write(folder.path().join("KRvK.xtb"), "damaged").unwrap();
+    let analysis = searcher_with(Tablebase::open(&folder))
+        .0
+        .search(&game(a_capture_away, ""), &Limits::new().depth(3));
+    assert!(analysis.best_move().is_some() && analysis.tablebase_error().is_some());
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn with_syzygy_even_a_shallow_search_beats_the_best_defence() {
+    let (mut searcher, tables) =
+        searcher_with(Tablebase::open_syzygy([shared_path("endgame/syzygy")]).unwrap());
+    let limits = Limits::new().depth(2);
+    let philidor = game("3k4/4r3/3K4/3B4/8/8/8/5R2 w - - 0 1", "");
+    let analysis = searcher.search(&philidor, &limits.clone().lines(3));
+    assert_eq!(analysis.best_move(), Some(read(philidor.position(), "Rf8")));
+    assert_eq!(analysis.lines()[1].score(), Score::Centipawns(0));
+
+    let starts = ["KBNvK", "KQvKR", "KRBvKR"]
+        .into_iter()
+        .flat_map(|ending| (0..25).map(move |seed| random_ending(ending, seed)));
+    for start in starts
+        .chain([*philidor.position()])
+        .filter(|start| tables.probe_wdl(start).unwrap() == Wdl::Win)
+    {
+        let (mut history, winner): (_, Color) = (History::new(start), start.turn());
+        let ending = loop {
+            if let Status::Over(ending) = history.status(Rules::Online) {
+                break ending;
+            }
+            let defence = tables.rank_moves(history.position()).unwrap()[0].0;
+            let is_winner = history.position().turn() == winner;
+            history
+                .play(if is_winner {
+                    searcher.search(&history, &limits).best_move().unwrap()
+                } else {
+                    defence
+                })
+                .unwrap();
+        };
+        assert_eq!(ending.outcome(), Outcome::Win(winner), "{start}");
+    }
+}
