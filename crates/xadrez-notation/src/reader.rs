@@ -103,6 +103,21 @@ impl MoveReader {
         self.read_slowly(position, text)
     }
 
+    /// As [`read`](Self::read) in the middle of a game, where descriptive notation names some pieces
+    /// by the side on which they began.
+    pub fn read_with_origins(
+        &self,
+        position: &Position,
+        origins: &Origins,
+        text: &str,
+    ) -> Result<Ply, MoveError> {
+        let Form::Descriptive(description) = self.parse(text)?.0 else {
+            return self.read(position, text);
+        };
+        let ply = description.resolve(position, origins)?;
+        self.check_spelling_in_game(position, Some(origins), ply, text).map(|()| ply)
+    }
+
     fn read_slowly(&self, position: &Position, text: &str) -> Result<Ply, MoveError> {
         let ply = self.parse(text)?.resolve(position)?;
         self.check_spelling(position, ply, text)?;
@@ -187,7 +202,9 @@ impl Spelling {
     pub fn find(&self, position: &Position) -> Option<Ply> {
         match self.0 {
             Form::Algebraic(pattern) => pattern.find(position),
-            Form::Descriptive(description) => description.resolve(position).ok(),
+            Form::Descriptive(description) => {
+                description.resolve(position, &Origins::new(position)).ok()
+            }
         }
     }
 
@@ -198,7 +215,9 @@ impl Spelling {
             Form::Algebraic(pattern) => {
                 pattern.find(position).ok_or_else(|| pattern.explain(position))
             }
-            Form::Descriptive(description) => description.resolve(position),
+            Form::Descriptive(description) => {
+                description.resolve(position, &Origins::new(position))
+            }
         }
     }
 

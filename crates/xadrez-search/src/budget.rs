@@ -11,14 +11,14 @@ use std::{
 use crate::{Control, Limits, limits::Clock};
 
 /// Kept on the clock against a stalled process or a slow link.
-const RESERVE: Duration = Duration::from_millis(400);
+const RESERVE: Duration = Duration::from_millis(600);
 /// The clock is spread as if this many moves were left.
 const HORIZON: u32 = 22;
 
 /// The time that a usual move should take, and the most that any may.
 fn share(clock: Clock) -> (Duration, Duration) {
     let year = Duration::from_secs(365 * 24 * 3600);
-    let usable = (clock.remaining - RESERVE.min(clock.remaining / 2)).min(year);
+    let usable = (clock.remaining - RESERVE.min(clock.remaining / 8 * 7)).min(year);
     let moves = clock.moves_to_go.filter(|&moves| moves > 0).unwrap_or(HORIZON).min(HORIZON);
     let usual = usable / (moves + 1) + clock.increment.min(year) * 2 / 3;
     let usual = usual.min(usable / (moves + 1).min(6));

@@ -5,10 +5,12 @@ pub mod games;
 pub mod input;
 pub mod lines;
 pub mod output;
+pub mod picture;
 pub mod report;
 pub mod standings;
 pub mod tag_filter;
 pub mod time;
+pub mod tour;
 
 use std::{num::NonZeroUsize, thread};
 

@@ -69,6 +69,38 @@ impl Lines {
         })
     }
 
+    /// Has `answer` deal with the words of the command line as one question, or without any with each
+    /// line of standard input that is not blank. The faults that it returns are reported.
+    pub fn each_question(
+        words: &[String],
+        report: &mut Report,
+        mut answer: impl FnMut(
+            Result<&str, LineFault>,
+            &mut Report,
+        ) -> anyhow::Result<Option<LineFault>>,
+    ) -> anyhow::Result<()> {
+        if !words.is_empty() && words != ["-"] {
+            let question = words.join(" ");
+            if let Some(fault) = answer(Ok(&question), report)? {
+                report.say(
+                    Status::BadInput,
+                    format_args!("<argument>:1:{}: {}", fault.column(&question), fault.cause),
+                );
+            }
+            return Ok(());
+        }
+        let mut lines = Self::open("-".as_ref(), None)?;
+        while let Some(line) = lines.next_line()? {
+            let fault = match line {
+                Ok(question) if question.trim().is_empty() => None,
+                Ok(question) => answer(Ok(&question), report)?,
+                Err(fault) => answer(Err(fault), report)?,
+            };
+            fault.inspect(|fault| lines.report(report, fault));
+        }
+        Ok(())
+    }
+
     /// The next line, or the fault that it is too long.
     pub fn next_line(&mut self) -> anyhow::Result<Option<Result<String, LineFault>>> {
         if !self.read_line().with_context(|| format!("cannot read {}", self.name))? {

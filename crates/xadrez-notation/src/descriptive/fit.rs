@@ -160,15 +160,14 @@ impl Description {
     }
 
     /// The best fit for a move that stands alone.
-    pub(crate) fn resolve(self, position: &Position) -> Result<Ply, MoveError> {
-        let origins = Origins::new(position);
+    pub(crate) fn resolve(self, position: &Position, origins: &Origins) -> Result<Ply, MoveError> {
         let least = self
-            .fits(position, &origins)
+            .fits(position, origins)
             .map(|fit| fit.cost)
             .min()
             .ok_or_else(|| self.explain(position))?;
         let mut best = self
-            .fits(position, &origins)
+            .fits(position, origins)
             .filter(|fit| fit.cost == least)
             .map(|fit| fit.mv)
             .peekable();

@@ -25,6 +25,13 @@ impl Origins {
         }))
     }
 
+    /// The origins after some plies from a position.
+    pub fn after(start: &Position, plies: impl IntoIterator<Item = Ply>) -> Self {
+        let mut origins = Self::new(start);
+        plies.into_iter().for_each(|ply| origins.advance(ply));
+        origins
+    }
+
     /// Follows the pieces through a legal ply.
     pub fn advance(&mut self, ply: Ply) {
         let Ply::Move(mv) = ply else { return };

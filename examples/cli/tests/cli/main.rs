@@ -6,5 +6,7 @@ mod engine;
 mod judge;
 mod matches;
 mod perft;
+mod pictures;
+mod play;
 mod shared_data;
 mod support;

@@ -10,6 +10,9 @@ pub(crate) const ENGINE: &str = env!("CARGO_BIN_EXE_xadrez-engine");
 pub(crate) const JUDGE: &str = env!("CARGO_BIN_EXE_xadrez-judge");
 pub(crate) const MATCH: &str = env!("CARGO_BIN_EXE_xadrez-match");
 pub(crate) const PERFT: &str = env!("CARGO_BIN_EXE_xadrez-perft");
+pub(crate) const DIAGRAM: &str = env!("CARGO_BIN_EXE_xadrez-diagram");
+pub(crate) const PLAY: &str = env!("CARGO_BIN_EXE_xadrez-play");
+pub(crate) const TOUR: &str = env!("CARGO_BIN_EXE_xadrez-tour");
 pub(crate) const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/samples/rook-and-bishop.pgn");
 
 #[derive(Debug)]

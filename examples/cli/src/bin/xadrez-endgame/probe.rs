@@ -9,7 +9,7 @@ use serde_json::json;
 use xadrez_board::{Move, Outcome, Position, Setup};
 use xadrez_cli::{
     lines::{LineFault, Lines},
-    report::{Report, Status},
+    report::Report,
 };
 use xadrez_endgame::{Error, ErrorKind, Tablebase, Value, Wdl};
 use xadrez_notation::MoveWriter;
@@ -112,27 +112,7 @@ impl Questions {
             }
             anyhow::Ok(Some(fault))
         };
-
-        if !self.fen.is_empty() && self.fen != ["-"] {
-            let fen = self.fen.join(" ");
-            if let Some(fault) = answer(Ok(&fen), report)? {
-                report.say(
-                    Status::BadInput,
-                    format_args!("<argument>:1:{}: {}", fault.column(&fen), fault.cause),
-                );
-            }
-            return Ok(());
-        }
-        let mut lines = Lines::open("-".as_ref(), None)?;
-        while let Some(line) = lines.next_line()? {
-            let fault = match line {
-                Ok(fen) if fen.trim().is_empty() => None,
-                Ok(fen) => answer(Ok(&fen), report)?,
-                Err(fault) => answer(Err(fault), report)?,
-            };
-            fault.inspect(|fault| lines.report(report, fault));
-        }
-        Ok(())
+        Lines::each_question(&self.fen, report, answer)
     }
 
     pub(crate) fn probe(

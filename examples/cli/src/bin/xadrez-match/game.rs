@@ -7,13 +7,15 @@ use std::{
 
 use anyhow::{Context, bail};
 use xadrez_board::{Color, Outcome, Score};
-use xadrez_cli::time::{TimeControl, seconds};
+use xadrez_cli::time::seconds;
 use xadrez_draw::{Budget, History, Rules, Status};
 use xadrez_pgn::{Evaluation, Game};
 use xadrez_protocol::{Engine, EngineErrorKind, Go};
+use xadrez_table::{Clock, TimeControl};
 
 use crate::{IS_OVER, player::Player};
 
+const USUAL_CONTROL: &str = "10+0.1";
 /// An engine that is this late is taken to hang, and is killed.
 const GRACE: Duration = Duration::from_secs(1);
 /// The same, for a search without a limit of time.
@@ -60,6 +62,7 @@ struct Board {
     /// Each engine move's score for White, if the engine gave one.
     scores: Vec<Option<Score>>,
     go: Go,
+    clocks: Option<[Clock; 2]>,
 }
 
 impl Board {
@@ -89,17 +92,17 @@ impl Board {
     }
 
     /// Has the engine move, and returns the end of the game if that is what comes of it.
-    fn take_turn(
-        &mut self,
-        engine: &mut Engine,
-        control: Option<TimeControl>,
-    ) -> anyhow::Result<Option<End>> {
+    fn take_turn(&mut self, engine: &mut Engine) -> anyhow::Result<Option<End>> {
         let side = self.history.position().turn();
-        let made = (self.scores.len() / 2) as u32;
-        self.go.moves_to_go =
-            control.and_then(|control| control.moves).map(|moves| moves.get() - made % moves);
-        let clock = self.go.clocks[side.index()];
-        let patience = clock.or(self.go.move_time).map_or(LONGEST_SEARCH, |time| time + GRACE);
+        let clock = self.clocks.map(|clocks| clocks[side.index()]);
+        if let Some(clocks) = self.clocks {
+            self.go.clocks = clocks.map(|clock| Some(clock.time_to_flag()));
+            self.go.increments = clocks.map(|clock| Some(clock.increment() + clock.delay()));
+            self.go.moves_to_go = clocks[side.index()].moves_to_go();
+        }
+        let patience = self.go.clocks[side.index()]
+            .or(self.go.move_time)
+            .map_or(LONGEST_SEARCH, |time| time + GRACE);
         let moves: Vec<_> = self.history.moves().iter().copied().flatten().collect();
 
         let (started, mut evaluation) = (Instant::now(), None);
@@ -115,13 +118,15 @@ impl Board {
                 evaluation = Some(Evaluation { score, depth: info.depth });
             }
         });
-        let left = clock.map(|clock| clock.checked_sub(started.elapsed()));
+        let clock = clock.map(|clock| clock.run(started.elapsed()));
 
         let loss = |kind, reason, offender| {
             Some(End { outcome: Outcome::Win(!side), kind, reason, offender })
         };
         let mv = match answer {
-            Ok(_) if left == Some(None) => return Ok(Some(self.flag_fall(side))),
+            Ok(_) if clock.is_some_and(|clock| clock.time_to_flag().is_zero()) => {
+                return Ok(Some(self.flag_fall(side)));
+            }
             Ok(Some(mv)) => mv,
             Ok(None) => return Ok(loss("normal", format!("{side} resigns"), None)),
             Err(error) => {
@@ -135,9 +140,10 @@ impl Board {
                 });
             }
         };
-        self.go.clocks[side.index()] = left.flatten().zip(control).map(|(left, control)| {
-            left + control.increment + control.base * u32::from(self.go.moves_to_go == Some(1))
-        });
+        let clock = clock.map(Clock::press);
+        if let Some((clocks, clock)) = self.clocks.as_mut().zip(clock) {
+            clocks[side.index()] = clock;
+        }
         self.history.play(mv)?;
         self.scores.push(evaluation.map(|evaluation| evaluation.score));
         let mut cursor = self.record.cursor_mut();
@@ -145,7 +151,7 @@ impl Board {
         cursor.play(mv)?;
         cursor.set_evaluation(evaluation);
         cursor.set_clock(
-            self.go.clocks[side.index()].map(|left| Duration::from_millis(left.as_millis() as u64)),
+            clock.map(|clock| Duration::from_millis(clock.remaining().as_millis() as u64)),
         );
         Ok(None)
     }
@@ -155,12 +161,7 @@ impl Conditions {
     fn control(&self) -> Option<TimeControl> {
         let has_other_limit =
             self.move_time.is_some() || self.nodes.is_some() || self.depth.is_some();
-        let usual = TimeControl {
-            moves: None,
-            base: Duration::from_secs(10),
-            increment: Duration::from_millis(100),
-        };
-        self.tc.or((!has_other_limit).then_some(usual))
+        self.tc.or(USUAL_CONTROL.parse().ok().filter(|_| !has_other_limit))
     }
 
     /// Plays a game, White's player first; `None` if the match ends before it does.
@@ -171,13 +172,17 @@ impl Conditions {
         round: usize,
     ) -> anyhow::Result<Option<Played>> {
         let (control, mut go) = (self.control(), Go::default());
-        go.clocks = [control.map(|control| control.base); 2];
-        go.increments = [control.map(|control| control.increment); 2];
         (go.move_time, go.nodes, go.depth) = (self.move_time, self.nodes, self.depth);
         let mut record = Game::from_position(*opening.start());
         let mut cursor = record.cursor_mut();
         opening.moves().iter().flatten().try_for_each(|&mv| cursor.play(mv).map(drop))?;
-        let mut board = Board { history: opening.clone(), record, scores: Vec::new(), go };
+        let mut board = Board {
+            history: opening.clone(),
+            record,
+            scores: Vec::new(),
+            go,
+            clocks: control.map(|control| [Clock::new(control); 2]),
+        };
 
         let names = players.each_ref().map(|player| &player.entrant.name);
         let [white, black] = players.map(Player::ready);
@@ -203,8 +208,7 @@ impl Conditions {
                     offender: None,
                 };
             }
-            let end =
-                board.take_turn(engines[side], control).with_context(|| names[side].clone())?;
+            let end = board.take_turn(engines[side]).with_context(|| names[side].clone())?;
             if IS_OVER.load(Relaxed) {
                 return Ok(None);
             } else if let Some(end) = end {

@@ -1,0 +1,25 @@
+//! A position as a picture: ASCII, Unicode with or without colour, or SVG that needs no font.
+//!
+//! ```
+//! use xadrez_board::{Position, Square};
+//! use xadrez_diagram::{Diagram, Tint};
+//!
+//! let position: Position = "3k4/4r3/3K4/3B4/8/8/8/5R2 w - - 0 1".parse()?;
+//! let diagram = Diagram::of(&position).arrow(Square::F1, Square::F8, Tint::Green);
+//! assert!(diagram.ascii().to_string().starts_with("8  .  .  .  k  .  .  .  .\n"));
+//! assert!(diagram.svg().to_string().starts_with("<svg "));
+//! # Ok::<(), xadrez_board::FenError>(())
+//! ```
+//!
+//! The crate needs `alloc` but not `std`.
+#![no_std]
+
+extern crate alloc;
+
+mod diagram;
+mod shapes;
+mod svg;
+mod text;
+
+pub use diagram::{Diagram, Tint};
+pub use svg::piece_svg;

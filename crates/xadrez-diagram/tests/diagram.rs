@@ -1,0 +1,77 @@
+//! Diagrams in each form.
+
+use xadrez_board::{Board, Color, Position, Square::*};
+use xadrez_diagram::{Diagram, Tint, piece_svg};
+use xadrez_testkit::random_position;
+
+fn sample() -> Diagram {
+    let position: Position = "3k1R2/4r3/3K4/3B4/8/8/8/8 b - - 1 1".parse().unwrap();
+    Diagram::of(&position).last_move(F1, F8).mark(E8, Tint::Red).arrow(E7, E8, Tint::Green)
+}
+
+#[test]
+fn ascii_shows_everything() {
+    let expected = "\
+1  .  . [.] .  .  .  .  .
+2  .  .  .  .  .  .  .  .
+3  .  .  .  .  .  .  .  .
+4  .  .  .  .  .  .  .  .
+5  .  .  .  .  B  .  .  .
+6  .  .  .  .  K  .  .  .
+7  .  .  .  r  .  .  .  .
+8  .  . [R](.)!k! .  .  .
+   h  g  f  e  d  c  b  a
+e7 -> e8 (green)
+";
+    assert_eq!(sample().bottom(Color::Black).ascii().to_string(), expected);
+    assert!(
+        sample().coordinates(false).unicode().to_string().starts_with(" ·  ·  · !♚!(·)[♖] ·  ·\n")
+    );
+    assert!(
+        Diagram::new(Board::EMPTY)
+            .route([B8, A8, B8])
+            .ascii()
+            .to_string()
+            .starts_with("8  2  1  .")
+    );
+}
+
+#[test]
+fn colour_never_leaks_past_a_line() {
+    let text = sample().ansi().to_string();
+    assert!(text.lines().take(8).all(|line| line.ends_with("\x1b[0m")));
+    assert!(text.contains("48;5;167;38;5;16m ♚") && text.contains("38;5;231m ♚"));
+}
+
+#[test]
+fn svg_is_well_formed_and_has_each_piece_on_its_square() {
+    for (position, bottom) in (0..50).map(random_position).zip(Color::ALL.into_iter().cycle()) {
+        let svg = Diagram::of(&position)
+            .bottom(bottom)
+            .arrow(A1, A1, Tint::Blue)
+            .arrow(H8, A2, Tint::Red)
+            .route([A1, B3])
+            .svg()
+            .to_string();
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        assert!(!svg.contains("<text") && !svg.contains("NaN"));
+        assert_eq!(
+            document.descendants().filter(|node| node.has_tag_name("g")).count(),
+            position.board().occupied().len()
+        );
+        for (square, piece) in position.board().pieces() {
+            let (file, rank) = (square.file().index(), square.rank().index());
+            let (x, y) = if bottom == Color::White { (file, 7 - rank) } else { (7 - file, rank) };
+            let alone = piece_svg(piece).to_string();
+            assert!(
+                svg.contains(
+                    &alone
+                        .lines()
+                        .nth(1)
+                        .unwrap()
+                        .replace("(0 0)", &format!("({} {})", 100 * x, 100 * y))
+                )
+            );
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! A table's game as PGN.
+
+use alloc::string::ToString;
+use core::time::Duration;
+
+use xadrez_pgn::Game;
+
+use crate::{Cause, Phase, Table};
+
+impl Table {
+    /// The present game or the last, with the time of each move, the result and its reason. The
+    /// players' names, the event and the date are for you to add.
+    pub fn to_pgn(&self) -> Game {
+        let mut game = Game::from_position(self.settings().start);
+        let mut cursor = game.cursor_mut();
+        let rounded =
+            |time: Duration| Duration::new(time.as_secs(), time.subsec_millis() * 1_000_000);
+        for (&mv, time) in self.history().moves().iter().flatten().zip(self.move_times()) {
+            // The moves were legal when they were played.
+            _ = cursor.play(mv);
+            cursor.set_clock(time.remaining.map(rounded));
+            cursor.set_elapsed(time.remaining.map(|_| rounded(time.spent)));
+        }
+
+        let control =
+            self.settings().time_control.map_or("-".into(), |control| control.to_string());
+        let mut tags = alloc::vec![("TimeControl", control)];
+        if let Phase::Over(end) = self.phase() {
+            cursor.add_comment(&end.to_string());
+            game.set_outcome(Some(end.outcome));
+            let termination = match end.cause {
+                Cause::Time(_) => "time forfeit",
+                Cause::Forfeit(_) => "abandoned",
+                _ => "normal",
+            };
+            tags.push(("Termination", termination.into()));
+            let names = [["WhiteElo", "WhiteRatingDiff"], ["BlackElo", "BlackRatingDiff"]];
+            for (([rating, difference], player), change) in
+                names.into_iter().zip(end.players).zip(end.rating_changes.into_iter().flatten())
+            {
+                tags.extend([
+                    (rating, player.rating.to_string()),
+                    (difference, alloc::format!("{change:+}")),
+                ]);
+            }
+        }
+        for (name, value) in tags {
+            _ = game.tags_mut().insert(name, &value);
+        }
+        game
+    }
+}

@@ -1,0 +1,123 @@
+//! Keeping games on disk.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use anyhow::{Context, ensure};
+use etcetera::BaseStrategy;
+use indicatif::ProgressBar;
+use xadrez_cli::{input::Input, output::Output};
+use xadrez_pgn::Reader;
+
+use crate::{
+    game::{Game, Terms},
+    screen::say,
+};
+
+pub(crate) fn write(game: &Game, path: &Path) -> anyhow::Result<()> {
+    let mut file = Output::create(Some(path))?;
+    file.write(format!("{}\n", game.to_pgn().to_string().trim_end()).as_bytes())?;
+    file.finish(true)
+}
+
+/// Gives each game a file of its own, named by the time.
+pub(crate) struct Autosave {
+    folder: PathBuf,
+    file: Option<PathBuf>,
+    has_failed: bool,
+    /// What to say on leaving: where the game is, or the game itself if it could not be saved.
+    pub(crate) farewell: Arc<Mutex<String>>,
+}
+
+impl Autosave {
+    pub(crate) fn new(folder: Option<PathBuf>) -> anyhow::Result<Self> {
+        let usual = || {
+            Some(
+                etcetera::base_strategy::choose_native_strategy()
+                    .ok()?
+                    .data_dir()
+                    .join("xadrez")
+                    .join("games"),
+            )
+        };
+        let folder =
+            folder.or_else(usual).context("there is no data folder; name one with --games")?;
+        Ok(Self {
+            folder,
+            file: None,
+            has_failed: false,
+            farewell: Arc::new(Mutex::new("Goodbye.".into())),
+        })
+    }
+
+    pub(crate) fn begin_another(&mut self) {
+        self.file = None;
+    }
+
+    pub(crate) fn store(&mut self, game: &Game) -> anyhow::Result<()> {
+        if game.plies().is_empty() && self.file.is_none() {
+            return Ok(());
+        }
+        let mut farewell = self.farewell.lock().unwrap_or_else(PoisonError::into_inner);
+        let name = || format!("{}.pgn", jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S-%6f"));
+        let path = self.file.get_or_insert_with(|| self.folder.join(name()));
+        let saved =
+            fs::create_dir_all(&self.folder).map_err(Into::into).and_then(|()| write(game, path));
+        *farewell = match &saved {
+            Ok(()) if game.outcome().is_some() => format!("The game is in {}.", path.display()),
+            Ok(()) => {
+                format!("The game is in {}. Go on with it by xadrez-play --resume.", path.display())
+            }
+            Err(_) => format!("The game could not be saved, so here it is:\n\n{}", game.to_pgn()),
+        };
+        if let Err(error) = saved
+            && !std::mem::replace(&mut self.has_failed, true)
+        {
+            say(format_args!(
+                "warning: the game is not being saved in {}: {error:#}",
+                self.folder.display()
+            ))?;
+        }
+        Ok(())
+    }
+
+    fn latest(&self) -> Option<PathBuf> {
+        let files = self
+            .folder
+            .read_dir()
+            .ok()?
+            .flatten()
+            .filter(|file| file.path().extension().is_some_and(|kind| kind == "pgn"));
+        files
+            .map(|file| (file.metadata().and_then(|data| data.modified()).ok(), file.path()))
+            .max()
+            .map(|(_, path)| path)
+    }
+
+    /// The first game of a file, or the latest that was played. Only an unfinished latest is written over later.
+    pub(crate) fn load(&mut self, named: Option<PathBuf>, terms: Terms) -> anyhow::Result<Game> {
+        let path = named
+            .clone()
+            .or_else(|| self.latest())
+            .with_context(|| format!("there is no game in {}", self.folder.display()))?;
+        let read = || {
+            ensure!(path.metadata()?.is_file(), "it is not a file");
+            let record = Reader::new(Input::open(&path)?.unpacked(&ProgressBar::hidden())?)
+                .games()
+                .next()
+                .context("it holds no game")??;
+            anyhow::Ok((Game::from_pgn(&record, usize::MAX, terms)?, record.outcome()))
+        };
+        let (game, outcome) = read().with_context(|| format!("cannot load {}", path.display()))?;
+        if let Some(outcome) = outcome.filter(|_| game.outcome().is_none()) {
+            say(format_args!(
+                "That game ended {outcome}. You can play on from its last position."
+            ))?;
+        }
+        self.file = (named.is_none() && outcome.is_none()).then_some(path);
+        Ok(game)
+    }
+}

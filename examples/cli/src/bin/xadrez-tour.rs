@@ -1,0 +1,115 @@
+//! Walks a knight over the whole board.
+
+use std::{process::ExitCode, thread, time::Duration};
+
+use clap::Parser;
+use xadrez_board::{Board, Color, Role, Square};
+use xadrez_cli::{
+    output::Output,
+    picture::{PictureArgs, is_screen},
+    report::{Report, Status},
+    time::seconds,
+    tour,
+};
+use xadrez_diagram::Diagram;
+
+const EXAMPLES: &str = "Examples:
+  xadrez-tour a1 --to h1
+  xadrez-tour e4 --closed -o tour.svg
+  xadrez-tour a1 --greedy --animate";
+
+/// Walk a knight over all 64 squares, each once.
+#[derive(Parser)]
+#[command(name = "xadrez-tour", version, after_help = EXAMPLES)]
+struct Args {
+    /// Where it starts
+    #[arg(value_parser = square)]
+    square: Square,
+    /// Where it must end
+    #[arg(long, value_name = "SQUARE", value_parser = square)]
+    to: Option<Square>,
+    /// End a knight's move from the start
+    #[arg(long)]
+    closed: bool,
+    /// Always take the first free square, as a beginner does, and get stuck
+    #[arg(long, conflicts_with_all = ["to", "closed"])]
+    greedy: bool,
+    /// Print the squares in order, as JSON
+    #[arg(long, conflicts_with_all = ["style", "animate"])]
+    json: bool,
+    /// Show it step by step, so many seconds apart
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, num_args = 0..=1, require_equals = true, default_missing_value = "0.2", conflicts_with = "output")]
+    animate: Option<Duration>,
+    #[command(flatten)]
+    picture: PictureArgs,
+}
+
+fn square(name: &str) -> Result<Square, xadrez_board::ParseNameError> {
+    name.to_lowercase().parse()
+}
+
+impl Args {
+    /// The squares, or why there are none.
+    fn walk(&self) -> Result<Vec<Square>, String> {
+        let from = self.square;
+        match self.to {
+            _ if self.greedy => Ok(tour::greedy(from)),
+            Some(to) if self.closed && to == from => Ok(tour::closed(from)),
+            Some(to) if self.closed && !xadrez_board::attacks::knight(from).contains(to) => {
+                Err(format!(
+                    "no closed tour leads from {from} to {to}: they are not a knight's move apart"
+                ))
+            }
+            Some(to) => tour::between(from, to).map_err(|error| error.to_string()),
+            None => Ok(if self.closed { tour::closed(from) } else { tour::open(from) }),
+        }
+    }
+
+    fn show(&self, squares: &[Square], output: &mut Output) -> anyhow::Result<()> {
+        if self.json {
+            let names: Vec<_> = squares.iter().map(Square::to_string).collect();
+            return Ok(output.write(format!("{}\n", serde_json::to_string(&names)?).as_bytes())?);
+        }
+        if let Some(pause) = self.animate {
+            for (step, &knight) in squares.iter().enumerate() {
+                let board = Board::from_iter([(knight, Role::Knight.of(Color::White))]);
+                let frame =
+                    self.picture.draw(&Diagram::new(board).route(squares[..=step].iter().copied()));
+                output.write(frame.as_bytes())?;
+                thread::sleep(pause);
+                // On a screen, the next frame is written over this one.
+                let gap = if is_screen() {
+                    format!("\x1b[{}A\x1b[J", frame.lines().count())
+                } else {
+                    "\n".into()
+                };
+                output.write(gap.as_bytes())?;
+            }
+        }
+        let route = squares.iter().copied().chain(self.closed.then_some(self.square));
+        Ok(output.write(self.picture.draw(&Diagram::new(Board::EMPTY).route(route)).as_bytes())?)
+    }
+}
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    Report::run(|report| {
+        let squares = match args.walk() {
+            Ok(squares) => squares,
+            Err(reason) => {
+                report.say(Status::BadInput, reason);
+                return Ok(());
+            }
+        };
+        let mut output = Output::create(args.picture.output.as_deref())?;
+        args.show(&squares, &mut output)?;
+        output.finish(true)?;
+        if let Some(last) = squares.last().filter(|_| squares.len() < 64) {
+            report.say(
+                Status::Good,
+                format_args!("a dead end on {last}, after {} of the 64 squares", squares.len()),
+            );
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,75 @@
+//! Choosing the form of a diagram.
+
+use std::{
+    env,
+    io::{self, IsTerminal},
+    path::Path,
+};
+
+use xadrez_diagram::Diagram;
+
+/// A form of diagram.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Style {
+    /// Letters
+    Ascii,
+    /// Figurines
+    Unicode,
+    /// Figurines on coloured squares
+    #[value(alias = "colour")]
+    Color,
+    /// An image
+    Svg,
+}
+
+/// Whether standard output is a terminal that takes escape sequences.
+pub fn is_screen() -> bool {
+    io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+impl Style {
+    /// The style that suits an output: SVG for a file so named, colour for a terminal, and else ASCII.
+    pub fn suiting(path: Option<&Path>) -> Self {
+        match path.filter(|&path| path != "-") {
+            Some(path)
+                if path
+                    .extension()
+                    .is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) =>
+            {
+                Self::Svg
+            }
+            None if is_screen() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) => {
+                Self::Color
+            }
+            _ => Self::Ascii,
+        }
+    }
+
+    /// The diagram in this style.
+    pub fn draw(self, diagram: &Diagram) -> String {
+        match self {
+            Self::Ascii => diagram.ascii().to_string(),
+            Self::Unicode => diagram.unicode().to_string(),
+            Self::Color => diagram.ansi().to_string(),
+            Self::Svg => diagram.svg().to_string(),
+        }
+    }
+}
+
+/// Where a diagram goes, and in what form.
+#[derive(Debug, clap::Args)]
+pub struct PictureArgs {
+    /// The form [default: svg for FILE.svg, color on a terminal, else ascii]
+    #[arg(long)]
+    pub style: Option<Style>,
+    /// Write to a file
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<std::path::PathBuf>,
+}
+
+impl PictureArgs {
+    /// The diagram in the form that was asked for, or that suits the output.
+    pub fn draw(&self, diagram: &Diagram) -> String {
+        self.style.unwrap_or_else(|| Style::suiting(self.output.as_deref())).draw(diagram)
+    }
+}
