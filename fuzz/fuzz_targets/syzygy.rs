@@ -5,10 +5,12 @@ use std::{fs, sync::LazyLock};
 use xadrez_board::Position;
 use xadrez_endgame::{ErrorKind, Tablebase};
 
-const ENDINGS: [&str; 8] = ["KRvK", "KPvK", "KNNvK", "KBvKB", "KPvKP", "KPPvK", "KRBvKR", "KRPPvKPP"];
+const ENDINGS: [&str; 8] =
+    ["KRvK", "KPvK", "KNNvK", "KBvKB", "KPvKP", "KPPvK", "KRBvKR", "KRPPvKPP"];
 
-static POSITIONS: LazyLock<[Vec<Position>; 8]> =
-    LazyLock::new(|| ENDINGS.map(|ending| (0..12).map(|seed| xadrez_testkit::random_ending(ending, seed)).collect()));
+static POSITIONS: LazyLock<[Vec<Position>; 8]> = LazyLock::new(|| {
+    ENDINGS.map(|ending| (0..12).map(|seed| xadrez_testkit::random_ending(ending, seed)).collect())
+});
 
 /// A WDL file in which the side to move always wins, so that the DTZ file is read.
 fn all_won(dtz: &[u8], ending: &str) -> Option<Vec<u8>> {

@@ -5,7 +5,7 @@ use xadrez_endgame::{ErrorKind, Statistics, Tablebase};
 
 const TABLE: &[u8] = include_bytes!("../../crates/xadrez-endgame/tests/fixtures/KQvK.xtb");
 const HEADER: usize = 20;
-const BLOCKS: usize = 40;
+const BLOCKS: usize = 60;
 const TRAILER: usize = 6 * BLOCKS + 4128 + 4;
 
 /// No fuzzer guesses a checksum.
@@ -31,8 +31,11 @@ libfuzzer_sys::fuzz_target!(|changes: &[u8]| {
 
     let statistics = Statistics::read(&folder, "KQvK".parse().unwrap());
     let position = xadrez_testkit::random_ending("KQvK", changes.len() as u64);
-    let line = Tablebase::open(&folder).best_line(&position);
+    let tables = Tablebase::open(&folder);
+    let line = tables.probe_wdl(&position).and_then(|_| tables.best_line(&position));
     for result in [statistics.map(|totals| _ = totals.results(Color::White)), line.map(drop)] {
-        assert!(result.err().is_none_or(|error| file != TABLE && error.kind() == ErrorKind::Damaged));
+        assert!(
+            result.err().is_none_or(|error| file != TABLE && error.kind() == ErrorKind::Damaged)
+        );
     }
 });

@@ -274,12 +274,7 @@ fn who_may_sit_and_watch() {
 #[cfg(feature = "serde")]
 #[test]
 fn a_table_of_version_1_opens_and_a_forged_one_does_not() {
-    let stored = r#"{"version":1,"host":{"id":0,"rating":1500},"side":"white","settings":{"time_control":"60+1"},"log":[
-        {"time":{"secs":1,"nanos":0},"action":[1,{"sit":{"rating":1700}}]},
-        {"time":{"secs":2,"nanos":0},"action":[1,"start"]},
-        {"time":{"secs":2,"nanos":0},"action":[0,"start"]},
-        {"time":{"secs":5,"nanos":0},"action":[0,{"move":"Pe2e4"}]},
-        {"time":{"secs":65,"nanos":0},"action":null}]}"#;
+    let stored = include_str!("fixtures/version-1.json");
     let scene = Scene { table: serde_json::from_str(stored).unwrap(), now: Duration::MAX };
     assert_eq!(
         (scene.clocks(), scene.end()),

@@ -6,8 +6,8 @@ use super::geometry;
 use crate::{
     Error, Wdl,
     own::{
-        reader::{Entry, Reader},
-        table::{DRAWN, Metric},
+        reader::Reader,
+        table::{DRAWN, Metric, result_of_mate},
     },
     value::Value,
 };
@@ -20,12 +20,15 @@ impl Exit {
     pub(super) const NONE: Self = Self(i16::MIN);
     const IMMEDIATE: i16 = 1000;
 
+    /// The exit that leads to an entry of the distance to mate, or else of the result.
     #[inline(always)]
-    fn to(entry: Entry, metric: Metric) -> Self {
-        let wdl = -entry.wdl();
-        let plies = match metric {
-            Metric::Mate => i16::from(entry.mate) + 1,
-            Metric::Zeroing => Value::of_zeroing(wdl).dtz as i16,
+    fn to(entry: u8, metric: Metric) -> Self {
+        let (wdl, plies) = match metric {
+            Metric::Mate => (-result_of_mate(entry), i16::from(entry) + 1),
+            _ => {
+                let wdl = -Wdl::ALL[usize::from(entry) % Wdl::ALL.len()];
+                (wdl, Value::of_zeroing(wdl).dtz as i16)
+            }
         };
         Self(wdl.sign() as i16 * (Self::IMMEDIATE - plies))
     }
@@ -49,6 +52,7 @@ impl Exit {
 /// Finds the best exits of one row, for one side to move.
 pub(super) struct Search<'a> {
     pub(super) reader: Reader<'a>,
+    /// What is read after a move.
     pub(super) metric: Metric,
     /// Without the black king.
     pub(super) board: Board,
@@ -87,7 +91,7 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn offer(&self, best: &mut [Exit; 64], king: Square, entry: Entry) {
+    fn offer(&self, best: &mut [Exit; 64], king: Square, entry: u8) {
         best[king.index()] = best[king.index()].max(Exit::to(entry, self.metric));
     }
 
@@ -114,7 +118,9 @@ impl Search<'_> {
         } else if kings.is_empty() {
             return Ok(());
         }
-        self.reader.entries(&next, !self.side, kings, |king, entry| self.offer(best, king, entry))
+        self.reader.entries(&next, !self.side, kings, self.metric, |king, entry| {
+            self.offer(best, king, entry)
+        })
     }
 
     /// This is rare, and is left to the rules of the board.
@@ -124,7 +130,11 @@ impl Search<'_> {
         setup.board.set(king, Some(Role::King.of(Color::Black)));
         setup.turn = self.side;
         if let Ok(position) = setup.validate_relaxed() {
-            self.offer(best, king, Entry::of(self.reader.value(&position.play_unchecked(mv))?));
+            self.offer(
+                best,
+                king,
+                self.metric.entry(self.reader.value(&position.play_unchecked(mv))?),
+            );
         }
         Ok(())
     }
@@ -137,6 +147,6 @@ impl Search<'_> {
             return Ok(());
         }
         let offer = |_, entry| origins.into_iter().for_each(|king| self.offer(best, king, entry));
-        self.reader.entries(&next, Color::White, Bitboard::square(to), offer)
+        self.reader.entries(&next, Color::White, Bitboard::square(to), self.metric, offer)
     }
 }

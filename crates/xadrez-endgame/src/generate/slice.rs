@@ -10,7 +10,7 @@ use super::{
     solve::{Task, solve},
 };
 use crate::{
-    Error,
+    Error, Value, Wdl,
     own::{
         layout::Layout,
         reader::Reader,
@@ -22,8 +22,8 @@ use crate::{
 /// Progress through an analysis is in steps: some for the exits, one for each early ply, and some for packing.
 const EXIT_STEPS: usize = 20;
 const PLY_STEPS: usize = 40;
-const PACKING_STEPS: usize = 20;
-pub(super) const STEPS: usize = 2 * (EXIT_STEPS + PLY_STEPS + PACKING_STEPS);
+const PACKING_STEPS: usize = 15;
+pub(super) const STEPS: usize = 2 * (EXIT_STEPS + PLY_STEPS) + 3 * PACKING_STEPS;
 
 /// The slice's blocks in the order of the file, and its totals.
 pub(super) fn make(
@@ -41,48 +41,68 @@ pub(super) fn make(
         let board = layout.board(slice, part % layout.kings.len(), row);
         board.map_or(0, |board| geometry::legal(&board)[part / layout.kings.len()].0)
     };
-    let mut wanted: Vec<u64> = (0..rows).into_par_iter().with_min_len(4096).map(legal_in).collect();
-    let (legal, mut blocks, mut tally) = (wanted.clone(), Vec::new(), Tally::new());
-
-    for metric in [Metric::Mate, Metric::Zeroing] {
-        let (mut open, done) = (wanted.clone(), Cell::new(0));
+    let legal: Vec<u64> = (0..rows).into_par_iter().with_min_len(4096).map(legal_in).collect();
+    // Solves the positions that are wanted, and returns those that are drawn.
+    let analyse = |metric, entries: &mut [Row], wanted: &[u64]| {
+        let (mut open, done) = (wanted.to_vec(), Cell::new(0));
         let on_ply = |ply: u8| {
             let now = EXIT_STEPS + PLY_STEPS.min(ply.into());
             advance(now - done.replace(now));
         };
         solve(Task { layout, slice, reader, metric }, &legal, entries, &mut open, on_ply)?;
         on_ply(DRAWN);
-        if metric == Metric::Mate {
-            tally = count(layout, slice, entries, &wanted, &open);
-        }
-        let packed = (
-            entries.par_chunks_mut(BLOCK_ROWS),
-            wanted.par_chunks(BLOCK_ROWS),
-            open.par_chunks(BLOCK_ROWS),
-        )
-            .into_par_iter()
-            .map(|(block, wanted, drawn)| table::pack(complete(block, wanted, drawn)));
+        Ok::<_, Error>(open)
+    };
+    let mut blocks = Vec::new();
+    let mut pack = |entries: &mut [Row], wanted: &[u64]| {
+        let packed = entries.par_chunks_mut(BLOCK_ROWS).zip(wanted.par_chunks(BLOCK_ROWS));
+        let packed = packed.map(|(block, wanted)| table::pack(fill_gaps(block, wanted)));
         blocks.extend(packed.collect::<Result<Vec<_>, _>>().map_err(Error::io(path))?);
         advance(PACKING_STEPS);
-        // A draw has no distance to a capture or pawn move.
-        wanted.iter_mut().zip(open).for_each(|(wanted, drawn)| *wanted &= !drawn);
-    }
+        Ok::<_, Error>(())
+    };
+
+    let drawn = analyse(Metric::Mate, entries, &legal)?;
+    let tally = count(layout, slice, entries, &legal, &drawn);
+    let note_wins = |(row, &drawn): (&mut Row, &u64)| {
+        Bitboard(drawn).into_iter().for_each(|king| row[king.index()] = DRAWN);
+        row.iter().rfold(0, |odd, &plies| odd << 1 | u64::from(plies % 2))
+    };
+    let won: Vec<u64> =
+        entries.par_iter_mut().zip(&drawn).with_min_len(4096).map(note_wins).collect();
+    pack(entries, &legal)?;
+
+    // A draw has no distance to a capture or pawn move.
+    let decisive: Vec<_> = legal.iter().zip(drawn).map(|(legal, drawn)| legal & !drawn).collect();
+    analyse(Metric::Result, entries, &decisive)?;
+    pack(entries, &decisive)?;
+
+    (&mut *entries, &decisive, won).into_par_iter().with_min_len(4096).for_each(
+        |(row, &decisive, won)| {
+            let distances = std::mem::replace(row, [Metric::Result.entry(Value::DRAW); 64]);
+            for at in Bitboard(decisive).into_iter().map(|king| king.index()) {
+                let wdl = if won >> at & 1 == 1 { Wdl::Win } else { Wdl::Loss };
+                row[at] =
+                    Metric::Result.entry(Value::new(wdl, distances[at].into(), None).at_clock(0));
+            }
+        },
+    );
+    pack(entries, &legal)?;
     Ok((blocks, tally))
 }
 
-/// Marks the draws. Entries that no one will read repeat the one before, which packs well.
-fn complete<'a>(block: &'a mut [Row], wanted: &[u64], drawn: &[u64]) -> &'a [Row] {
+/// Entries that no one will read repeat the one before, which packs well.
+fn fill_gaps<'a>(block: &'a mut [Row], wanted: &[u64]) -> &'a [Row] {
     let mut last = DRAWN;
-    for ((row, &wanted), &drawn) in block.iter_mut().zip(wanted).zip(drawn) {
+    for (row, &wanted) in block.iter_mut().zip(wanted) {
         if wanted == 0 {
             *row = [last; 64];
             continue;
         }
-        for (at, entry) in row.iter_mut().enumerate() {
-            let value = if drawn >> at & 1 == 1 { DRAWN } else { *entry };
-            last = if wanted >> at & 1 == 1 { value } else { last };
-            *entry = last;
+        for at in Bitboard(!wanted).into_iter().map(|king| king.index()) {
+            row[at] = at.checked_sub(1).map_or(last, |before| row[before]);
         }
+        last = row[63];
     }
     block
 }

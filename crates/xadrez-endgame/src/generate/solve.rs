@@ -107,6 +107,7 @@ pub(super) struct Task<'a> {
     pub(super) layout: &'a Layout,
     pub(super) slice: usize,
     pub(super) reader: Reader<'a>,
+    /// What the exits are valued by: their distance to mate, or their result.
     pub(super) metric: Metric,
 }
 

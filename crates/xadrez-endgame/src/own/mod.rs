@@ -19,7 +19,7 @@ use crate::{Error, Material, error::Fault};
 
 pub(crate) const MAX_MEN: usize = 5;
 const EXTENSION: &str = "xtb";
-/// 32 MiB of blocks, which holds any ending of four men.
+/// 32 MiB of blocks.
 const CACHE_SLOTS: usize = 8192;
 
 /// The usual place for generated tables: `xadrez` in the user's cache folder, if there is one.

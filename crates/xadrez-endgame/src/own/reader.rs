@@ -5,9 +5,9 @@ use xadrez_board::{Bitboard, Board, Color, Position, Role, Square};
 use super::{
     Folder,
     layout::Place,
-    table::{DRAWN, Metric, Table},
+    table::{DRAWN, Metric, Table, result_of_mate},
 };
-use crate::{Error, Material, Value, Wdl, value::FIFTY_MOVES};
+use crate::{Error, Material, Value, Wdl, error::Fault};
 
 /// The tables of a folder, and perhaps the finished slices of one more.
 #[derive(Clone, Copy)]
@@ -16,38 +16,15 @@ pub(crate) struct Reader<'a> {
     pub(crate) draft: Option<&'a Table>,
 }
 
-/// A position's value in brief.
-#[derive(Clone, Copy)]
-pub(crate) struct Entry {
-    /// The entry of [`Metric::Mate`].
-    pub(crate) mate: u8,
-    pub(crate) is_spoilt: bool,
-}
-
-impl Entry {
-    const DRAW: Self = Self { mate: DRAWN, is_spoilt: false };
-
-    pub(crate) fn of(value: Value) -> Self {
-        Self {
-            mate: value.dtm.map_or(DRAWN, |plies| plies as u8),
-            is_spoilt: value.wdl.is_spoilt(),
+impl Metric {
+    /// The entry that stands for a value.
+    pub(crate) fn entry(self, value: Value) -> u8 {
+        match self {
+            Self::Mate => value.dtm.map_or(DRAWN, |plies| plies as u8),
+            Self::Zeroing => value.dtz as u8,
+            Self::Result => (value.wdl as i8 + 2) as u8,
         }
     }
-
-    #[inline(always)]
-    pub(crate) fn wdl(self) -> Wdl {
-        let wdl = match self.mate {
-            DRAWN => Wdl::Draw,
-            plies => [Wdl::Loss, Wdl::Win][usize::from(plies % 2)],
-        };
-        if self.is_spoilt { wdl.spoilt() } else { wdl }
-    }
-}
-
-/// Only so far from mate can the fifty-move rule matter.
-#[inline(always)]
-fn is_distant(mate: u8) -> bool {
-    mate != DRAWN && u32::from(mate) > FIFTY_MOVES
 }
 
 /// A table as a board with some material and side to move sees it.
@@ -66,27 +43,6 @@ impl View<'_> {
             self.table.block_of(place.slice, metric, self.turn, place.row),
             place.row,
         )
-    }
-
-    /// Reads the entries that differ only in the square of the second side's king.
-    #[inline(always)]
-    fn entries(
-        &self,
-        place: &Place,
-        kings: Bitboard,
-        mut take: impl FnMut(Square, Entry),
-    ) -> Result<(), Error> {
-        let (mates, mut zeroings) = (self.row(place, Metric::Mate)?, None);
-        for king in kings {
-            let at = place.symmetry.square(king) % 64;
-            if is_distant(mates[at]) && zeroings.is_none() {
-                zeroings = Some(self.row(place, Metric::Zeroing)?);
-            }
-            let is_spoilt = is_distant(mates[at])
-                && zeroings.as_ref().is_some_and(|row| u32::from(row[at]) > FIFTY_MOVES);
-            take(king, Entry { mate: mates[at], is_spoilt });
-        }
-        Ok(())
     }
 }
 
@@ -115,29 +71,36 @@ impl<'a> Reader<'a> {
         board: &Board,
         turn: Color,
         kings: Bitboard,
-        mut take: impl FnMut(Square, Entry),
+        metric: Metric,
+        mut take: impl FnMut(Square, u8),
     ) -> Result<(), Error> {
-        let white = board.by_piece(Role::King.of(Color::White));
-        let (Some(view), Some(white_king)) = (self.view(board, turn)?, white.first()) else {
-            kings.into_iter().for_each(|king| take(king, Entry::DRAW));
+        let white_king = board.by_piece(Role::King.of(Color::White)).first();
+        let (Some(view), Some(white_king)) = (self.view(board, turn)?, white_king) else {
+            kings.into_iter().for_each(|king| take(king, metric.entry(Value::DRAW)));
             return Ok(());
         };
-        let place = |king| view.table.layout.place(board, view.leader, king);
-        match view.leader {
-            Color::White => view.entries(&place(white_king), kings, take),
-            Color::Black => kings.into_iter().try_for_each(|king| {
-                view.entries(&place(king), white, |_, entry| take(king, entry))
-            }),
+        if view.leader == Color::White {
+            let place = view.table.layout.place(board, Color::White, white_king);
+            let row = view.row(&place, metric)?;
+            kings.into_iter().for_each(|king| take(king, row[place.symmetry.square(king)]));
+            return Ok(());
         }
+        for king in kings {
+            let place = view.table.layout.place(board, Color::Black, king);
+            take(king, view.row(&place, metric)?[place.symmetry.square(white_king)]);
+        }
+        Ok(())
     }
 
     pub(crate) fn wdl(self, position: &Position) -> Result<Wdl, Error> {
         if position.en_passant().is_some() {
             return Ok(self.value(position)?.wdl);
         }
-        let (mut wdl, king) = (Wdl::Draw, Bitboard::square(position.king(Color::Black)));
-        self.entries(position.board(), position.turn(), king, |_, entry| wdl = entry.wdl())?;
-        Ok(wdl)
+        let (mut wdl, king) = (None, position.king(Color::Black).into());
+        self.entries(position.board(), position.turn(), king, Metric::Result, |_, entry| {
+            wdl = Wdl::ALL.get(usize::from(entry))
+        })?;
+        wdl.copied().ok_or_else(|| Fault::Contradiction(Material::of(position.board())).into())
     }
 
     /// The value with a half-move clock of 0.
@@ -156,7 +119,7 @@ impl<'a> Reader<'a> {
             return Ok(Value::DRAW);
         }
         let dtz = view.row(&place, Metric::Zeroing)?[at].into();
-        Ok(Value::new(Entry { mate, is_spoilt: false }.wdl(), dtz, Some(mate.into())).at_clock(0))
+        Ok(Value::new(result_of_mate(mate), dtz, Some(mate.into())).at_clock(0))
     }
 
     /// The tables have no right to capture en passant. With one, the value follows from the entry

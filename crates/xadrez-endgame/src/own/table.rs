@@ -12,7 +12,7 @@ use zstd::bulk::{Compressor, Decompressor};
 
 use super::{layout::Layout, statistics::Tally};
 use crate::{
-    Error, Material,
+    Error, Material, Wdl,
     error::Fault,
     source::{Fields, Source},
 };
@@ -27,14 +27,26 @@ pub(crate) const BLOCK_ROWS: usize = 64;
 pub(crate) type Row = [u8; 64];
 pub(crate) type Block = [Row; BLOCK_ROWS];
 
-/// An entry of a drawn position. Any other is a number of plies, to mate odd for a win.
+/// The distance of a drawn position.
 pub(crate) const DRAWN: u8 = u8::MAX;
 
-/// What the entries count.
+/// What the entries are. A slice has all three, in this order.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Metric {
+    /// Plies to mate, odd for a win.
     Mate,
+    /// Plies to a capture, a pawn move or mate.
     Zeroing,
+    /// The place of the result in [`Wdl::ALL`]. It follows from the others, but unpacks far quicker.
+    Result,
+}
+
+const METRICS: usize = 3;
+
+/// The result that a distance to mate stands for, without the fifty-move rule.
+#[inline(always)]
+pub(crate) fn result_of_mate(plies: u8) -> Wdl {
+    if plies == DRAWN { Wdl::Draw } else { [Wdl::Loss, Wdl::Win][usize::from(plies % 2)] }
 }
 
 pub(crate) struct Table {
@@ -69,7 +81,7 @@ impl Table {
             _ => {}
         }
 
-        let blocks = 4 * layout.slices.len() * layout.slice_rows() / BLOCK_ROWS;
+        let blocks = 2 * METRICS * layout.slices.len() * layout.slice_rows() / BLOCK_ROWS;
         let length = blocks * INDEX_ENTRY_SIZE + Tally::SIZE;
         let start = source.size.saturating_sub(length as u64 + 4);
         let trailer = source.read(start, length + 4)?;
@@ -92,7 +104,7 @@ impl Table {
     /// The number of the block that holds a row.
     #[inline]
     pub(crate) fn block_of(&self, slice: usize, metric: Metric, turn: Color, row: usize) -> usize {
-        (((slice * 2 + metric as usize) * 2 + turn.index()) * self.layout.slice_rows() + row)
+        (((slice * METRICS + metric as usize) * 2 + turn.index()) * self.layout.slice_rows() + row)
             / BLOCK_ROWS
     }
 

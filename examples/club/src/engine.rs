@@ -1,0 +1,86 @@
+//! The engine as a player.
+
+use std::{sync::Arc, time::Duration};
+
+use xadrez_board::{Color, Score};
+use xadrez_draw::Status;
+use xadrez_search::{Level, Limits, Searcher};
+use xadrez_table::{Action, Phase, PlayerId, Proposal, Table};
+
+use crate::{
+    club::Club,
+    failure::{Answer, Failure},
+    room::Snapshot,
+};
+
+const LONGEST_THOUGHT: Duration = Duration::from_secs(1);
+
+/// Each level has the account of its number.
+pub(crate) fn player(level: Level) -> PlayerId {
+    PlayerId(level.get().into())
+}
+
+pub(crate) fn level(player: PlayerId) -> Option<Level> {
+    Level::new(player.0.try_into().ok()?)
+}
+
+pub(crate) enum Plan {
+    Act(Action),
+    Think,
+}
+
+/// What the engine has to do at a table, if it sits there. It consents to all but a draw.
+pub(crate) fn plan(table: &Table) -> Option<(PlayerId, Plan)> {
+    let seated = |side| Some((side, table.player(side)?.id)).filter(|&(_, id)| level(id).is_some());
+    let (side, engine) = Color::ALL.into_iter().find_map(seated)?;
+    let plan = match (table.offers().first(), table.phase()) {
+        _ if table.player(!side).is_none() => Plan::Act(Action::Stand),
+        (Some((_, Proposal::Draw)), _) => Plan::Think,
+        (Some(&(_, proposal)), _) => Plan::Act(Action::Accept(proposal)),
+        (None, Phase::Waiting) if !table.is_ready(side) => Plan::Act(Action::Start),
+        (None, Phase::Running) if table.history().position().turn() == side => Plan::Think,
+        (None, _) => return None,
+    };
+    Some((engine, plan))
+}
+
+/// Its move, or its answer to an offer of a draw.
+pub(crate) async fn think(
+    club: Arc<Club>,
+    snapshot: Arc<Snapshot>,
+    engine: PlayerId,
+) -> Answer<(PlayerId, Action)> {
+    let time = club.store.time;
+    let decide = move || {
+        let (table, history) = (&snapshot.table, snapshot.table.history());
+        let (side, mut limits) = (
+            table.side_of(engine)?,
+            Limits::new().level(level(engine)?, fastrand::u64(..)).time(LONGEST_THOUGHT),
+        );
+        if let Some(clock) = table.clock(side, time.now()) {
+            limits = limits.clock(
+                clock.time_to_flag(),
+                clock.increment() + clock.delay(),
+                clock.moves_to_go(),
+            );
+        }
+        let analysis = Searcher::new().search(history, &limits);
+        let stands_worse = |by: i32| match history.position().turn() == side {
+            true => analysis.score() <= Score::Centipawns(-by),
+            false => analysis.score() >= Score::Centipawns(by),
+        };
+        Some(match (table.offers().is_empty(), history.status(table.settings().rules)) {
+            (false, _) if stands_worse(100) => Action::Accept(Proposal::Draw),
+            (false, _) => Action::Decline(Proposal::Draw),
+            (true, Status::Claimable(_)) if stands_worse(0) => Action::ClaimDraw(None),
+            (true, _) => Action::Move(analysis.best_move()?),
+        })
+    };
+    Ok((
+        engine,
+        club.thinking
+            .run(decide)
+            .await?
+            .ok_or_else(|| Failure::internal("the engine has no move"))?,
+    ))
+}

@@ -1,0 +1,180 @@
+//! Keeping out other sites, and keeping each visitor within limits.
+
+use std::{
+    collections::HashMap,
+    net::IpAddr,
+    num::NonZeroU32,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use axum::{
+    Extension,
+    extract::{Request, State},
+    http::{HeaderMap, HeaderValue, StatusCode, header, uri::Authority},
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+use governor::{DefaultKeyedRateLimiter, Quota};
+use xadrez_table::PlayerId;
+
+use crate::{
+    club::Club,
+    failure::{Answer, Failure},
+};
+
+pub(crate) const MAX_MESSAGE_SIZE: usize = 4 << 10;
+pub(crate) const MAX_HEADER_SIZE: usize = 32 << 10;
+/// For a request to arrive, or a message to be taken.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(15);
+const REQUESTS_A_MINUTE: u32 = 1200;
+const SIGN_INS_A_MINUTE: u32 = 20;
+const SOCKETS_EACH: u32 = 32;
+
+const HEADERS: [(&str, &str); 4] = [
+    (
+        "content-security-policy",
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    ),
+    ("x-content-type-options", "nosniff"),
+    ("referrer-policy", "same-origin"),
+    ("cache-control", "no-store"),
+];
+
+/// The network address that a request comes from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Peer(pub(crate) IpAddr);
+
+/// A player, or else the address of a visitor without a name.
+type Visitor = Result<PlayerId, Peer>;
+type SocketCounts = Arc<Mutex<HashMap<Visitor, u32>>>;
+
+pub(crate) struct Guard {
+    pub(crate) origin: Option<String>,
+    factor: u32,
+    requests: DefaultKeyedRateLimiter<Peer>,
+    sign_ins: DefaultKeyedRateLimiter<Peer>,
+    sockets: SocketCounts,
+}
+
+/// Counts a socket for as long as it is kept.
+pub(crate) struct SocketPermit(SocketCounts, Visitor);
+
+impl Drop for SocketPermit {
+    fn drop(&mut self) {
+        let mut counts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(others @ 1..) = counts.remove(&self.1).map(|count| count - 1) {
+            counts.insert(self.1, others);
+        }
+    }
+}
+
+pub(crate) fn parse_origin(text: &str) -> Result<String, &'static str> {
+    let origin = text.trim_end_matches('/').to_lowercase();
+    let is_origin = matches!(origin.split_once("://"), Some(("http" | "https", host)) if host.parse::<Authority>().is_ok());
+    is_origin
+        .then_some(origin)
+        .ok_or("expected a scheme and a host, as in https://chess.example.org")
+}
+
+pub(crate) fn per_minute(count: u32) -> Quota {
+    Quota::per_minute(NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN))
+}
+
+impl Guard {
+    pub(crate) fn new(origin: Option<String>, factor: NonZeroU32) -> Self {
+        let factor = factor.get().min(100_000);
+        let [requests, sign_ins] = [REQUESTS_A_MINUTE, SIGN_INS_A_MINUTE]
+            .map(|count| DefaultKeyedRateLimiter::keyed(per_minute(count * factor)));
+        Self { origin, factor, requests, sign_ins, sockets: Arc::default() }
+    }
+
+    /// Forgets the addresses that have been quiet.
+    pub(crate) fn tidy(&self) {
+        self.requests.retain_recent();
+        self.sign_ins.retain_recent();
+    }
+
+    pub(crate) fn admit_sign_in(&self, peer: Peer) -> Answer<()> {
+        self.sign_ins.check_key(&peer).map_err(|_| {
+            Failure::limit(format_args!("{} sign-ins a minute", SIGN_INS_A_MINUTE * self.factor))
+        })
+    }
+
+    pub(crate) fn admit_socket(&self, visitor: Visitor) -> Answer<SocketPermit> {
+        let most = SOCKETS_EACH * if visitor.is_ok() { 1 } else { self.factor };
+        let mut counts = self.sockets.lock().unwrap_or_else(PoisonError::into_inner);
+        let count = counts.entry(visitor).or_default();
+        if *count >= most {
+            return Err(Failure::limit(format_args!("{most} open tables")));
+        }
+        *count += 1;
+        Ok(SocketPermit(self.sockets.clone(), visitor))
+    }
+
+    fn admit_request(&self, peer: Peer, headers: &HeaderMap, is_api: bool) -> Answer<()> {
+        let text = |name: &str| {
+            headers.get(name).map(|value| value.to_str().unwrap_or("?").to_lowercase())
+        };
+        let host = text("host").unwrap_or_default();
+        // Another site can point a name of its own at this address, so only known names pass.
+        let is_address = |name: &str| {
+            name == "localhost" || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+        };
+        let is_direct =
+            host.parse::<Authority>().is_ok_and(|authority| is_address(authority.host()));
+        let is_named = self
+            .origin
+            .as_ref()
+            .and_then(|origin| origin.split_once("://"))
+            .is_some_and(|(_, name)| name == host);
+        if !is_direct && !is_named {
+            return Err(Failure::new(
+                StatusCode::FORBIDDEN,
+                "the site does not answer to this name; see --origin",
+            ));
+        }
+        let is_own = |origin: String| {
+            self.origin.as_ref() == Some(&origin) || is_direct && origin == format!("http://{host}")
+        };
+        let is_foreign = is_api
+            && text("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none");
+        if is_foreign || !text("origin").is_none_or(is_own) {
+            return Err(Failure::new(
+                StatusCode::FORBIDDEN,
+                "requests from other sites are refused",
+            ));
+        }
+        self.requests.check_key(&peer).map_err(|_| {
+            Failure::limit(format_args!("{} requests a minute", REQUESTS_A_MINUTE * self.factor))
+        })
+    }
+}
+
+/// Stands before every route.
+pub(crate) async fn screen(
+    State(club): State<Arc<Club>>,
+    Extension(peer): Extension<Peer>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let answer = async {
+        club.guard.admit_request(
+            peer,
+            request.headers(),
+            request.uri().path().starts_with("/api/"),
+        )?;
+        let response = tokio::time::timeout(PATIENCE, next.run(request)).await;
+        response.map_err(|_| {
+            Failure::new(StatusCode::REQUEST_TIMEOUT, "the request took longer than its limit")
+        })
+    };
+    let mut response = answer.await.into_response();
+    for (name, value) in HEADERS {
+        response
+            .headers_mut()
+            .entry(header::HeaderName::from_static(name))
+            .or_insert(HeaderValue::from_static(value));
+    }
+    response
+}

@@ -1,0 +1,205 @@
+//! A visitor's connection to a table: requests come in, and every new state goes out.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    Extension,
+    extract::{
+        Path, Query, State, WebSocketUpgrade,
+        ws::{CloseFrame, Message, WebSocket},
+    },
+    response::Response,
+};
+use governor::DefaultDirectRateLimiter;
+use serde_json::{Value, json};
+use tokio::{
+    sync::broadcast::{self, error::RecvError},
+    time::{Instant, interval_at, timeout},
+};
+use xadrez_notation::{Language, MoveReader, Origins};
+use xadrez_table::{Action, Table};
+
+use crate::{
+    accounts::{self, SessionKey, Visitor},
+    club::Club,
+    failure::{Answer, Failure},
+    guard::{self, MAX_MESSAGE_SIZE, PATIENCE, Peer},
+    room::Room,
+    view::{self, Spelling},
+};
+
+const MESSAGES_A_MINUTE: u32 = 300;
+const PING: Duration = Duration::from_secs(30);
+/// The code for closing a socket whose visitor may not see the table any longer.
+const GONE: u16 = 4404;
+
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Request {
+    /// A move in any notation. `ply` is the number of moves before it, so that one which was sent
+    /// twice or late is not played in another position.
+    Move {
+        text: String,
+        ply: usize,
+        language: Option<Language>,
+    },
+    /// A player's name.
+    Invite(String),
+    Spelling(Spelling),
+    Act(Action),
+}
+
+#[derive(serde::Deserialize)]
+struct Envelope {
+    /// Comes back in the answer.
+    id: Option<u64>,
+    #[serde(flatten)]
+    request: Request,
+}
+
+struct Link {
+    club: Arc<Club>,
+    room: Room,
+    visitor: Visitor,
+    spelling: Spelling,
+    socket: WebSocket,
+}
+
+pub(crate) async fn open(
+    State(club): State<Arc<Club>>,
+    Extension(peer): Extension<Peer>,
+    Path(id): Path<i64>,
+    Query(spelling): Query<Spelling>,
+    visitor: Visitor,
+    upgrade: WebSocketUpgrade,
+) -> Answer<Response> {
+    club.visible_snapshot(id, visitor.id())?;
+    let (room, permit) = (club.room(id)?, club.guard.admit_socket(visitor.id().ok_or(peer))?);
+    let ended_sessions = club.ended_sessions.subscribe();
+    let upgrade = upgrade
+        .read_buffer_size(1024)
+        .write_buffer_size(0)
+        .max_frame_size(MAX_MESSAGE_SIZE)
+        .max_message_size(MAX_MESSAGE_SIZE);
+    Ok(upgrade.on_upgrade(move |socket| async move {
+        Link { club, room, visitor, spelling, socket }.run(ended_sessions).await;
+        drop(permit);
+    }))
+}
+
+fn read_move(table: &Table, text: &str, ply: usize, language: Language) -> Answer<Action> {
+    let history = table.history();
+    if ply != history.moves().len() {
+        return Err(Failure::bad("the position has changed"));
+    }
+    let origins =
+        Origins::after(history.start(), history.moves().iter().flatten().map(|&mv| mv.into()));
+    let ply = MoveReader::new()
+        .language(language)
+        .read_with_origins(history.position(), &origins, text)
+        .map_err(Failure::bad)?;
+    ply.to_move().map(Action::Move).ok_or_else(|| Failure::bad("a player may not pass"))
+}
+
+impl Link {
+    /// Ends, with `None`, when the connection is to.
+    async fn run(mut self, mut ended_sessions: broadcast::Receiver<SessionKey>) -> Option<()> {
+        let rate = DefaultDirectRateLimiter::direct(guard::per_minute(MESSAGES_A_MINUTE));
+        let (mut pings, mut has_answered) = (interval_at(Instant::now() + PING, PING), true);
+        self.room.states.mark_changed();
+        loop {
+            tokio::select! {
+                biased;
+                ended = ended_sessions.recv() => {
+                    let is_own = |session| self.visitor.0.as_ref().is_some_and(|account| account.session == session);
+                    // After a lag it is unknown whose have ended, and the page will connect again.
+                    (!matches!(ended, Err(RecvError::Lagged(_))) && !ended.is_ok_and(is_own)).then_some(())?;
+                }
+                changed = self.room.states.changed() => self.show(changed.is_ok()).await?,
+                message = self.socket.recv() => {
+                    has_answered = true;
+                    let message = message?.ok()?;
+                    if rate.check().is_err() {
+                        let failure = Failure::limit(format_args!("{MESSAGES_A_MINUTE} messages a minute"));
+                        return self.send(json!({ "error": failure.message })).await.and(None);
+                    } else if let Message::Text(text) = message {
+                        self.answer(&text).await?;
+                    }
+                }
+                _ = pings.tick() => {
+                    std::mem::take(&mut has_answered).then_some(())?;
+                    self.send_raw(Message::Ping(Default::default())).await?;
+                }
+            }
+        }
+    }
+
+    async fn send_raw(&mut self, message: Message) -> Option<()> {
+        timeout(PATIENCE, self.socket.send(message)).await.ok()?.ok()
+    }
+
+    async fn send(&mut self, message: Value) -> Option<()> {
+        self.send_raw(message.to_string().into()).await
+    }
+
+    /// Whether the visitor may still see the table is asked anew each time.
+    async fn show(&mut self, is_open: bool) -> Option<()> {
+        let snapshot = self.room.states.borrow_and_update().clone();
+        if !is_open
+            || snapshot.table.is_closed()
+            || !snapshot.table.is_visible_to(self.visitor.id())
+        {
+            return self
+                .send_raw(Message::Close(Some(CloseFrame { code: GONE, reason: "".into() })))
+                .await
+                .and(None);
+        }
+        let viewer = self.visitor.0.as_ref().map(|account| account.player);
+        self.send(json!({ "state": view::state(&snapshot, viewer, self.spelling, self.club.store.time.now()) })).await
+    }
+
+    async fn answer(&mut self, text: &str) -> Option<()> {
+        let (id, result) = match serde_json::from_str(text) {
+            Ok(Envelope { id, request }) => (id, self.carry_out(request).await),
+            Err(error) => (None, Err(Failure::bad(error))),
+        };
+        self.send(json!({ "id": id, "error": result.err().map(|failure| failure.message) })).await
+    }
+
+    async fn carry_out(&mut self, request: Request) -> Answer<()> {
+        let player = self.visitor.account().map(|account| account.player.id);
+        match request {
+            Request::Spelling(spelling) => {
+                self.spelling = spelling;
+                self.room.states.mark_changed();
+                Ok(())
+            }
+            Request::Move { text, ply, language } => {
+                let language = language.unwrap_or(self.spelling.language);
+                self.room.act(player?, move |table| read_move(table, &text, ply, language)).await
+            }
+            Request::Invite(name) => {
+                let (player, guest) = (
+                    player?,
+                    self.club
+                        .store
+                        .run(move |database| accounts::find_name(database, &name))
+                        .await?,
+                );
+                let (guest, _) = guest.ok_or_else(|| Failure::bad("no player has that name"))?;
+                self.room.act(player, move |_| Ok(Action::Invite(guest))).await
+            }
+            // The others carry a rating, a player's number or a move, which are the server's to work out.
+            Request::Act(
+                action @ (Action::Start
+                | Action::Stand
+                | Action::Resign
+                | Action::ClaimDraw(_)
+                | Action::Offer(_)
+                | Action::Accept(_)
+                | Action::Decline(_)),
+            ) => self.room.act(player?, move |_| Ok(action)).await,
+            Request::Act(_) => Err(Failure::bad("that action has a request of its own")),
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! The server, as a process, through its routes.
+
+mod playing;
+mod recovery;
+mod refusals;
+mod support;

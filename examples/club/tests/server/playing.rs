@@ -1,0 +1,88 @@
+//! Games from start to end.
+
+use serde_json::json;
+
+use crate::support::{Server, move_request, play};
+
+#[test]
+fn a_rated_game_in_any_notation_reaches_the_ranking() {
+    let server = Server::start(&[]);
+    let [ana, zoe] = ["Ana", "Zoë"].map(|name| server.register(name));
+    let table = server.create(&ana, json!({ "is_rated": true, "time_control": "60+1" }));
+    let mut sockets = server.begin(&table, [&ana, &zoe]);
+    sockets[1].ask(json!({ "spelling": { "notation": "san", "language": "de" } })).unwrap();
+    play(&mut sockets, 0, "P-KB3 5755 g2g4 Dh4");
+    let state = sockets[1].until(|state| state["phase"] == "over");
+    assert_eq!(state["moves"], json!(["f3", "e5", "g4", "Dh4#"]));
+    assert_eq!(state["end"]["ratings"][1], json!({ "name": "Zoë", "before": 1500, "change": 16 }));
+
+    sockets.iter_mut().for_each(|socket| socket.ask(json!({ "act": "stand" })).unwrap());
+    let lobby = server.get("", "/api/lobby").json();
+    assert_eq!(
+        lobby["ranking"],
+        json!([{ "name": "Zoë", "rating": 1516, "games": 1 }, { "name": "Ana", "rating": 1484, "games": 1 }])
+    );
+    let pgn = server.get("", &format!("/api/games/{}/pgn", lobby["games"][0]["id"])).body;
+    assert!(
+        pgn.contains("[Black \"Zoë\"]") && pgn.contains("Qh4#") && pgn.ends_with("0-1\n"),
+        "{pgn}"
+    );
+    assert!(sockets[0].answer().is_err() && server.get("", &table).status == 404);
+}
+
+#[test]
+fn the_engine_plays_consents_and_leaves() {
+    let server = Server::start(&[]);
+    let ana = server.register("Ana");
+    let create = |settings| {
+        server.post(
+            &ana,
+            "/api/tables",
+            json!({ "side": "black", "engine": 2, "chess960": true, "settings": settings }),
+        )
+    };
+    assert_eq!(create(json!({ "is_rated": true })).status, 400);
+    let mut socket = server
+        .socket(
+            &ana,
+            &format!("/api/tables/{}", create(json!({ "is_private": true })).json()["id"]),
+        )
+        .unwrap();
+    socket.ask(json!({ "act": "start" })).unwrap();
+    let reply = socket.until(|state| state["moves"][0].is_string())["legal"][0]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    socket.ask(move_request(&reply, 1)).unwrap();
+    socket.until(|state| state["moves"][2].is_string());
+    socket.ask(json!({ "act": { "offer": "take-back" } })).unwrap();
+    socket.until(|state| state["moves"][1].is_null());
+    socket.ask(json!({ "act": "stand" })).unwrap();
+    while socket.next().is_some() {}
+    assert_eq!(server.get(&ana, "/api/lobby").json()["games"][0]["white"], "xadrez (level 2)");
+}
+
+#[test]
+fn a_thinking_engine_and_a_deaf_spectator_hold_no_game_up() {
+    let server = Server::start(&[]);
+    let [ana, bea] = ["Ana", "Bea"].map(|name| server.register(name));
+    let thinkers: Vec<_> =
+        (0..9)
+            .map(|_| {
+                let table = format!(
+                    "/api/tables/{}",
+                    server
+                        .post(&ana, "/api/tables", json!({ "side": "black", "engine": 10 }))
+                        .json()["id"]
+                );
+                let mut socket = server.socket(&ana, &table).unwrap();
+                socket.ask(json!({ "act": "start" })).unwrap();
+                table
+            })
+            .collect();
+    let table = server.create(&ana, json!({}));
+    let (_deaf, _silent) = (server.socket("", &table).unwrap(), server.connect());
+    play(&mut server.begin(&table, [&ana, &bea]), 0, "f3 e5 g4 Qh4");
+    assert_eq!(server.get("", &table).json()["phase"], "over");
+    assert!(thinkers.iter().all(|table| server.get("", table).json()["phase"] == "running"));
+}

@@ -1,0 +1,110 @@
+//! Nothing is lost: not by a dropped connection, a crash or an upgrade.
+
+use std::{
+    fs,
+    process::Command,
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use serde_json::json;
+
+use crate::support::{CLUB, PASSWORD, Server, move_request, play};
+
+#[test]
+fn after_kill_9_the_game_goes_on_and_the_downtime_is_on_no_clock() {
+    let mut server = Server::start(&[]);
+    let [ana, bea] = ["Ana", "Bea"].map(|name| server.register(name));
+    let table = server.create(&ana, json!({ "is_rated": true, "time_control": "600" }));
+    let mut sockets = server.begin(&table, [&ana, &bea]);
+    play(&mut sockets, 0, "f3");
+    let (turn_began, mut downtime) = (Instant::now(), Duration::ZERO);
+    play(&mut sockets, 1, "e5");
+    sockets[1].ask(json!({ "act": { "offer": "draw" } })).unwrap();
+    server.crash(|_| {
+        downtime = Duration::from_secs(2);
+        sleep(downtime);
+    });
+
+    let state = server.get(&ana, &table).json();
+    assert_eq!(
+        (&state["moves"], &state["offers"], &state["you"]),
+        (&json!(["f3", "e5"]), &json!([["black", "draw"]]), &json!("white"))
+    );
+    let before =
+        sockets[1].until(|state| state["moves"][1].is_string())["clocks"]["white"]["remaining"]
+            .as_u64()
+            .unwrap();
+    let used = before.saturating_sub(state["clocks"]["white"]["remaining"].as_u64().unwrap());
+    assert!(u128::from(used) <= (turn_began.elapsed() - downtime).as_millis() + 2);
+
+    play(&mut [&ana, &bea].map(|player| server.socket(player, &table).unwrap()), 2, "g4 Qh4");
+    server.crash(|_| {});
+    assert_eq!(
+        server.get(&bea, "/api/lobby").json()["you"],
+        json!({ "name": "Bea", "rating": 1516 })
+    );
+    assert_eq!(server.get("", &table).json()["end"]["result"], "0-1");
+}
+
+#[test]
+fn a_flag_falls_after_a_crash_with_no_one_there_and_the_engine_goes_on() {
+    let mut server = Server::start(&[]);
+    let [ana, bea] = ["Ana", "Bea"].map(|name| server.register(name));
+    let timed = server.create(&ana, json!({ "time_control": "2" }));
+    server.begin(&timed, [&ana, &bea]);
+    let engines = format!(
+        "/api/tables/{}",
+        server.post(&ana, "/api/tables", json!({ "side": "white", "engine": 10 })).json()["id"]
+    );
+    let mut socket = server.socket(&ana, &engines).unwrap();
+    socket.ask(json!({ "act": "start" })).unwrap();
+    socket.until(|state| state["phase"] == "running");
+    socket.ask(move_request("e4", 0)).unwrap();
+    server.crash(|_| {});
+    assert_eq!(
+        server.socket("", &timed).unwrap().until(|state| state["phase"] == "over")["end"]["reason"],
+        "white ran out of time"
+    );
+    server.socket("", &engines).unwrap().until(|state| state["moves"][1].is_string());
+}
+
+#[test]
+fn a_database_of_version_1_opens_whole() {
+    let mut server = Server::start(&[]);
+    server.crash(|server| {
+        _ = fs::remove_file(server.database().with_extension("db-wal"));
+        fs::write(server.database(), include_bytes!("../fixtures/version-1.db")).unwrap();
+    });
+    let bea =
+        server.post("", "/api/login", json!({ "name": "Bea", "password": PASSWORD })).cookie();
+    assert_eq!(server.get(&bea, "/api/lobby").json()["you"]["rating"], 1516);
+    assert!(server.get("", "/api/games/1/pgn").body.contains("Qh4#"));
+    let state = server.get(&bea, "/api/tables/1").json();
+    assert_eq!((&state["moves"], &state["you"]), (&json!(["e4", "c5"]), &json!("white")));
+}
+
+#[test]
+fn a_database_in_use_of_a_later_version_or_of_another_kind_is_refused() {
+    let refusal = |server: &Server| {
+        let output = Command::new(CLUB)
+            .args(["--listen", "127.0.0.1:0", "--database"])
+            .arg(server.database())
+            .output()
+            .unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let mut server = Server::start(&[]);
+    assert!(refusal(&server).contains("locked"));
+    server.crash(|server| {
+        let change = |sql| {
+            rusqlite::Connection::open(server.database()).unwrap().execute_batch(sql).unwrap()
+        };
+        change("PRAGMA user_version = 99");
+        assert!(refusal(server).contains("version 99"));
+        change("PRAGMA application_id = 1");
+        assert!(refusal(server).contains("another program's"));
+        fs::remove_file(server.database()).unwrap();
+    });
+}
