@@ -43,7 +43,7 @@ pub(crate) enum Fault {
     Version(PathBuf, u32),
     #[error("the table for {0} contradicts itself or another, so a file is damaged")]
     Contradiction(Material),
-    #[error("{0} would need {1} MB of memory, and has {men} men where the limit is {2}", men = .0.men())]
+    #[error("{0} would need {1} MB of memory or more, and has {men} men where the limit is {2}", men = .0.men())]
     Men(Material, u64, usize),
     #[error("{0} would need {1} MB of memory, and the limit is {2} MB")]
     Memory(Material, u64, u64),

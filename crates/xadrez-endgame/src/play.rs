@@ -15,11 +15,11 @@ impl Tablebase {
     /// Among moves with the same result, the winner's quickest and the loser's slowest come first.
     /// That is judged by the distance to mate, unless it is unknown or the fifty-move rule could
     /// get in its way, and then by the distance to a capture or pawn move. So always playing the
-    /// first move wins a won position, and repeats none.
+    /// first move wins a position that is [certainly](Value::is_certain) won, and repeats none.
     pub fn rank_moves(&self, position: &Position) -> Result<Vec<(Move, Value)>, Error> {
         let clock = position.halfmove_clock();
         let is_mate_in_time = self
-            .probe(position)?
+            .probe_at_zero(position)?
             .dtm
             .is_some_and(|plies| clock.saturating_add(plies) <= FIFTY_MOVES);
         let mut ranked = Vec::new();

@@ -45,7 +45,14 @@ impl Tablebase {
     /// The value of a position, with its half-move clock taken into account.
     pub fn probe(&self, position: &Position) -> Result<Value, Error> {
         let value = self.probe_at_zero(position)?;
-        Ok(if position.is_checkmate() { value } else { value.at_clock(position.halfmove_clock()) })
+        let value =
+            if position.is_checkmate() { value } else { value.at_clock(position.halfmove_clock()) };
+        if value.is_certain {
+            return Ok(value);
+        }
+        // A ply further on, the rounding may no longer matter.
+        let best = self.rank_moves(position)?.first().map_or(value, |&(_, best)| best);
+        Ok(Value { wdl: best.wdl, is_certain: best.is_certain, ..value })
     }
 
     /// The result if the half-move clock were 0. This is quicker, and needs no `.rtbz` files.

@@ -14,7 +14,7 @@ use xadrez_endgame::{Error, ErrorKind, Tablebase, Value, Wdl};
 
 use crate::{
     Analysis, Limits,
-    value::{DRAW, MATE, mate_plies},
+    value::{DRAW, FIFTY_MOVES, MATE, mate_plies},
 };
 
 /// A win that a table proves, without a distance to mate.
@@ -24,6 +24,26 @@ const AMPLE_CLOCK: u32 = 80;
 
 pub(crate) type Tables = Option<Arc<Tablebase>>;
 
+/// What the tables say of a first move.
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Exact(Value),
+    /// The game's history makes it a draw, whatever the tables say.
+    Repetition,
+    /// The result alone, without regard to the clock, as the files of distances are missing.
+    Rough(Wdl),
+}
+
+impl Verdict {
+    fn wdl(self) -> Wdl {
+        match self {
+            Self::Exact(value) => value.wdl(),
+            Self::Repetition => Wdl::Draw,
+            Self::Rough(wdl) => wdl,
+        }
+    }
+}
+
 /// The tables as one search uses them.
 #[derive(Default)]
 pub(crate) struct Oracle<'a> {
@@ -31,7 +51,7 @@ pub(crate) struct Oracle<'a> {
     /// Positions of the tree with at most so many men are probed.
     men: usize,
     /// The first moves, best first, if the root is in the tables.
-    root: Vec<(Move, Value)>,
+    root: Vec<(Move, Verdict)>,
     clock: u32,
     hits: AtomicU64,
     trouble: OnceLock<Error>,
@@ -44,37 +64,63 @@ impl<'a> Oracle<'a> {
             .as_deref()
             .filter(|_| limits.level.handicap().is_none() && limits.mate.is_none());
         let Some(tablebase) = tables else { return Self::default() };
-        let mut oracle =
-            Self { tables, clock: history.position().halfmove_clock(), ..Self::default() };
-        oracle.root = oracle.note(tablebase.rank_moves(history.position())).unwrap_or_default();
+        let (position, clock) = (history.position(), history.position().halfmove_clock());
+        let mut oracle = Self { tables, clock, men: tablebase.max_men(), ..Self::default() };
+        oracle.root = oracle.rank(tablebase, position).unwrap_or_default();
         oracle
             .root
             .retain(|(mv, _)| limits.moves.as_ref().is_none_or(|allowed| allowed.contains(mv)));
-        let Some(&(_, best)) = oracle.root.first() else {
-            return Self { men: tablebase.max_men(), ..oracle };
-        };
 
-        // The quickest way to a capture may be to give up a queen, so the search chooses among the
-        // wins until time runs short or a position repeats.
         let mut keys: Vec<_> = history
             .positions()
             .rev()
-            .take(oracle.clock.min(AMPLE_CLOCK) as usize + 1)
+            .take(clock.min(FIFTY_MOVES) as usize + 1)
             .map(Position::key)
             .collect();
         keys.sort_unstable();
-        let is_free = best.dtm().is_none() && keys.windows(2).all(|pair| pair[0] != pair[1]);
-        let is_ample = |value: Value| {
-            value.wdl() == Wdl::Win && oracle.clock + value.dtz().unsigned_abs() <= AMPLE_CLOCK
+        let repeated: Vec<_> =
+            keys.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
+        let is_third = |position: &Position| repeated.contains(&position.key());
+        for (mv, verdict) in &mut oracle.root {
+            let next = position.play_unchecked(*mv);
+            let reply_draws =
+                || next.legal_moves().iter().any(|&reply| is_third(&next.play_unchecked(reply)));
+            if is_third(&next) || verdict.wdl() > Wdl::Draw && reply_draws() {
+                *verdict = Verdict::Repetition;
+            }
+        }
+        oracle.root.sort_by_key(|(_, verdict)| Reverse(verdict.wdl()));
+        let Some(&(_, best)) = oracle.root.first() else { return oracle };
+
+        // The quickest way to a capture may be to give up a queen, so the search chooses among the
+        // wins until time runs short or a position repeats.
+        let is_ample = |verdict| {
+            matches!(verdict, Verdict::Exact(value) if value.wdl() == Wdl::Win && value.dtm().is_none()
+                && clock + value.dtz().unsigned_abs() <= AMPLE_CLOCK)
         };
-        let good = oracle
-            .root
-            .iter()
-            .take_while(|&&(_, value)| value == best || is_free && is_ample(value))
-            .count();
+        let is_good = |&&(_, verdict): &&(_, Verdict)| {
+            verdict == best || repeated.is_empty() && is_ample(verdict)
+        };
+        let good = oracle.root.iter().take_while(is_good).count();
         limits.moves =
             Some(oracle.root.iter().take(good.max(limits.lines)).map(|&(mv, _)| mv).collect());
-        oracle
+        // With distances at the root, the tree's probes would only lure it into captures.
+        Self { men: if matches!(best, Verdict::Rough(_)) { oracle.men } else { 0 }, ..oracle }
+    }
+
+    fn rank(&self, tablebase: &Tablebase, position: &Position) -> Option<Vec<(Move, Verdict)>> {
+        if let Some(ranked) = self.note(tablebase.rank_moves(position)) {
+            return Some(
+                ranked.into_iter().map(|(mv, value)| (mv, Verdict::Exact(value))).collect(),
+            );
+        }
+        let rough = |mv| {
+            Some((
+                mv,
+                Verdict::Rough(-self.note(tablebase.probe_wdl(&position.play_unchecked(mv)))?),
+            ))
+        };
+        position.legal_moves().into_iter().map(rough).collect()
     }
 
     fn note<T>(&self, answer: Result<T, Error>) -> Option<T> {
@@ -110,10 +156,20 @@ impl<'a> Oracle<'a> {
         let known =
             |mv: Move| self.root.iter().find(|(ranked, _)| *ranked == mv).map(|&(_, value)| value);
         for line in &mut analysis.lines {
-            let Some(value) = known(line.moves[0]) else { return };
+            let value = match known(line.moves[0]) {
+                Some(Verdict::Exact(value)) => value,
+                Some(Verdict::Repetition) => {
+                    line.value = DRAW;
+                    continue;
+                }
+                Some(Verdict::Rough(_)) => continue,
+                None => return,
+            };
             let sign = value.wdl() as i32 / 2;
             line.is_lower_bound = false;
-            line.value = match value.dtm().filter(|&plies| self.clock.saturating_add(plies) <= 100)
+            line.value = match value
+                .dtm()
+                .filter(|&plies| self.clock.saturating_add(plies) <= FIFTY_MOVES)
             {
                 _ if sign == 0 => DRAW,
                 Some(plies) => sign * (MATE - plies as i32),
@@ -125,6 +181,6 @@ impl<'a> Oracle<'a> {
         }
         analysis
             .lines
-            .sort_by_key(|line| Reverse((known(line.moves[0]).map(Value::wdl), line.value)));
+            .sort_by_key(|line| Reverse((known(line.moves[0]).map(Verdict::wdl), line.value)));
     }
 }

@@ -4,6 +4,8 @@ use xadrez_board::Score;
 
 /// No line is followed further than this many plies.
 pub(crate) const MAX_PLY: usize = 128;
+/// In plies.
+pub(crate) const FIFTY_MOVES: u32 = 100;
 pub(crate) const DRAW: i32 = 0;
 pub(crate) const MAX_EVALUATION: i32 = 15_000;
 /// Mate on the board. A mate *n* plies from the root is `MATE - n`.

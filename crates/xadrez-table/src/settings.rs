@@ -7,7 +7,11 @@ use crate::{Refusal, TimeControl};
 
 /// The terms of a table. By default it is public and unrated, has no clock, and allows everything.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct Settings {
     /// Where each game begins.

@@ -35,7 +35,7 @@ fn play(mut sockets: [Socket; 2], first_due: Instant, seconds: usize, seed: u64)
 
 fn main() {
     let mut numbers = env::args().filter_map(|word| word.parse().ok());
-    let [games, seconds] = [500, 60].map(|usual| numbers.next().unwrap_or(usual));
+    let [games, seconds]: [usize; 2] = [500, 60].map(|usual| numbers.next().unwrap_or(usual));
     _ = rlimit::increase_nofile_limit(65_536);
     let mut server = Server::start(&["--rate-factor", "100"]);
     let players: Vec<_> = (0..2 * games.div_ceil(TABLES_EACH))

@@ -4,6 +4,7 @@ import { call } from "./common.js";
 
 const GONE = 4404;
 const RETRY_MILLISECONDS = 1000;
+const PULSE_MILLISECONDS = 5000;
 
 export class Link {
   /** @type {WebSocket | undefined} */
@@ -12,6 +13,8 @@ export class Link {
   #awaited = new Map();
   #count = 0;
   #isClosed = false;
+  #hasHeard = true;
+  #pulse = setInterval(() => this.#checkPulse(), PULSE_MILLISECONDS);
   #id;
   #page;
 
@@ -32,20 +35,37 @@ export class Link {
     this.#socket = new WebSocket(address.href.replace(/^http/, "ws"));
     this.#socket.onmessage = (event) => {
       const message = JSON.parse(event.data);
+      this.#hasHeard = true;
       if (message.state && !this.#isClosed) this.#page.onState(message.state);
       this.#awaited.get(message.id)?.(message.error);
       this.#awaited.delete(message.id);
     };
-    this.#socket.onclose = async (event) => {
-      for (const settle of this.#awaited.values()) settle("the connection was lost");
-      this.#awaited.clear();
-      // A browser does not say why a socket was refused.
-      const isGone = event.code === GONE || await call(`tables/${this.#id}`).then(() => false, (error) => error.cause === 404);
-      if (this.#isClosed) return;
-      if (isGone) return this.#page.onGone();
-      this.#page.onLost();
-      setTimeout(() => this.#connect(), RETRY_MILLISECONDS);
-    };
+    this.#socket.onclose = (event) => this.#reconnect(event.code === GONE);
+  }
+
+  /** A connection can die without a word, and a script cannot see the server's pings. */
+  #checkPulse() {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    if (this.#hasHeard) {
+      this.#hasHeard = false;
+      this.send({ spelling: this.#page.spelling() }).catch(() => {});
+    } else {
+      this.#socket.onclose = this.#socket.onmessage = null;
+      this.#socket.close();
+      this.#reconnect(false);
+    }
+  }
+
+  /** @param {boolean} isGone */
+  async #reconnect(isGone) {
+    for (const settle of this.#awaited.values()) settle("the connection was lost");
+    this.#awaited.clear();
+    if (this.#isClosed) return;
+    this.#page.onLost();
+    // A browser does not say why a socket was refused.
+    isGone ||= await call(`tables/${this.#id}`).then(() => false, (error) => error.cause === 404);
+    if (isGone && !this.#isClosed) this.#page.onGone();
+    else setTimeout(() => this.#connect(), RETRY_MILLISECONDS);
   }
 
   /**
@@ -62,6 +82,7 @@ export class Link {
 
   close() {
     this.#isClosed = true;
+    clearInterval(this.#pulse);
     this.#socket?.close();
   }
 }

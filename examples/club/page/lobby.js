@@ -48,7 +48,7 @@ form.addEventListener("change", () => {
   part("#custom-clock").hidden = fields.get("clock") !== "custom";
   part("#custom-start").hidden = fields.get("start") !== "fen";
   for (const name of ["is_rated", "min_rating", "max_rating"]) {
-    find(`[name=${name}]`, HTMLInputElement).disabled = Boolean(fields.get("engine"));
+    find(`[name=${name}]`, HTMLInputElement).disabled = Boolean(fields.get("engine")) || (name === "is_rated" && fields.get("start") === "fen");
   }
 });
 

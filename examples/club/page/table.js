@@ -117,6 +117,7 @@ function drawMoves({ moves, first_ply }) {
   const list = part("#moves");
   list.replaceChildren(...cells.map((text) => make("span", { role: "listitem" }, text)));
   list.scrollTop = list.scrollHeight;
+  list.dataset.shown = moves.join();
   part("#last-move").textContent = moves.at(-1) ?? "";
 }
 
@@ -127,7 +128,7 @@ function draw(state) {
   board.show(state, near === "black");
   part("#far .player").textContent = describeSeat(state.seats[far]);
   part("#near .player").textContent = describeSeat(state.seats[near]);
-  part("#status").textContent = headline(state);
+  if (part("#status").textContent !== headline(state)) part("#status").textContent = headline(state);
   document.title = `${headline(state)} – xadrez club`;
   const ratings = state.end?.ratings.map(({ name, before, change }) => `${name}: ${before} → ${before + change} (${change < 0 ? "" : "+"}${change})`);
   fill("#detail", (state.end ? [`${capital(state.end.reason)}.`, ...(ratings ?? [])] : []).map((line) => make("p", {}, line)));
@@ -140,7 +141,7 @@ function draw(state) {
   part("#invite").hidden = !state.you || !state.settings.allows_invitations || (state.phase !== "waiting" && !state.settings.is_private);
   part("#terms").textContent = describeTerms(state.settings);
   find("#pgn", HTMLAnchorElement).href = `api/tables/${state.id}/pgn`;
-  drawMoves(state);
+  if (part("#moves").dataset.shown !== state.moves.join()) drawMoves(state);
   drawClocks();
 }
 

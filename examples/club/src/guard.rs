@@ -170,6 +170,17 @@ pub(crate) async fn screen(
         })
     };
     let mut response = answer.await.into_response();
+    // What axum refuses by itself comes as plain text.
+    let (status, kind) = (response.status(), response.headers().get(header::CONTENT_TYPE));
+    if status.is_client_error() && kind.is_none_or(|kind| kind != "application/json") {
+        let text =
+            axum::body::to_bytes(response.into_body(), MAX_MESSAGE_SIZE).await.unwrap_or_default();
+        let cause = str::from_utf8(&text)
+            .ok()
+            .filter(|text| !text.is_empty())
+            .or(status.canonical_reason());
+        response = Failure::new(status, cause.unwrap_or_default()).into_response();
+    }
     for (name, value) in HEADERS {
         response
             .headers_mut()

@@ -94,6 +94,9 @@ pub(crate) async fn create(
     body: Result<Json<NewTable>, JsonRejection>,
 ) -> Answer<Json<Value>> {
     let (host, Json(mut new)) = (visitor.account()?.player, body?);
+    if new.settings.is_rated && new.settings.start != Position::START {
+        return Err(Failure::bad("a game from a position of your choice cannot be rated"));
+    }
     new.settings.start = Position::chess960(fastrand::u32(..960))
         .filter(|_| new.chess960)
         .unwrap_or(new.settings.start);

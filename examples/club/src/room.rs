@@ -1,7 +1,7 @@
 //! A task for each table. It takes one action at a time, stores it, and only then shows it.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, btree_map::Entry},
     future,
     sync::Arc,
     time::{Duration, Instant},
@@ -26,6 +26,8 @@ use crate::{
 const MAX_LOG_LENGTH: usize = 20_000;
 /// A table where no game is on is cleared after this.
 const IDLE_LIMIT: Duration = Duration::from_secs(3600);
+/// A game in which no clock runs is forfeited by the side to move after this.
+const ABANDONMENT: Duration = Duration::from_secs(30 * 24 * 3600);
 /// The wait before the table's own step is tried again, if the database has failed.
 const RETRY: Duration = Duration::from_secs(1);
 
@@ -71,9 +73,9 @@ impl Snapshot {
 
     async fn learn_names(&mut self, club: &Club) -> Answer<()> {
         for player in self.players().into_iter().flatten() {
-            if !self.names.contains_key(&player) {
+            if let Entry::Vacant(entry) = self.names.entry(player) {
                 let name = club.store.run(move |database| records::name(database, player)).await?;
-                self.names.insert(player, name.into());
+                entry.insert(name.into());
             }
         }
         Ok(())
@@ -182,7 +184,13 @@ impl Keeper {
             (_, Some(deadline)) => {
                 (deadline.saturating_sub(self.club.store.time.now()).min(IDLE_LIMIT), None)
             }
-            (Phase::Running | Phase::Paused, _) => (IDLE_LIMIT, None),
+            (Phase::Running | Phase::Paused, _) => {
+                let mover = table.player(table.history().position().turn());
+                (
+                    ABANDONMENT.saturating_sub(self.last_change.elapsed()),
+                    mover.map(|player| (player.id, Action::Stand)),
+                )
+            }
             _ => (
                 IDLE_LIMIT.saturating_sub(self.last_change.elapsed()),
                 player.map(|player| (player.id, Action::Stand)),
@@ -214,11 +222,14 @@ impl Keeper {
         let end = events
             .into_iter()
             .find_map(|event| if let Event::Ended(end) = event { Some(end) } else { None });
+        let has_ended = end.is_some();
         let game = end.map(|end| (end, next.pgn(), next.table.is_visible_to(None)));
         let change = Change { table: next.id, number, entry, game, closes: next.table.is_closed() };
         self.club.store.run(|database| change.store(database)).await?;
         self.publisher.send_replace(next.into());
-        self.last_change = Instant::now();
+        if !matches!(action, Some((_, Action::Stand))) || has_ended {
+            self.last_change = Instant::now();
+        }
         // A flag that had fallen takes the place of the action.
         if entry.action == action { Ok(()) } else { Err(Refusal::Over.into()) }
     }

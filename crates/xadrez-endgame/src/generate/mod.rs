@@ -75,9 +75,12 @@ impl Generator {
     ) -> Result<(), Error> {
         let megabytes = |bytes: u64| bytes.div_ceil(1_000_000);
         if material.men() > MAX_MEN {
-            return Err(
-                Fault::Men(material, megabytes(memory_for(material.men(), 0)), MAX_MEN).into()
-            );
+            return Err(Fault::Men(
+                material,
+                megabytes(memory_for(material.men().min(10), 0)),
+                MAX_MEN,
+            )
+            .into());
         }
         let folder = Folder::new(&self.folder);
         let mut missing = Vec::new();

@@ -16,7 +16,7 @@ use std::{
 
 use table::{Kind, Table};
 
-use crate::{Error, Material, error::Fault, source::Source};
+use crate::{Error, ErrorKind, Material, error::Fault, source::Source};
 
 pub(crate) const MAX_MEN: usize = 7;
 /// Files up to this size are read whole, until together they reach the second.
@@ -73,6 +73,14 @@ impl Syzygy {
             }
             Table::new(source, kind, material)
         };
-        listing.table.get_or_init(open).as_ref().map_err(Error::clone)
+        let table = match listing.table.get() {
+            Some(table) => table,
+            None => match open() {
+                // It may work the next time, if there were too many open files.
+                Err(error) if error.kind() == ErrorKind::Io => return Err(error),
+                opened => listing.table.get_or_init(|| opened),
+            },
+        };
+        table.as_ref().map_err(Error::clone)
     }
 }

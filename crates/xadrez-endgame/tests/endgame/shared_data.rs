@@ -27,7 +27,7 @@ impl Subject {
         let (folder, samples) = env::var_os("XADREZ_TEST_TABLES")
             .map(|path| (path.into(), 1_000_000))
             .unwrap_or_else(|| {
-                generated(&["KPvKP", "KBNvK", "KBBvK"]);
+                generated(&["KPvKP", "KPPvK"]);
                 (folder(), 5000)
             });
         let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());

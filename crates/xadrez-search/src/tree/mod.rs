@@ -20,12 +20,12 @@ use crate::{
     budget::Budget,
     endgame::Oracle,
     table::{Bound, Entry, Table},
-    value::{self, MAX_EVALUATION, MAX_PLY},
+    value::{self, FIFTY_MOVES, MAX_EVALUATION, MAX_PLY},
 };
 
 /// The budget is consulted after so many nodes: about a fifth of a millisecond.
 const BATCH: u64 = 512;
-const FIFTY_MOVES: u32 = 100;
+
 /// Stands for the evaluation of a position in check, which has none.
 const UNEVALUATED: i32 = -value::INFINITE;
 

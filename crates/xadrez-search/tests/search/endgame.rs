@@ -26,8 +26,16 @@ fn generated_tables_give_mates_and_guide_the_tree() {
     assert_eq!(search("7K/8/8/8/8/8/2k5/1R6 w - - 70 60").score(), Score::Centipawns(0));
     assert_eq!(search("k7/8/8/8/8/8/P7/K7 w - - 0 1").score(), Score::Centipawns(0));
 
+    let mut best = |fen, moves, text| {
+        let history = game(fen, moves);
+        searcher.search(&history, &Limits::new().depth(3)).best_move()
+            == Some(read(history.position(), text))
+    };
+    assert!(best("R7/7k/8/8/4K3/8/8/8 w - - 1 2", "Ra7 Kh8 Ra8 Kh7 Ra7 Kh8 Ra8", "Kh7"));
+    assert!(!best("8/K5k1/3R4/8/8/8/8/8 b - - 1 1", "Kh8 Rd4 Kg7 Rd6 Kh8 Rd4 Kg7", "Rd6"));
+
     let a_capture_away = "7k/8/8/8/8/8/Kp6/1R6 w - - 0 1";
-    let analysis = search(a_capture_away);
+    let analysis = searcher.search(&game(a_capture_away, ""), &Limits::new().depth(3));
     assert!(
         analysis.score() > Score::Centipawns(19_000)
             && analysis.tablebase_hits() > 0
@@ -75,5 +83,25 @@ fn with_syzygy_even_a_shallow_search_beats_the_best_defence() {
                 .unwrap();
         };
         assert_eq!(ending.outcome(), Outcome::Win(winner), "{start}");
+    }
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn files_of_results_alone_keep_a_win() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["KRvKN.rtbw", "KRvK.rtbw", "KNvK.rtbw"] {
+        fs::copy(shared_path("endgame/syzygy").join(name), folder.path().join(name)).unwrap();
+    }
+    let (mut searcher, tables) = searcher_with(Tablebase::open_syzygy([&folder]).unwrap());
+    for start in
+        (0..100).map(|seed| random_ending("KRvKN", seed)).filter(|start| start.has_legal_move())
+    {
+        let mv =
+            searcher.search(&History::new(start), &Limits::new().depth(1)).best_move().unwrap();
+        assert_eq!(
+            -tables.probe_wdl(&start.play_unchecked(mv)).unwrap(),
+            tables.probe_wdl(&start).unwrap()
+        );
     }
 }

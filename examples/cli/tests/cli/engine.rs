@@ -84,6 +84,7 @@ fn uci_goes_on_after_bad_input() {
         assert!(out.contains("info string error: ") && out.contains("score mate 1"), "{out}");
         assert!(out.ends_with("bestmove d8h4\n"));
     }
+    assert!(script("go depth many\n").ends_with("bestmove 0000\n"));
     let out = script("position startpos moves e2e5\ngo depth 1\n");
     assert!(out.contains("move 1, e2e5") && out.ends_with("bestmove 0000\n"), "{out}");
 }
@@ -119,6 +120,8 @@ fn xboard_plays_takes_back_and_analyses() {
 
     talk.ask("new\npost\nst 3600\ngo", "5 ");
     talk.ask("?", "move ");
+    talk.ask("go", "3 ");
+    assert!(!talk.ask("draw\nforce\nping 8", "pong 8").contains("move "));
     talk.ask("go", "3 ");
     talk.quit();
 }

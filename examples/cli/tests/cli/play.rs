@@ -116,7 +116,23 @@ fn the_engine_answers_hints_and_weighs_a_draw() {
             "Black plays ",
         ],
     );
-    assert_in_order(&play(&folder, "--resume --friend", "a3"), &["1. e4", "Black plays "]);
+    assert_in_order(&play(&folder, "--resume", "a3"), &["1. e4", "Black plays "]);
+}
+
+#[test]
+fn no_other_game_is_written_over() {
+    let folder = TempDir::new().unwrap();
+    let out = play(
+        &folder,
+        "--friend",
+        "e4, e5, resign, undo, save DIR/games/mine.pgn, new, d4, save DIR/games/mine.pgn",
+    );
+    assert!(out.contains("is there already"));
+    let mine = folder.path().join("games/mine.pgn");
+    let before = std::fs::read_to_string(&mine).unwrap();
+    std::fs::write(&mine, &before).unwrap();
+    assert!(play(&folder, "--resume --black --level 1", "d5").contains("White plays "));
+    assert!(before.contains("1. e4 e5 *") && std::fs::read_to_string(mine).unwrap() == before);
 }
 
 #[test]

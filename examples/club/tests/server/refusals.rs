@@ -169,6 +169,30 @@ fn a_private_table_or_one_without_spectators_shows_nothing_by_any_route() {
 }
 
 #[test]
+fn bad_requests_get_their_cause() {
+    let server = Server::start(&[]);
+    let ana = server.register("Ana");
+    let create = |settings| {
+        server.post(&ana, "/api/tables", json!({ "side": "white", "settings": settings }))
+    };
+    for (reply, cause) in [
+        (create(json!({ "private": true })), "is_private"),
+        (create(json!({ "time_control": "soon" })), "expected seconds"),
+        (
+            create(json!({ "is_rated": true, "start": "7k/8/6K1/8/8/8/8/R7 w - - 0 1" })),
+            "cannot be rated",
+        ),
+        (server.get("", "/api/tables/abc"), "abc"),
+        (server.get("", "/api/login"), "Not Allowed"),
+    ] {
+        assert!(
+            reply.status >= 400 && reply.json()["error"].as_str().unwrap().contains(cause),
+            "{reply:?}"
+        );
+    }
+}
+
+#[test]
 fn sizes_and_rates() {
     let server = Server::start(&[]);
     let ana = server.register("Ana");

@@ -31,11 +31,7 @@ pub(crate) struct Questions {
 /// A value in words, for the side to move.
 pub(crate) fn describe(value: Value) -> String {
     let mut text = value.wdl().to_string();
-    match value.dtm() {
-        Some(0) => return text + ": checkmated",
-        Some(plies) => text += &format!(", mate in {}", plies.div_ceil(2)),
-        None => {}
-    }
+    text.extend(value.dtm().map(|plies| format!(", mate in {}", plies.div_ceil(2))));
     if value.wdl() != Wdl::Draw {
         text += &format!(", DTZ {}", value.dtz().abs());
     }
@@ -76,6 +72,14 @@ struct PositionAnswer {
     best: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<MoveAnswer>>,
+}
+
+fn verdict(position: &Position, value: Value) -> String {
+    format!(
+        "{} to move: {}",
+        position.turn(),
+        if position.is_checkmate() { "checkmated".into() } else { describe(value) }
+    )
 }
 
 fn parse(fen: &str) -> Result<Position, LineFault> {
@@ -145,7 +149,7 @@ impl Questions {
                         moves: lists_moves.then(|| moves.collect()),
                     })?);
                 }
-                let mut text = format!("{} to move: {}", position.turn(), describe(value));
+                let mut text = verdict(position, value);
                 text.extend(best.map(|best| format!("; best is {best}")));
                 text.extend(
                     moves
@@ -165,7 +169,7 @@ impl Questions {
         self.answer_each(false, report, question, |position, (value, moves): (Value, Vec<Move>)| {
             let (mut game, mut is_claimable) = (Game::from_position(*position), false);
             let mut cursor = game.cursor_mut();
-            cursor.add_comment(&format!("{} to move: {}", position.turn(), describe(value)));
+            cursor.add_comment(&verdict(position, value));
             for mv in moves {
                 if cursor.position().halfmove_clock() >= 100
                     && !std::mem::replace(&mut is_claimable, true)

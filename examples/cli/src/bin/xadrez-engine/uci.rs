@@ -17,18 +17,38 @@ use crate::{
     options, say,
 };
 
+/// The answer to a `go` that cannot be carried out.
+const NO_MOVE: Message = Message::BestMove { best: None, ponder: None };
+
 pub(crate) struct Uci {
     brain: Brain,
     /// `None` after a position that was refused: a move for the one before would be wrong.
     game: Option<History>,
-    /// What came during a search, and has to wait for its end. `None` is a position that did not parse.
-    waiting: VecDeque<Option<Command>>,
+    /// What came during a search, and has to wait for its end.
+    waiting: VecDeque<Waiting>,
     /// Until `stop`, or for a ponder search `ponderhit`, the move is held back.
     is_infinite: bool,
     is_pondering: bool,
     /// Whether only `stop` could end the search.
     is_unlimited: bool,
     held: Option<Message>,
+}
+
+enum Waiting {
+    Command(Box<Command>),
+    /// Lines that did not parse, but still call for something.
+    BadPosition,
+    BadGo,
+}
+
+impl Waiting {
+    fn is(&self, holds: impl Fn(&Command) -> bool) -> bool {
+        matches!(self, Self::Command(command) if holds(command))
+    }
+
+    fn is_go(&self) -> bool {
+        matches!(self, Self::BadGo) || self.is(|command| matches!(command, Command::Go(_)))
+    }
 }
 
 fn tell(text: String) -> io::Result<()> {
@@ -142,7 +162,7 @@ impl Uci {
             Command::Go(go) => self.go(&go).inspect_err(|_| {
                 // The other side waits for an answer.
                 self.stop();
-                self.held = Some(Message::BestMove { best: None, ponder: None });
+                self.held = Some(NO_MOVE);
             })?,
             Command::Stop => self.stop(),
             Command::PonderHit => {
@@ -159,9 +179,7 @@ impl Uci {
         loop {
             // Otherwise a second `go` would wait for ever.
             let is_endless = self.is_infinite || self.is_pondering || self.is_unlimited;
-            if is_endless
-                && self.waiting.iter().any(|command| matches!(command, Some(Command::Go(_))))
-            {
+            if is_endless && self.waiting.iter().any(Waiting::is_go) {
                 self.stop();
             }
             if let Some(message) = self.held.take_if(|_| !self.is_infinite && !self.is_pondering) {
@@ -169,17 +187,23 @@ impl Uci {
             }
             // `stop` and the like jump the queue, but not past the `go` that they are meant for.
             let is_busy = self.brain.is_searching() || self.held.is_some();
-            let mut until_go =
-                self.waiting.iter().take_while(|command| !matches!(command, Some(Command::Go(_))));
-            let next = until_go.position(|command| {
-                matches!(command, Some(Command::Stop | Command::PonderHit | Command::IsReady))
-            });
+            let mut until_go = self.waiting.iter().take_while(|waiting| !waiting.is_go());
+            let next = until_go
+                .position(|waiting| {
+                    waiting.is(|command| matches!(command, Command::Stop | Command::PonderHit))
+                })
+                .or_else(|| {
+                    self.waiting
+                        .iter()
+                        .position(|waiting| waiting.is(|command| *command == Command::IsReady))
+                });
             match if is_busy { next } else { Some(0) }.and_then(|index| self.waiting.remove(index))
             {
-                Some(Some(command)) => {
-                    self.obey(command).or_else(|error| self.complain(&format!("{error:#}")))?
+                Some(Waiting::Command(command)) => {
+                    self.obey(*command).or_else(|error| self.complain(&format!("{error:#}")))?
                 }
-                Some(None) => self.game = None,
+                Some(Waiting::BadPosition) => self.game = None,
+                Some(Waiting::BadGo) => say(NO_MOVE)?,
                 None => return Ok(()),
             }
         }
@@ -194,13 +218,15 @@ impl Dialogue for Uci {
                 if command == Command::Stop {
                     self.stop();
                 }
-                self.waiting.push_back(Some(command));
+                self.waiting.push_back(Waiting::Command(command.into()));
             }
             Err(error) => {
                 let shown: String = line.chars().take(120).collect();
                 self.complain(&format!("{error} at column {} of: {shown}", error.offset() + 1))?;
-                if line.split_whitespace().next() == Some("position") {
-                    self.waiting.push_back(None);
+                match line.split_whitespace().next() {
+                    Some("position") => self.waiting.push_back(Waiting::BadPosition),
+                    Some("go") => self.waiting.push_back(Waiting::BadGo),
+                    _ => {}
                 }
             }
         }

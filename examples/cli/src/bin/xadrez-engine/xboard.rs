@@ -332,9 +332,17 @@ impl Xboard {
     fn catch_up(&mut self) -> anyhow::Result<()> {
         loop {
             self.resume()?;
+            // What waits must not keep an order to stop from being heard, or let a move out after it.
+            if self.is_thinking()
+                && self.waiting.iter().any(|(_, command)| {
+                    matches!(command, Command::Force | Command::New | Command::Result(..))
+                })
+            {
+                self.set_side(None);
+            }
             let is_urgent = |command: &Command| {
                 use Command::*;
-                matches!(command, MoveNow | Force | New | Result(..) | Post | NoPost | Hard | Easy)
+                matches!(command, MoveNow | Post | NoPost | Hard | Easy)
             };
             let is_thinking = self.is_thinking();
             match self.waiting.pop_front_if(|(_, command)| !is_thinking || is_urgent(command)) {
@@ -344,14 +352,7 @@ impl Xboard {
                 None => break,
             }
         }
-        // What waits must not keep an order to stop from being heard.
-        let stops = |(_, command): &(_, Command)| {
-            matches!(
-                command,
-                Command::MoveNow | Command::Force | Command::New | Command::Result(..)
-            )
-        };
-        if self.waiting.iter().any(stops) {
+        if self.waiting.iter().any(|(_, command)| *command == Command::MoveNow) {
             self.brain.stop();
         }
         Ok(())

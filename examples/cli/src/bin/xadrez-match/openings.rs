@@ -60,7 +60,7 @@ fn read_lines(path: &Path, report: &mut Report) -> anyhow::Result<Vec<History>> 
     let (mut lines, mut games) = (Lines::open(path, None)?, Vec::new());
     while let Some(line) = lines.next_line()? {
         let game = line.and_then(|line| {
-            let field = line.split('\t').next().unwrap_or_default();
+            let field = line.split('\t').next().unwrap_or_default().trim_matches('"');
             let is_heading =
                 ["", "uci", "fen", "moves"].contains(&field.trim()) || field.starts_with('#');
             (!is_heading).then(|| parse_line(field)).transpose()

@@ -33,7 +33,7 @@ impl Session {
         if self.game.tick() {
             self.carry_on()?;
         }
-        let line = line.trim();
+        let (line, warned_of) = (line.trim(), self.warned_of.take());
         let (word, rest) = line
             .split_once(char::is_whitespace)
             .map_or((line, ""), |(word, rest)| (word, rest.trim()));
@@ -56,9 +56,10 @@ impl Session {
             }
             "level" => {
                 self.game.terms.level = rest.parse()?;
+                self.autosave.store(&self.game)?;
                 say(format_args!("The engine plays at level {}.", self.game.terms.level))?;
             }
-            "save" => self.save(rest)?,
+            "save" => self.save(rest, warned_of)?,
             command => {
                 self.change_game(command, rest, line)?;
                 self.carry_on()?;
@@ -204,16 +205,15 @@ impl Session {
         Ok(())
     }
 
-    fn save(&mut self, name: &str) -> anyhow::Result<()> {
-        ensure!(!name.is_empty(), "name a file, as in \"save game.pgn\"");
+    fn save(&mut self, name: &str, warned_of: Option<PathBuf>) -> anyhow::Result<()> {
+        ensure!(!matches!(name, "" | "-"), "name a file, as in \"save game.pgn\"");
         let path = path(name);
-        let is_confirmed =
-            self.replaceable.replace(path.clone()).is_some_and(|earlier| earlier == path);
-        ensure!(
-            is_confirmed || !path.exists(),
-            "{} is there already; say the same again to replace it",
-            path.display()
-        );
+        if path.exists() && warned_of.as_ref() != Some(&path) {
+            bail!(
+                "{} is there already; say the same again to replace it",
+                self.warned_of.insert(path).display()
+            );
+        }
         saving::write(&self.game, &path)?;
         Ok(say(format_args!("Saved in {}.", path.display()))?)
     }

@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use xadrez_board::{Color, Move, Outcome, Position, Score};
 use xadrez_draw::Status;
 use xadrez_notation::Ply;
 use xadrez_search::{Level, Limits, Searcher};
 use xadrez_table::{
-    Action, Event, Phase, Player, PlayerId, Proposal, Refusal, Settings, Table, TimeControl,
+    Action, Cause, Event, Phase, Player, PlayerId, Proposal, Refusal, Settings, Table, TimeControl,
 };
 
 const ENGINE_NAME: &str = "xadrez, level ";
@@ -156,9 +156,14 @@ impl Game {
     pub(crate) fn undo(&mut self) -> anyhow::Result<()> {
         let (turn, played) = (self.position().turn(), self.table.move_times().len());
         let plies = 1 + usize::from(self.terms.engine == Some(!turn));
-        ensure!(played >= plies, Refusal::NothingToTakeBack);
-        if self.outcome().is_some() {
-            *self = Self::from_pgn(&self.to_pgn(), played - plies, self.terms)?;
+        if let Phase::Over(end) = self.table.phase() {
+            // Where no move ended the game, only the end is undone.
+            let kept = if matches!(end.cause, Cause::Rule(_)) {
+                played.saturating_sub(plies)
+            } else {
+                played
+            };
+            *self = Self { terms: self.terms, ..Self::from_pgn(&self.to_pgn(), kept, self.terms)? };
             return Ok(());
         }
         Ok(self.agree(if plies == 2 { turn } else { !turn }, Proposal::TakeBack)?)

@@ -28,6 +28,7 @@ use xadrez_notation::{Language, Notation};
 use xadrez_search::{Level, Searcher};
 use xadrez_table::TimeControl;
 
+const USUAL_LEVEL: u8 = 3;
 const EXAMPLES: &str = "Examples:
   xadrez-play --level 2 --black
   xadrez-play --friend --clock 300+3 --notation descriptive
@@ -39,9 +40,9 @@ const EXAMPLES: &str = "Examples:
 #[derive(Parser)]
 #[command(name = "xadrez-play", version, after_help = EXAMPLES)]
 struct Args {
-    /// The engine's strength, from 1 (a beginner) to 10
-    #[arg(long, value_name = "N", default_value = "3")]
-    level: Level,
+    /// The engine's strength, from 1 (a beginner) to 10 [default: 3]
+    #[arg(long, value_name = "N")]
+    level: Option<Level>,
     /// Play Black against the engine
     #[arg(long)]
     black: bool,
@@ -96,8 +97,8 @@ struct Session {
     think: Option<Duration>,
     random: fastrand::Rng,
     is_chess960: bool,
-    /// A file that `save` may write over: one that it wrote before, or has just warned of.
-    replaceable: Option<PathBuf>,
+    /// The file that `save` has just declined to write over.
+    warned_of: Option<PathBuf>,
 }
 
 /// Input has a thread of its own, so that the clocks run on while it is awaited.
@@ -124,13 +125,18 @@ impl Session {
             start: start.unwrap_or_default(),
             clock: args.clock,
             engine,
-            level: args.level,
+            level: args.level.or(Level::new(USUAL_LEVEL)).unwrap_or_default(),
         };
         let mut autosave = Autosave::new(args.games)?;
-        let game = match args.resume {
+        let mut game = match args.resume {
             Some(path) => autosave.load(path, terms)?,
             None => Game::new(terms)?,
         };
+        // What is asked for outweighs what a saved game says.
+        game.terms.level = args.level.unwrap_or(game.terms.level);
+        if args.friend || args.black {
+            game.terms.engine = engine;
+        }
         let screen = Screen::new(
             args.style.unwrap_or_else(|| Style::suiting(None)),
             args.notation,
@@ -144,7 +150,7 @@ impl Session {
             think: args.think,
             random,
             is_chess960: args.chess960,
-            replaceable: None,
+            warned_of: None,
         })
     }
 

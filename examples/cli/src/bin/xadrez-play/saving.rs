@@ -17,6 +17,9 @@ use crate::{
     screen::say,
 };
 
+/// The names of the files that are saved by themselves. No other file is taken for one, or written over.
+const NAME: &str = "%Y-%m-%d-%H%M%S-%6f.pgn";
+
 pub(crate) fn write(game: &Game, path: &Path) -> anyhow::Result<()> {
     let mut file = Output::create(Some(path))?;
     file.write(format!("{}\n", game.to_pgn().to_string().trim_end()).as_bytes())?;
@@ -62,7 +65,7 @@ impl Autosave {
             return Ok(());
         }
         let mut farewell = self.farewell.lock().unwrap_or_else(PoisonError::into_inner);
-        let name = || format!("{}.pgn", jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S-%6f"));
+        let name = || jiff::Zoned::now().strftime(NAME).to_string();
         let path = self.file.get_or_insert_with(|| self.folder.join(name()));
         let saved =
             fs::create_dir_all(&self.folder).map_err(Into::into).and_then(|()| write(game, path));
@@ -85,12 +88,9 @@ impl Autosave {
     }
 
     fn latest(&self) -> Option<PathBuf> {
-        let files = self
-            .folder
-            .read_dir()
-            .ok()?
-            .flatten()
-            .filter(|file| file.path().extension().is_some_and(|kind| kind == "pgn"));
+        let files = self.folder.read_dir().ok()?.flatten().filter(|file| {
+            jiff::fmt::strtime::parse(NAME, file.file_name().as_encoded_bytes()).is_ok()
+        });
         files
             .map(|file| (file.metadata().and_then(|data| data.modified()).ok(), file.path()))
             .max()
