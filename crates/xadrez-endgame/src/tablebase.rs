@@ -73,7 +73,7 @@ impl Tablebase {
     }
 
     #[inline]
-    pub(crate) fn admit(&self, position: &Position) -> Result<(), Error> {
+    fn admit(&self, position: &Position) -> Result<(), Error> {
         let limit = match self.0 {
             Tables::Own(_) => own::MAX_MEN,
             Tables::Syzygy(_) => syzygy::MAX_MEN,

@@ -70,9 +70,10 @@ impl Lines {
     }
 
     /// Has `answer` deal with the words of the command line as one question, or without any with each
-    /// line of standard input that is not blank. The faults that it returns are reported.
+    /// line of standard input. The faults that it returns are reported.
     pub fn each_question(
         words: &[String],
+        skips_blank_lines: bool,
         report: &mut Report,
         mut answer: impl FnMut(
             Result<&str, LineFault>,
@@ -92,7 +93,7 @@ impl Lines {
         let mut lines = Self::open("-".as_ref(), None)?;
         while let Some(line) = lines.next_line()? {
             let fault = match line {
-                Ok(question) if question.trim().is_empty() => None,
+                Ok(question) if skips_blank_lines && question.trim().is_empty() => None,
                 Ok(question) => answer(Ok(&question), report)?,
                 Err(fault) => answer(Err(fault), report)?,
             };

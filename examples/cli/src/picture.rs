@@ -61,7 +61,7 @@ impl Style {
 pub struct PictureArgs {
     /// The form [default: svg for FILE.svg, color on a terminal, else ascii]
     #[arg(long)]
-    pub style: Option<Style>,
+    style: Option<Style>,
     /// Write to a file
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<std::path::PathBuf>,

@@ -21,7 +21,7 @@ use std::{
 
 use anyhow::Context;
 use axum::{
-    Extension, Router,
+    Router,
     extract::DefaultBodyLimit,
     middleware,
     routing::{get, post},
@@ -29,7 +29,12 @@ use axum::{
 use clap::Parser;
 use club::Club;
 use guard::{Guard, Peer};
-use hyper::server::conn::http1;
+use hyper::{
+    Request,
+    body::Incoming,
+    server::conn::http1,
+    service::{Service, service_fn},
+};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
@@ -85,7 +90,11 @@ async fn serve(listener: TcpListener, routes: Router) -> ! {
             continue;
         };
         _ = stream.set_nodelay(true);
-        let service = TowerToHyperService::new(routes.clone().layer(Extension(Peer(address.ip()))));
+        let routes = TowerToHyperService::new(routes.clone());
+        let service = service_fn(move |mut request: Request<Incoming>| {
+            request.extensions_mut().insert(Peer(address.ip()));
+            routes.call(request)
+        });
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new())
             .header_read_timeout(guard::PATIENCE)

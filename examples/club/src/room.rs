@@ -222,12 +222,12 @@ impl Keeper {
         let end = events
             .into_iter()
             .find_map(|event| if let Event::Ended(end) = event { Some(end) } else { None });
-        let has_ended = end.is_some();
+
         let game = end.map(|end| (end, next.pgn(), next.table.is_visible_to(None)));
         let change = Change { table: next.id, number, entry, game, closes: next.table.is_closed() };
         self.club.store.run(|database| change.store(database)).await?;
         self.publisher.send_replace(next.into());
-        if !matches!(action, Some((_, Action::Stand))) || has_ended {
+        if !matches!(action, Some((_, Action::Stand))) || end.is_some() {
             self.last_change = Instant::now();
         }
         // A flag that had fallen takes the place of the action.

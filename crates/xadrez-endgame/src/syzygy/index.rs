@@ -72,7 +72,7 @@ static KINGS: LazyLock<[[u16; 64]; 28]> = LazyLock::new(|| {
 
 /// Of several pawns, the one with the most seniority leads: nearest the edge, then lowest.
 #[inline]
-pub(super) fn seniority(pawn: usize) -> usize {
+fn seniority(pawn: usize) -> usize {
     47 - 12 * edge_distance(pawn) - 2 * (rank(pawn) - 1) - file(pawn) / 4
 }
 

@@ -128,7 +128,7 @@ fn main() -> ExitCode {
             drawn += 1;
             Ok(())
         };
-        Lines::each_question(&args.fen, report, |fen, _| {
+        Lines::each_question(&args.fen, true, report, |fen, _| {
             match fen.and_then(|fen| args.draw(fen)) {
                 Ok(picture) => write(picture).map(|()| None),
                 Err(fault) => Ok(Some(fault)),

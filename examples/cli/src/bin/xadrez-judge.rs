@@ -2,7 +2,6 @@
 
 use std::{
     io::{self, Write},
-    path::Path,
     process::ExitCode,
 };
 
@@ -10,7 +9,7 @@ use clap::Parser;
 use xadrez_board::{Color, Position, Setup};
 use xadrez_cli::{
     lines::{LineFault, Lines},
-    report::{Report, Status as Exit},
+    report::Report,
 };
 use xadrez_draw::{Budget, CanMate, History, Judgement, Rules, Status};
 use xadrez_notation::{MoveReader, MoveWriter, Ply};
@@ -132,26 +131,10 @@ fn describe(history: &History, judgement: &Judgement, rules: Rules) -> String {
 fn main() -> ExitCode {
     let args = Args::parse();
     Report::run(|report| {
-        if !args.question.is_empty() && args.question != ["-"] {
-            let question = args.question.join(" ");
-            let history = args.read(&question);
-            if let Err(fault) = &history {
-                report.say(
-                    Exit::BadInput,
-                    format_args!("<argument>:1:{}: {}", fault.column(&question), fault.cause),
-                );
-            }
-            return args.answer(&history);
-        }
         // Even a blank line gets its answer, so that a program can pair them up.
-        let mut lines = Lines::open(Path::new("-"), None)?;
-        while let Some(line) = lines.next_line()? {
-            let history = line.and_then(|line| args.read(&line));
-            if let Err(fault) = &history {
-                lines.report(report, fault);
-            }
-            args.answer(&history)?;
-        }
-        Ok(())
+        Lines::each_question(&args.question, false, report, |question, _| {
+            let history = question.and_then(|question| args.read(question));
+            args.answer(&history).map(|()| history.err())
+        })
     })
 }

@@ -116,7 +116,7 @@ impl Questions {
             }
             anyhow::Ok(Some(fault))
         };
-        Lines::each_question(&self.fen, report, answer)
+        Lines::each_question(&self.fen, true, report, answer)
     }
 
     pub(crate) fn probe(
