@@ -105,6 +105,51 @@ impl Board {
         attackers & self.by_color(color)
     }
 
+    /// The square of a side's only king.
+    #[inline(always)]
+    pub(crate) const fn king(&self, color: Color) -> Square {
+        Square::wrapping(self.by_piece(Role::King.of(color)).0.trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_in_check(&self, color: Color) -> bool {
+        self.is_attacked(self.king(color), color, self.by_color(!color), self.occupied())
+    }
+
+    /// Whether one of `enemies` attacks a piece of `color` on a square.
+    ///
+    /// Few sliders are in line with a king, so this looks between, and spares the cache the large
+    /// table of attacks.
+    #[inline(always)]
+    pub(crate) fn is_attacked(
+        &self,
+        square: Square,
+        color: Color,
+        enemies: Bitboard,
+        occupied: Bitboard,
+    ) -> bool {
+        let leapers = attacks::pawn(color, square) & self.by_role(Role::Pawn)
+            | attacks::knight(square) & self.by_role(Role::Knight)
+            | attacks::king(square) & self.by_role(Role::King);
+        let sliders = enemies
+            & (attacks::on_empty_board(Role::Bishop, square) & self.diagonal_sliders()
+                | attacks::on_empty_board(Role::Rook, square) & self.straight_sliders());
+        // Two at a time, there or not, as their number is unpredictable and seldom more.
+        let mut sliders = sliders.0;
+        let mut is_attacked = (leapers & enemies).any();
+        loop {
+            for _ in 0..2 {
+                let slider = Square::wrapping(sliders.trailing_zeros() as usize);
+                let is_open = (attacks::between(square, slider) & occupied).is_empty();
+                is_attacked |= is_open & (sliders != 0);
+                sliders &= sliders.wrapping_sub(1);
+            }
+            if sliders == 0 {
+                return is_attacked;
+            }
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn diagonal_sliders(&self) -> Bitboard {
         self.by_role(Role::Bishop) | self.by_role(Role::Queen)

@@ -158,6 +158,7 @@ impl Position {
         (threats.straight_pins | threats.diagonal_pins) & self.board.by_color(color)
     }
 
+    #[inline(never)]
     fn list_all(&self, moves: &mut MoveList) {
         cpu::accelerated(
             #[inline(always)]

@@ -4,7 +4,7 @@ use core::fmt;
 
 use crate::{
     Bitboard, CastlingSide, Move, Position, Role, Square,
-    attacks::{self, tables::PUSH_ORIGINS},
+    attacks::{self, tables::ORIGINS},
     castling::{BACK_RANKS, Route},
 };
 
@@ -175,8 +175,8 @@ impl Position {
 
     fn movement_fault(&self, role: Role, from: Square, to: Square) -> Option<IllegalMoveKind> {
         let (us, occupied) = (self.turn, self.board.occupied());
-        let is_push =
-            role == Role::Pawn && Bitboard(PUSH_ORIGINS[us.index()][to.index()]).contains(from);
+        let is_push = role == Role::Pawn
+            && Bitboard(ORIGINS[Role::Pawn.index()][to.index()][us.index()][0]).contains(from);
         if !is_push && !attacks::piece(role.of(us), from, Bitboard::EMPTY).contains(to) {
             Some(IllegalMoveKind::OutOfReach)
         } else if self.board.by_color(us).contains(to) {

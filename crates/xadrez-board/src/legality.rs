@@ -2,7 +2,7 @@
 
 use crate::{
     Bitboard, CastlingSide, Color, IllegalMove, Move, Position, Role, Square,
-    attacks::{self, tables::PUSH_ORIGINS},
+    attacks::{self, tables::ORIGINS},
     castling::{BACK_RANKS, Route},
 };
 
@@ -51,34 +51,59 @@ impl Position {
         to: Square,
         promotion: Option<Role>,
     ) -> Option<Move> {
+        // Nearly always one piece is in reach. Its square is then known before the tests are through.
+        let reach = self.in_reach(role, among, to);
+        let is_unusual = (Some(to) == self.en_passant) | promotion.is_some();
+        match reach.single() {
+            Some(from) if !is_unusual => {
+                let promotes = (role == Role::Pawn) & BACK_RANKS.contains(to);
+                (!promotes & self.is_free(role, from, to)).then(|| Move::new(role, from, to))
+            }
+            _ => self.unique_among_several(role, among, to, promotion),
+        }
+    }
+
+    #[inline(never)]
+    fn unique_among_several(
+        &self,
+        role: Role,
+        among: Bitboard,
+        to: Square,
+        promotion: Option<Role>,
+    ) -> Option<Move> {
         self.complete_move(role, self.legal_origins(role, among, to).single()?, to, promotion)
     }
 
     /// Those squares in `among` from which a piece of `role` may legally go to `to`, castling aside.
     #[inline(always)]
     pub fn legal_origins(&self, role: Role, among: Bitboard, to: Square) -> Bitboard {
-        let (board, us) = (&self.board, self.turn);
-        let candidates = board.by_piece(role.of(us)) & among;
         if (Some(to) == self.en_passant) & (role == Role::Pawn) {
-            return self.en_passant_capturers(to) & candidates;
+            return self.en_passant_capturers(to) & among;
         }
-        if board.by_color(us).contains(to) {
-            return Bitboard::EMPTY;
-        }
-
-        // Tables and selects rather than a `match`: in real games the role is unpredictable.
-        let pushes = Bitboard(PUSH_ORIGINS[us.index()][to.index()]);
-        let pawns = select(board.occupied().contains(to), attacks::pawn(!us, to), pushes);
-        let reach = select(role == Role::Pawn, pawns, attacks::on_empty_board(role, to));
-        let king = select(role == Role::King, to, self.king(us));
-
         let mut origins = Bitboard::EMPTY;
-        for from in reach & candidates {
-            let blockers = attacks::between(from, to) & board.occupied();
-            let checkers = board.attackers_through(king, !us, (board.occupied() - from) | to) - to;
-            origins.0 |= u64::from((blockers | checkers).is_empty()) << from.index();
+        for from in self.in_reach(role, among, to) {
+            origins.0 |= u64::from(self.is_free(role, from, to)) << from.index();
         }
         origins
+    }
+
+    /// The mover's pieces of `role` in `among` that could go to `to` if nothing stood between.
+    #[inline(always)]
+    fn in_reach(&self, role: Role, among: Bitboard, to: Square) -> Bitboard {
+        let (board, us) = (&self.board, self.turn);
+        let [quiet, capturing] = ORIGINS[role.index()][to.index()][us.index()];
+        let origins = select(board.by_color(!us).contains(to), capturing, quiet);
+        board.by_piece(role.of(us)) & among & Bitboard(origins)
+    }
+
+    /// Whether a piece in reach has a free way to `to`, and leaves its king safe by going there.
+    #[inline(always)]
+    fn is_free(&self, role: Role, from: Square, to: Square) -> bool {
+        let (board, us) = (&self.board, self.turn);
+        let king = select(role == Role::King, to, self.king(us));
+        let blockers = attacks::between(from, to) & board.occupied() | board.by_color(us) & to;
+        let (theirs, occupied) = (board.by_color(!us) - to, (board.occupied() - from) | to);
+        blockers.is_empty() && !board.is_attacked(king, us, theirs, occupied)
     }
 
     /// The castling move on one side, or the reason why it is not legal.

@@ -33,6 +33,7 @@ mod bitboard;
 mod board;
 mod castling;
 mod cpu;
+mod effect;
 mod fen;
 mod generate;
 mod illegal;

@@ -81,6 +81,12 @@ impl Move {
         self.kind() >= EN_PASSANT
     }
 
+    /// For a move that is not special, its role's index; for any, a number below eight.
+    #[inline(always)]
+    pub(crate) const fn plain_role_index(self) -> usize {
+        (self.kind() as usize).wrapping_sub(1) % 8
+    }
+
     /// The destination, or for castling the rook's square.
     #[inline(always)]
     pub(crate) const fn target(self) -> Square {

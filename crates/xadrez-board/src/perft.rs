@@ -36,8 +36,7 @@ fn descend<const WHITE: bool>(position: &Position, depth: u32) -> u64 {
             position.generate_as(us, Subset::ALL, &mut moves);
             let mut lines = 0;
             for &mv in &moves {
-                let mut next = *position;
-                next.advance_as(us, mv);
+                let next = position.play_as(us, mv);
                 lines += match depth {
                     2 => next.count_as(!us) as u64,
                     _ if WHITE => descend::<false>(&next, depth - 1),

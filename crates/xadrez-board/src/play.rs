@@ -2,7 +2,11 @@
 
 use crate::{
     Bitboard, CastlingSide, Color, IllegalMove, IllegalMoveKind, Move, Piece, Position, Role,
-    Square, castling, zobrist,
+    Square,
+    attacks::{self, tables::ORIGINS},
+    castling,
+    effect::Effect,
+    zobrist,
 };
 
 impl Position {
@@ -18,51 +22,92 @@ impl Position {
     #[inline(always)]
     #[must_use]
     pub fn play_unchecked(&self, mv: Move) -> Self {
-        let mut next = *self;
-        next.advance_unchecked(mv);
-        next
+        self.play_as(self.turn, mv)
     }
 
     /// As [`play_unchecked`](Self::play_unchecked), in place: faster along a single line of moves.
     #[inline(always)]
     pub fn advance_unchecked(&mut self, mv: Move) {
-        self.advance_as(self.turn, mv);
+        let (us, from, to) = (self.turn, mv.from(), mv.target());
+        if !self.is_plain(us, mv) {
+            return self.advance_specially(mv);
+        }
+        let (squares, effect) = (Bitboard::square(from) | to, Effect::of(mv, us));
+        self.end_turn();
+        self.capture_on(to, !us);
+        self.board.toggle(mv.role().of(us), squares);
+        self.key ^= zobrist::plain_move(mv, us);
+        self.halfmove_clock &= effect.clock_mask;
+        self.lose_rights(squares | effect.lost_rights);
+    }
+
+    /// Whether a legal move gives check.
+    #[inline(always)]
+    pub fn gives_check(&self, mv: Move) -> bool {
+        if mv.is_special() {
+            return self.play_specially(mv).is_check();
+        }
+        let (us, from, to) = (self.turn, mv.from(), mv.target());
+        let (king, occupied) = (self.king(!us), (self.board.occupied() - from) | to);
+        let [_, capturing] = ORIGINS[mv.role().index()][king.index()][us.index()];
+        let is_direct =
+            Bitboard(capturing).contains(to) & (attacks::between(king, to) & occupied).is_empty();
+        is_direct | self.board.is_attacked(king, !us, self.board.by_color(us) - from, occupied)
     }
 
     /// `us` is the side to move, passed so that callers who know it as a constant gain by it.
     #[inline(always)]
-    pub(crate) fn advance_as(&mut self, us: Color, mv: Move) {
-        let (from, to) = (mv.from(), mv.target());
-        self.end_turn(us);
-        if mv.is_special() {
-            return self.advance_specially(us, mv);
+    pub(crate) fn play_as(&self, us: Color, mv: Move) -> Self {
+        if self.is_plain(us, mv) { self.play_plain(us, mv) } else { self.play_specially(mv) }
+    }
+
+    /// Whether the move neither castles nor promotes, and surely has nothing to do with en passant.
+    #[inline(always)]
+    fn is_plain(&self, us: Color, mv: Move) -> bool {
+        let to = Bitboard::square(mv.target()).0;
+        let beside = Bitboard(to << 1 | to >> 1) & Effect::of(mv, us).double_step_rank;
+        !mv.is_special() && (beside & self.board.by_piece(Role::Pawn.of(!us))).is_empty()
+    }
+
+    /// Each field is worked out and written once. Editing a copy would be simpler, but the copy that
+    /// follows must then wait for the narrow writes, which doubles the time.
+    #[inline(always)]
+    fn play_plain(&self, us: Color, mv: Move) -> Self {
+        let (from, to, effect) = (mv.from(), mv.target(), Effect::of(mv, us));
+        let squares = Bitboard::square(from) | to;
+        let mut key = self.key_after_turn() ^ zobrist::plain_move(mv, us);
+        let mut halfmove_clock = self.halfmove_clock.saturating_add(1) & effect.clock_mask;
+        if self.board.by_color(!us).contains(to) {
+            key ^= zobrist::piece(self.board.occupant(to).of(!us), to);
+            halfmove_clock = 0;
         }
-
-        let role = mv.role();
-
-        self.capture_on(to, !us);
-        let piece = role.of(us);
-        self.board.toggle(piece, Bitboard::square(from) | to);
-        self.key ^= zobrist::piece(piece, from) ^ zobrist::piece(piece, to);
-
-        // In real games the role is unpredictable, so these steps avoid branching on it.
-        let is_pawn = role == Role::Pawn;
-        self.halfmove_clock &= u32::from(is_pawn).wrapping_sub(1);
-        let king_rank = Bitboard(castling::back_rank(us).0 * u64::from(role == Role::King));
-        self.lose_rights(king_rank | from | to);
-
-        let beside = Bitboard::square(to).east() | Bitboard::square(to).west();
-        let is_double_step = u64::from(is_pawn & (from.index() ^ to.index() == 16));
-        if (beside & self.board.by_piece(Role::Pawn.of(!us))).0 & is_double_step.wrapping_neg() != 0
-        {
-            self.offer_en_passant(Square::wrapping((from.index() + to.index()) / 2));
+        let lost_rights = self.castling_rights & (squares | effect.lost_rights);
+        if lost_rights.any() {
+            key ^= zobrist::rights(lost_rights);
+        }
+        Self {
+            board: effect.applied_to(&self.board, squares, to),
+            key,
+            castling_rights: self.castling_rights ^ lost_rights,
+            halfmove_clock,
+            fullmove_number: self.fullmove_number.saturating_add(us.index() as u32),
+            turn: !us,
+            en_passant: None,
+            variant: self.variant,
         }
     }
 
-    /// Castling, promotion and en passant.
-    #[inline(always)]
-    fn advance_specially(&mut self, us: Color, mv: Move) {
-        let (from, to) = (mv.from(), mv.target());
+    #[inline(never)]
+    fn play_specially(&self, mv: Move) -> Self {
+        let mut next = *self;
+        next.advance_specially(mv);
+        next
+    }
+
+    #[inline(never)]
+    fn advance_specially(&mut self, mv: Move) {
+        let (us, from, to) = (self.turn, mv.from(), mv.target());
+        self.end_turn();
         if let Some(rook) = mv.castling_rook() {
             let (king_to, rook_to) = CastlingSide::of(from, rook).destinations(from.rank());
             self.toggle(Role::King.of(us), from);
@@ -71,14 +116,16 @@ impl Position {
             self.toggle(Role::Rook.of(us), rook_to);
             return self.lose_rights(castling::back_rank(us));
         }
-        self.capture_on(
-            if mv.is_en_passant() { Square::new(to.file(), from.rank()) } else { to },
-            !us,
-        );
+
+        let victim = if mv.is_en_passant() { Square::new(to.file(), from.rank()) } else { to };
+        self.capture_on(victim, !us);
         self.toggle(Role::Pawn.of(us), from);
         self.toggle(mv.promotion().unwrap_or(Role::Pawn).of(us), to);
         self.halfmove_clock = 0;
         self.lose_rights(to.into());
+        if from.index() ^ to.index() == 16 {
+            self.offer_en_passant(Square::wrapping((from.index() + to.index()) / 2));
+        }
     }
 
     /// The position after the side to move passes, which it may not do in check.
@@ -91,19 +138,22 @@ impl Position {
             return Err(IllegalMove::new(IllegalMoveKind::PassInCheck, None));
         }
         let mut next = *self;
-        next.end_turn(self.turn);
+        next.end_turn();
         Ok(next)
     }
 
+    /// The key with the other side to move and no en passant square.
     #[inline(always)]
-    fn end_turn(&mut self, us: Color) {
-        if let Some(square) = self.en_passant.take() {
-            self.key ^= zobrist::right(square);
-        }
-        self.turn = !us;
-        self.key ^= zobrist::BLACK_TO_MOVE;
+    fn key_after_turn(&self) -> u64 {
+        self.key ^ zobrist::BLACK_TO_MOVE ^ self.en_passant.map_or(0, zobrist::right)
+    }
+
+    #[inline(always)]
+    fn end_turn(&mut self) {
+        self.key = self.key_after_turn();
         self.halfmove_clock = self.halfmove_clock.saturating_add(1);
-        self.fullmove_number = self.fullmove_number.saturating_add(us.index() as u32);
+        self.fullmove_number = self.fullmove_number.saturating_add(self.turn.index() as u32);
+        (self.turn, self.en_passant) = (!self.turn, None);
     }
 
     #[inline(always)]

@@ -30,7 +30,7 @@ impl Position {
     /// The initial position of standard chess.
     pub const START: Self = Self {
         board: Board::START,
-        key: zobrist::compute(&Board::START, Color::White, castling::CORNERS),
+        key: zobrist::position(zobrist::placement(&Board::START), Color::White, castling::CORNERS),
         castling_rights: castling::CORNERS,
         halfmove_clock: 0,
         fullmove_number: 1,
@@ -141,7 +141,7 @@ impl Position {
     /// The square of a king.
     #[inline(always)]
     pub const fn king(&self, color: Color) -> Square {
-        Square::wrapping(self.board.by_piece(Role::King.of(color)).0.trailing_zeros() as usize)
+        self.board.king(color)
     }
 
     /// The pieces that give check to the side to move.
@@ -153,7 +153,7 @@ impl Position {
     /// Whether the side to move is in check.
     #[inline(always)]
     pub fn is_check(&self) -> bool {
-        self.checkers().any()
+        self.board.is_in_check(self.turn)
     }
 
     /// Whether the side to move is mated.

@@ -3,7 +3,8 @@
 use core::fmt;
 
 use crate::{
-    Bitboard, Board, CastlingSide, Color, File, Position, Rank, Role, Square, Variant, attacks,
+    Bitboard, Board, CastlingSide, Color, File, Position, Rank, Role, Square, Variant, accelerated,
+    attacks,
     castling::{self, BACK_RANKS, CORNERS},
     zobrist,
 };
@@ -124,21 +125,35 @@ impl Setup {
     ///
     /// An en passant square on which no capture is legal is accepted and dropped.
     pub fn validate(&self) -> Result<Position, SetupError> {
-        let position = self.validate_relaxed()?;
-        for color in Color::ALL {
-            require(
-                self.has_reachable_material(color),
-                SetupErrorKind::UnreachableMaterial,
-                color,
-            )?;
-        }
-        require(self.has_reachable_check(&position), SetupErrorKind::UnreachableCheck, self.turn)?;
-        Ok(position)
+        self.validate_with_key(zobrist::placement(&self.board))
+    }
+
+    /// `key` is that of the placement.
+    #[inline(always)]
+    pub(crate) fn validate_with_key(&self, key: u64) -> Result<Position, SetupError> {
+        accelerated(
+            #[inline(always)]
+            || {
+                self.check_playable()?;
+                for color in Color::ALL {
+                    let is_reachable = self.has_reachable_material(color);
+                    require(is_reachable, SetupErrorKind::UnreachableMaterial, color)?;
+                }
+                let is_reachable = !self.board.is_in_check(self.turn) || self.has_reachable_check();
+                require(is_reachable, SetupErrorKind::UnreachableCheck, self.turn)
+            },
+        )?;
+        Ok(self.to_position(key))
     }
 
     /// As [`validate`](Self::validate), but admits material and checks that no game can reach, as
     /// composers need. A side still has at most sixteen men.
     pub fn validate_relaxed(&self) -> Result<Position, SetupError> {
+        self.check_playable().map(|()| self.to_position(zobrist::placement(&self.board)))
+    }
+
+    #[inline(always)]
+    fn check_playable(&self) -> Result<(), SetupError> {
         let board = &self.board;
         for color in Color::ALL {
             let kings = board.by_piece(Role::King.of(color));
@@ -149,9 +164,24 @@ impl Setup {
             require((pawns & BACK_RANKS).is_empty(), SetupErrorKind::PawnOnBackRank, color)?;
         }
 
-        let mut position = Position {
-            board: *board,
-            key: zobrist::compute(board, self.turn, self.castling_rights),
+        let waiting = !self.turn;
+        require(!self.board.is_in_check(waiting), SetupErrorKind::OpponentInCheck, waiting)?;
+
+        if self.castling_rights.any()
+            && let Some(stale) = (self.castling_rights - self.sound_rights(self.variant)).first()
+        {
+            let color = if stale.rank() <= Rank::Fourth { Color::White } else { Color::Black };
+            return Err(SetupError { kind: SetupErrorKind::StaleCastlingRight, color });
+        }
+        let is_sound = self.en_passant.is_none_or(|skipped| self.was_just_skipped(skipped));
+        require(is_sound, SetupErrorKind::FalseEnPassant, waiting)
+    }
+
+    #[inline(always)]
+    fn to_position(self, placement_key: u64) -> Position {
+        let position = || Position {
+            board: self.board,
+            key: zobrist::position(placement_key, self.turn, self.castling_rights),
             castling_rights: self.castling_rights,
             halfmove_clock: self.halfmove_clock,
             fullmove_number: self.fullmove_number.max(1),
@@ -159,19 +189,10 @@ impl Setup {
             en_passant: None,
             variant: self.variant,
         };
-        let waiting = !self.turn;
-        let is_safe = board.attackers(position.king(waiting), self.turn).is_empty();
-        require(is_safe, SetupErrorKind::OpponentInCheck, waiting)?;
-
-        if let Some(stale) = (self.castling_rights - self.sound_rights(self.variant)).first() {
-            let color = if stale.rank() <= Rank::Fourth { Color::White } else { Color::Black };
-            return Err(SetupError { kind: SetupErrorKind::StaleCastlingRight, color });
-        }
-        if let Some(skipped) = self.en_passant {
-            require(self.was_just_skipped(skipped), SetupErrorKind::FalseEnPassant, waiting)?;
-            position.offer_en_passant(skipped);
-        }
-        Ok(position)
+        let Some(skipped) = self.en_passant else { return position() };
+        let mut position = position();
+        position.offer_en_passant(skipped);
+        position
     }
 
     /// Drops stale castling rights and a false en passant square, and says whether there were any.
@@ -209,6 +230,7 @@ impl Setup {
             && ((skipped | skipped.forward(!mover)) & self.board.occupied()).is_empty()
     }
 
+    #[inline(always)]
     fn has_reachable_material(&self, color: Color) -> bool {
         let men = |role: Role| self.board.by_piece(role.of(color));
         let promoted = men(Role::Queen).len().saturating_sub(1)
@@ -219,8 +241,9 @@ impl Setup {
         men(Role::Pawn).len() + promoted <= 8
     }
 
-    fn has_reachable_check(&self, position: &Position) -> bool {
-        let (checkers, king) = (position.checkers(), position.king(self.turn));
+    fn has_reachable_check(&self) -> bool {
+        let king = self.board.king(self.turn);
+        let checkers = self.board.attackers(king, !self.turn);
         let (Some(first), Some(last)) = (checkers.first(), checkers.last()) else {
             return true;
         };

@@ -1,6 +1,6 @@
 //! Zobrist keys: a random number for each feature of a position, combined by exclusive or.
 
-use crate::{Bitboard, Board, Color, Piece, Role, Square};
+use crate::{Bitboard, Board, Color, Move, Piece, Role, Square};
 
 /// SplitMix64's output for step `n` of a sequence that starts from the project's name.
 const fn random(n: usize) -> u64 {
@@ -12,9 +12,9 @@ const fn random(n: usize) -> u64 {
 }
 
 /// A row for each of the twelve pieces, and one for rights: a castling rook's square and an en
-/// passant square are never on the same rank.
-static KEYS: [[u64; 64]; 13] = {
-    let mut keys = [[0; 64]; 13];
+/// passant square are never on the same rank. The rest are blank.
+static KEYS: [[u64; 64]; 16] = {
+    let mut keys = [[0; 64]; 16];
     let mut n = 0;
     while n < 13 * 64 {
         keys[n / 64][n % 64] = random(n);
@@ -23,11 +23,26 @@ static KEYS: [[u64; 64]; 13] = {
     keys
 };
 
+pub(crate) const BLANK_ROWS: [u8; 2] = [13, 14];
+
 pub(crate) const BLACK_TO_MOVE: u64 = random(13 * 64);
 
 #[inline(always)]
 pub(crate) const fn piece(piece: Piece, square: Square) -> u64 {
     KEYS[piece.role.index() * 2 + piece.color.index()][square.index()]
+}
+
+/// As [`piece`], by twice the role's index plus the colour's.
+#[inline(always)]
+pub(crate) const fn by_row(row: u8, square: Square) -> u64 {
+    KEYS[row as usize % 16][square.index()]
+}
+
+/// What a move that is not special changes, captures and rights aside.
+#[inline(always)]
+pub(crate) const fn plain_move(mv: Move, color: Color) -> u64 {
+    let row = &KEYS[mv.plain_role_index() * 2 + color.index()];
+    row[mv.from().index()] ^ row[mv.target().index()]
 }
 
 #[inline(always)]
@@ -50,10 +65,14 @@ const fn combine(row: &[u64; 64], mut squares: Bitboard) -> u64 {
     key
 }
 
-/// The key of a position that has no en passant square.
-pub(crate) const fn compute(board: &Board, turn: Color, castling_rights: Bitboard) -> u64 {
-    let mut key = rights(castling_rights) ^ (BLACK_TO_MOVE * turn.index() as u64);
-    let mut row = 0;
+/// The key of a position that has no en passant square, from that of its placement.
+#[inline(always)]
+pub(crate) const fn position(placement: u64, turn: Color, castling_rights: Bitboard) -> u64 {
+    placement ^ rights(castling_rights) ^ (BLACK_TO_MOVE * turn.index() as u64)
+}
+
+pub(crate) const fn placement(board: &Board) -> u64 {
+    let (mut key, mut row) = (0, 0);
     while row < 12 {
         key ^= combine(&KEYS[row], board.by_piece(Role::ALL[row / 2].of(Color::ALL[row % 2])));
         row += 1;

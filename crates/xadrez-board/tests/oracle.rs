@@ -37,6 +37,8 @@ proptest! {
             oracle = oracle.play(step(mv));
 
             let next = position.play(mv).unwrap();
+            prop_assert_eq!(position.gives_check(mv), oracle.is_check());
+            prop_assert_eq!(next.checkers().any(), oracle.is_check());
             let is_stuck = oracle.legal_moves().is_empty();
             prop_assert_eq!(next.is_checkmate(), is_stuck && oracle.is_check());
             prop_assert_eq!(next.is_stalemate(), is_stuck && !oracle.is_check());
@@ -48,6 +50,9 @@ proptest! {
         let start = random_start(seed);
         for (position, mv) in random_game(start, seed, 120) {
             let next = position.play_unchecked(mv);
+            let mut advanced = position;
+            advanced.advance_unchecked(mv);
+            prop_assert_eq!(advanced, next);
             for reached in [Ok(next), next.pass()].into_iter().flatten() {
                 prop_assert_eq!(reached.to_setup().validate_relaxed(), Ok(reached));
                 prop_assert_eq!(reached.en_passant().is_some(), reached.legal_moves().iter().any(|mv| mv.is_en_passant()));

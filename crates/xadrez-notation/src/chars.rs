@@ -5,7 +5,8 @@ pub(crate) fn is_dash(c: char) -> bool {
 }
 
 /// White space, with the invisible marks of copied text, a BOM and the end-of-file mark of DOS.
-pub(crate) fn is_space(c: char) -> bool {
+#[inline]
+pub fn is_space(c: char) -> bool {
     c.is_whitespace()
         || matches!(c, '\u{1a}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }

@@ -53,3 +53,14 @@ pub use reader::{MoveReader, Spelling};
 pub use score::{Nag, Token, TokenKind, Tokens, Verdict};
 pub use text::MoveText;
 pub use writer::{CaptureMark, MoveWriter, PromotionStyle};
+
+/// What `xadrez-pgn` shares with this crate, whose exact version it requires. Neither this module
+/// nor any other hidden item is part of the API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::{
+        algebraic::quick::{PlainMove, first_word},
+        chars::is_space,
+        score::CommonToken,
+    };
+}

@@ -1,6 +1,6 @@
 //! Reading single moves: spelling first, then meaning.
 
-use xadrez_board::Position;
+use xadrez_board::{CastlingSide, Position};
 
 use crate::{
     Language, MoveError, MoveWriter, Notation, Origins, Ply,
@@ -93,12 +93,12 @@ impl MoveReader {
     pub fn read(&self, position: &Position, text: &str) -> Result<Ply, MoveError> {
         if self.takes_san()
             && !self.is_strict
-            && let Some((pattern, length)) =
-                quick::parse(quick::load(text.as_bytes()), &self.capitals)
+            && let Some((mv, length)) =
+                quick::parse(quick::first_word(text.as_bytes()), &self.capitals)
             && length == text.len()
-            && let Some(ply) = pattern.find(position)
+            && let Some(mv) = mv.find(position)
         {
-            return Ok(ply);
+            return Ok(Ply::Move(mv));
         }
         self.read_slowly(position, text)
     }
@@ -119,6 +119,9 @@ impl MoveReader {
     }
 
     fn read_slowly(&self, position: &Position, text: &str) -> Result<Ply, MoveError> {
+        if self.takes_san() && !self.is_strict && text == "O-O" {
+            return Ok(position.castling_move(CastlingSide::Kingside)?.into());
+        }
         let ply = self.parse(text)?.resolve(position)?;
         self.check_spelling(position, ply, text)?;
         Ok(ply)

@@ -23,6 +23,16 @@ impl MoveText {
         self.0.push(c);
     }
 
+    /// Becomes the first `length` of the five ASCII characters in a word.
+    #[inline(always)]
+    pub(crate) fn set_ascii(&mut self, word: u64, length: usize) {
+        self.0.clear();
+        for byte in &word.to_le_bytes()[..5] {
+            self.0.push(char::from(byte & 0x7f));
+        }
+        self.0.truncate(length);
+    }
+
     #[inline]
     pub(crate) fn push_str(&mut self, text: &str) {
         self.0.push_str(text);

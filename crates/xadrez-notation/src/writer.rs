@@ -25,6 +25,7 @@ pub struct MoveWriter {
     pub(crate) notation: Notation,
     pub(crate) language: Language,
     pub(crate) ascii_letters: [u8; 6],
+    has_ascii_letters: bool,
     pub(crate) capture_mark: CaptureMark,
     pub(crate) promotion_style: PromotionStyle,
     pub(crate) check_marks: bool,
@@ -78,6 +79,7 @@ impl MoveWriter {
             notation,
             language: Language::English,
             ascii_letters: Language::English.ascii_letters(),
+            has_ascii_letters: true,
             capture_mark: CaptureMark::X,
             promotion_style: PromotionStyle::Equals,
             check_marks: true,
@@ -92,7 +94,11 @@ impl MoveWriter {
     /// Uses this language's letters. Coordinate and numeric moves are the same in all.
     #[must_use]
     pub const fn language(self, language: Language) -> Self {
-        Self { language, ascii_letters: language.ascii_letters(), ..self }
+        let ascii_letters = language.ascii_letters();
+        // Greek, whose files have other letters, has no ASCII for its pieces either.
+        let has_ascii_letters =
+            matches!(ascii_letters, [_, 1..128, 1..128, 1..128, 1..128, 1..128]);
+        Self { language, ascii_letters, has_ascii_letters, ..self }
     }
 
     /// Chooses the sign of a capture.
@@ -195,6 +201,14 @@ impl MoveWriter {
         text
     }
 
+    /// Whether this is SAN in which each piece, file and capture is one ASCII letter.
+    #[inline(always)]
+    pub(crate) fn is_plain_san(&self) -> bool {
+        self.notation == Notation::San
+            && self.capture_mark == CaptureMark::X
+            && self.has_ascii_letters
+    }
+
     #[inline(always)]
     pub(crate) fn push_role(&self, role: Role, text: &mut MoveText) {
         match self.ascii_letters[role.index()] {
@@ -217,11 +231,8 @@ impl MoveWriter {
         [check, mate]: [&str; 2],
         text: &mut MoveText,
     ) {
-        if self.check_marks {
-            let next = position.play_unchecked(mv);
-            if next.is_check() {
-                text.push_str(if next.has_legal_move() { check } else { mate });
-            }
+        if self.check_marks && position.gives_check(mv) {
+            text.push_str(if position.play_unchecked(mv).has_legal_move() { check } else { mate });
         }
     }
 }

@@ -141,7 +141,7 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
             .flat_map(|chunk| [chunk.valid().into(), windows_1252(chunk.invalid())])
             .collect()
     };
-    str::from_utf8(bytes).map_or_else(|_| Cow::Owned(mixed()), Cow::Borrowed)
+    simdutf8::basic::from_utf8(bytes).map_or_else(|_| Cow::Owned(mixed()), Cow::Borrowed)
 }
 
 /// The offset in `bytes` of an offset in their [`decode_text`].

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+
 use crate::encoding::Encoding;
 
 /// A place in the input. It displays as `line:column`.
@@ -37,9 +39,10 @@ impl Place {
     /// The place after `bytes`, which start here.
     #[inline]
     pub(crate) fn after(mut self, bytes: &[u8], encoding: Encoding) -> Self {
-        let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) else { return self };
+        let Some(&last) = bytes.last() else { return self };
         self.offset += encoding.restored_length(bytes) as u64;
-        self.line += count_line_ends(bytes) - u64::from(self.follows_return && first == b'\n');
+        self.line +=
+            dispatch!(Level::new(), simd => count_line_ends(simd, bytes, self.follows_return));
         self.follows_return = last == b'\r';
         if last == b'\n' {
             self.column = 1;
@@ -55,12 +58,33 @@ impl Place {
     }
 }
 
-#[inline]
-fn count_line_ends(bytes: &[u8]) -> u64 {
-    let feeds = memchr::memchr_iter(b'\n', bytes).count();
-    let lone_returns =
-        memchr::memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1) != Some(&b'\n')).count();
-    (feeds + lone_returns) as u64
+/// Counts each carriage return, and each line feed that does not follow one.
+#[inline(always)]
+fn count_line_ends<S: Simd>(simd: S, bytes: &[u8], follows_return: bool) -> u64 {
+    let (mut count, mut carry) = (0, u64::from(follows_return));
+    let (blocks, rest) = bytes.as_chunks();
+    for block in blocks {
+        let (returns, feeds) = returns_and_feeds(simd, block);
+        count += (returns | feeds & !(returns << 1 | carry)).count_ones() as u64;
+        carry = returns >> 63;
+    }
+    // The rest is read as the end of one more block.
+    let (returns, feeds) = match bytes.last_chunk() {
+        Some(block) => returns_and_feeds(simd, block),
+        None => {
+            let mut block = [0; 64];
+            block[64 - rest.len()..].copy_from_slice(rest);
+            returns_and_feeds(simd, &block)
+        }
+    };
+    let [returns, feeds] = [returns, feeds].map(|bits| bits.unbounded_shr(64 - rest.len() as u32));
+    count + (returns | feeds & !(returns << 1 | carry)).count_ones() as u64
+}
+
+#[inline(always)]
+fn returns_and_feeds<S: Simd>(simd: S, block: &[u8; 64]) -> (u64, u64) {
+    let bytes = u8x64::load_array_ref(simd, block);
+    (bytes.simd_eq(b'\r').to_bitmask(), bytes.simd_eq(b'\n').to_bitmask())
 }
 
 impl fmt::Display for Place {

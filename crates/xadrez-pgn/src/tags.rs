@@ -1,12 +1,19 @@
 //! The tags of a game.
 
+use std::{borrow::Cow, fmt, ops::Range};
+
 use xadrez_board::Color;
 
 use crate::{Date, Record, TimeControl, frame::is_name_char};
 
 /// A game's tags, in order. A name stands once, and a value is one line of text.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Tags(Vec<(String, String)>);
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Tags {
+    /// Names and values in turn, so that a game's tags cost two allocations.
+    text: String,
+    /// The length of each name and its value.
+    lengths: Vec<(usize, usize)>,
+}
 
 /// A tag name that could not be read back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,7 +28,8 @@ impl Tags {
     }
 
     pub(crate) fn read(record: &Record) -> Self {
-        let mut tags = Self(Vec::with_capacity(record.tags().len()));
+        let size = record.tags().map(|tag| tag.name_bytes().len() + tag.value_bytes().len()).sum();
+ let mut tags = Self { text: String::with_capacity(size), lengths: Vec::with_capacity(record.tags().len()) };
         for tag in record.tags() {
             tags.put(&tag.name(), &tag.value());
         }
@@ -30,7 +38,7 @@ impl Tags {
 
     /// The value of a tag.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.iter().find(|&(other, _)| other == name).map(|(_, value)| value)
+        self.find(name).map(|(_, value)| &self.text[value])
     }
 
     /// Sets a tag, in its old place if it has one. Control characters in the value become spaces.
@@ -41,32 +49,56 @@ impl Tags {
 
     pub(crate) fn put(&mut self, name: &str, value: &str) {
         let is_plain = value.bytes().all(|byte| matches!(byte, b' '..=b'~'));
-        let value = if is_plain { value.to_owned() } else { value.replace(char::is_control, " ") };
-        match self.0.iter_mut().find(|(other, _)| other == name) {
-            Some((_, old)) => *old = value,
-            None => self.0.push((name.to_owned(), value)),
+        let value: Cow<str> =
+            if is_plain { value.into() } else { value.replace(char::is_control, " ").into() };
+        match self.find(name) {
+            Some((index, old)) => {
+                self.text.replace_range(old, &value);
+                self.lengths[index].1 = value.len();
+            }
+            None => {
+                self.text.extend([name, &value]);
+                self.lengths.push((name.len(), value.len()));
+            }
         }
+    }
+
+    /// The index of a tag, and where its value lies.
+    fn find(&self, name: &str) -> Option<(usize, Range<usize>)> {
+        let mut start = 0;
+        self.lengths.iter().enumerate().find_map(|(index, &(name_length, value_length))| {
+            let (name_start, value_start) = (start, start + name_length);
+            start = value_start + value_length;
+            let is_wanted = &self.text.as_bytes()[name_start..value_start] == name.as_bytes();
+            is_wanted.then_some((index, value_start..start))
+        })
     }
 
     /// Removes a tag and returns its value.
     pub fn remove(&mut self, name: &str) -> Option<String> {
-        let index = self.0.iter().position(|(other, _)| other == name)?;
-        Some(self.0.remove(index).1)
+        let (index, value) = self.find(name)?;
+        self.lengths.remove(index);
+        Some(self.text.drain(value.start - name.len()..value.end).skip(name.chars().count()).collect())
     }
 
     /// Each name with its value, in order.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&str, &str)> + ExactSizeIterator {
-        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        let mut rest = self.text.as_str();
+        self.lengths.iter().map(move |&(name_length, value_length)| {
+            let tag;
+            (tag, rest) = rest.split_at(name_length + value_length);
+            tag.split_at(name_length)
+        })
     }
 
     /// The number of tags.
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.lengths.len()
     }
 
     /// Whether there are no tags.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.lengths.is_empty()
     }
 
     /// The name of a player, unless it is missing or `?`.
@@ -91,5 +123,11 @@ impl Tags {
     /// The `TimeControl`, unless it is missing, `?` or in no known form.
     pub fn time_control(&self) -> Option<TimeControl> {
         TimeControl::parse(self.get("TimeControl")?)
+    }
+}
+
+impl fmt::Debug for Tags {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
     }
 }

@@ -58,11 +58,22 @@ pub(super) static REACH: [[u64; 64]; 6] = [
     by_square!(|square| walk(square, &DIAGONAL, !0) | walk(square, &STRAIGHT, !0)),
 ];
 
-/// By colour and destination, the squares from which a pawn advances to it.
-pub(crate) static PUSH_ORIGINS: [[u64; 64]; 2] = [
-    by_square!(|square| 1 << square >> 8 | if square / 8 == 3 { 1 << square >> 16 } else { 0 }),
-    by_square!(|square| 1 << square << 8 | if square / 8 == 4 { 1 << square << 16 } else { 0 }),
-];
+/// By role, destination, colour and whether it captures, the squares from which a piece may come.
+/// A table, as in real games a `match` on the role is unpredictable.
+pub(crate) static ORIGINS: [[[[u64; 2]; 2]; 64]; 6] = {
+    let (mut table, mut index) = ([[[[0; 2]; 2]; 64]; 6], 0);
+    while index < 6 * 64 {
+        let (role, to) = (index / 64, index % 64);
+        let from_below = 1 << to >> 8 | if to / 8 == 3 { 1 << to >> 16 } else { 0 };
+        let from_above = 1 << to << 8 | if to / 8 == 4 { 1 << to << 16 } else { 0 };
+        table[role][to] = match Role::ALL[role] {
+            Role::Pawn => [[from_below, PAWN[1][to]], [from_above, PAWN[0][to]]],
+            _ => [[REACH[role][to]; 2]; 2],
+        };
+        index += 1;
+    }
+    table
+};
 
 /// For knights, bishops and rooks: by a king's square, the squares from which such a piece may
 /// attack a neighbour of the king.

@@ -1,5 +1,6 @@
 //! Forsyth-Edwards Notation, with its two extensions for Chess960.
 
+mod placement;
 mod read;
 mod write;
 

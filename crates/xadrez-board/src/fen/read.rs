@@ -2,36 +2,10 @@
 
 use core::str::FromStr;
 
-use super::{FenError, FenErrorKind};
+use super::{FenError, FenErrorKind, placement};
 use crate::{
-    Bitboard, Board, CastlingSide, Color, File, Piece, Position, Rank, Role, Setup, Square,
-    Variant, castling,
-};
-
-/// What a byte of the placement stands for.
-#[derive(Clone, Copy)]
-struct Symbol {
-    /// The piece's row in the scratch table; digits write to a spare one.
-    row: u8,
-    /// The squares covered; 0 if the byte is no piece or digit.
-    width: u8,
-}
-
-const SPARE_ROW: u8 = 12;
-
-static SYMBOLS: [Symbol; 256] = {
-    let mut symbols = [Symbol { row: 0, width: 0 }; 256];
-    let mut byte = 0;
-    while byte < 128_u8 {
-        if let Some(piece) = Piece::from_char(byte as char) {
-            symbols[byte as usize] =
-                Symbol { row: piece.role as u8 * 2 + piece.color as u8, width: 1 };
-        } else if matches!(byte, b'1'..=b'8') {
-            symbols[byte as usize] = Symbol { row: SPARE_ROW, width: byte - b'0' };
-        }
-        byte += 1;
-    }
-    symbols
+    Bitboard, Board, CastlingSide, Color, File, Position, Rank, Role, Setup, Square, Variant,
+    castling,
 };
 
 /// Web addresses use underscores, and word processors odd spaces. A file may begin with a BOM.
@@ -39,8 +13,11 @@ fn is_separator(c: char) -> bool {
     c == '_' || c == '\u{feff}' || c.is_whitespace()
 }
 
+#[inline]
 fn is_dash(field: &str) -> bool {
-    matches!(field, "-" | "\u{2010}" | "\u{2011}" | "\u{2012}" | "–" | "—" | "−")
+    field == "-"
+        || !field.is_ascii()
+            && matches!(field, "\u{2010}" | "\u{2011}" | "\u{2012}" | "–" | "—" | "−")
 }
 
 struct Cursor<'a> {
@@ -49,76 +26,70 @@ struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    #[inline(always)]
     fn new(text: &'a str) -> Self {
-        Self { text, rest: text.trim_start_matches(is_separator) }
+        let is_trim = text.starts_with(|c: char| c.is_ascii_alphanumeric());
+        Self { text, rest: if is_trim { text } else { text.trim_start_matches(is_separator) } }
     }
 
     fn error(&self, kind: FenErrorKind, ahead: usize) -> FenError {
         FenError { kind, offset: self.text.len() - self.rest.len() + ahead }
     }
 
-    fn board(&mut self) -> Result<Board, FenError> {
-        let bytes = self.rest.as_bytes();
-        let mut rows = [0_u64; 16];
-        let (mut rank_start, mut file) = (56, 0);
-        let mut after_digit = false;
-        let mut length = 0;
-        while let Some(&byte) = bytes.get(length) {
-            let Symbol { row, width } = SYMBOLS[usize::from(byte)];
-            if width != 0 {
-                let is_digit = row == SPARE_ROW;
-                if (file + width > 8) | (is_digit & after_digit) {
-                    return Err(self.error(FenErrorKind::RankLength, length));
-                }
-                rows[usize::from(row % 16)] |= 1 << (rank_start + file);
-                (file, after_digit) = (file + width, is_digit);
-            } else if byte != b'/' {
-                break;
-            } else if file != 8 {
-                return Err(self.error(FenErrorKind::RankLength, length));
-            } else if rank_start == 0 {
-                return Err(self.error(FenErrorKind::RankCount, length));
-            } else {
-                (rank_start, file, after_digit) = (rank_start - 8, 0, false);
+    /// The placement and its Zobrist key.
+    #[inline(always)]
+    fn board(&mut self) -> Result<(Board, u64), FenError> {
+        let rest = self.rest;
+        let ends_at = |at: usize| !rest[at..].starts_with(|c| !is_separator(c));
+        match placement::read(rest.as_bytes()) {
+            Some((board, key, length)) if ends_at(length) => {
+                self.rest = &rest[length..];
+                Ok((board, key))
             }
-            length += 1;
-        }
-
-        self.rest = &self.rest[length..];
-        if self.rest.starts_with(|c| !is_separator(c)) {
-            return Err(self.error(FenErrorKind::Piece, 0));
-        } else if rank_start != 0 {
-            return Err(self.error(FenErrorKind::RankCount, 0));
-        } else if file != 8 {
-            return Err(self.error(FenErrorKind::RankLength, 0));
-        }
-        let mut board = Board::EMPTY;
-        for role in Role::ALL {
-            for color in Color::ALL {
-                board.toggle(role.of(color), Bitboard(rows[role.index() * 2 + color.index()]));
+            _ => {
+                let (kind, at) = placement::fault(rest.as_bytes(), ends_at);
+                Err(self.error(kind, at))
             }
         }
-        Ok(board)
     }
 
     /// Parses the next field, if there is one.
-    #[inline]
+    #[inline(always)]
     fn field<T>(
         &mut self,
         kind: FenErrorKind,
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<Option<T>, FenError> {
-        self.rest = self.rest.trim_start_matches(is_separator);
-        let (field, rest) =
-            self.rest.split_at(self.rest.find(is_separator).unwrap_or(self.rest.len()));
+        let length = match self.rest.as_bytes() {
+            [] => return Ok(None),
+            [b' ', b'!'..=b'^' | b'a'..=b'z', b' ', ..] => {
+                self.rest = &self.rest[1..];
+                1
+            }
+            _ => self.find_field(),
+        };
+        let (field, rest) = self.rest.split_at(length);
         if field.is_empty() {
             return Ok(None);
         }
-        let value = parse(field).ok_or(self.error(kind, 0))?;
+        let value = parse(field).ok_or_else(|| self.error(kind, 0))?;
         self.rest = rest;
         Ok(Some(value))
     }
 
+    /// Goes to the next field, and returns its length.
+    #[inline(always)]
+    fn find_field(&mut self) -> usize {
+        self.rest = self.rest.strip_prefix(' ').unwrap_or(self.rest);
+        let plain = self.rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        if plain > 0 && matches!(self.rest.as_bytes().get(plain), None | Some(b' ')) {
+            return plain;
+        }
+        self.rest = self.rest.trim_start_matches(is_separator);
+        self.rest.find(is_separator).unwrap_or(self.rest.len())
+    }
+
+    #[inline(always)]
     fn finish(mut self) -> Result<(), FenError> {
         self.field(FenErrorKind::TrailingText, |_| None::<()>).map(drop)
     }
@@ -161,12 +132,43 @@ fn counter(field: &str) -> Option<u32> {
     field.parse().ok().filter(|_| !field.starts_with('+'))
 }
 
+/// The setup, and the Zobrist key of its placement.
+#[inline(always)]
+fn read_setup(text: &str) -> Result<(Setup, u64), FenError> {
+    let mut cursor = Cursor::new(text);
+    let (board, key) = cursor.board()?;
+    let mut setup = Setup::new(board);
+
+    let turn = cursor.field(FenErrorKind::Turn, |field| match field {
+        "w" | "W" => Some(Color::White),
+        "b" | "B" => Some(Color::Black),
+        _ => None,
+    })?;
+    setup.turn = turn.unwrap_or(Color::White);
+
+    let rights =
+        cursor.field(FenErrorKind::Castling, |field| castling_rights(&setup.board, field))?;
+    let (rights, by_file) = rights.unwrap_or_default();
+    setup.castling_rights = rights;
+    let fits = |variant| setup.sound_rights(variant) == rights;
+    if by_file || rights.any() && !fits(Variant::Standard) && fits(Variant::Chess960) {
+        setup.variant = Variant::Chess960;
+    }
+
+    let square =
+        |field: &str| if is_dash(field) { Some(None) } else { field.parse().ok().map(Some) };
+    setup.en_passant = cursor.field(FenErrorKind::EnPassant, square)?.flatten();
+    setup.halfmove_clock = cursor.field(FenErrorKind::Counter, counter)?.unwrap_or(0);
+    setup.fullmove_number = cursor.field(FenErrorKind::Counter, counter)?.unwrap_or(1);
+    cursor.finish().map(|()| (setup, key))
+}
+
 impl FromStr for Board {
     type Err = FenError;
 
     fn from_str(text: &str) -> Result<Self, FenError> {
         let mut cursor = Cursor::new(text);
-        let board = cursor.board()?;
+        let (board, _) = cursor.board()?;
         cursor.finish().map(|()| board)
     }
 }
@@ -179,31 +181,7 @@ impl FromStr for Setup {
     type Err = FenError;
 
     fn from_str(text: &str) -> Result<Self, FenError> {
-        let mut cursor = Cursor::new(text);
-        let mut setup = Self::new(cursor.board()?);
-
-        let turn = cursor.field(FenErrorKind::Turn, |field| match field {
-            "w" | "W" => Some(Color::White),
-            "b" | "B" => Some(Color::Black),
-            _ => None,
-        })?;
-        setup.turn = turn.unwrap_or(Color::White);
-
-        let rights =
-            cursor.field(FenErrorKind::Castling, |field| castling_rights(&setup.board, field))?;
-        let (rights, by_file) = rights.unwrap_or_default();
-        setup.castling_rights = rights;
-        let fits = |variant| setup.sound_rights(variant) == rights;
-        if by_file || rights.any() && !fits(Variant::Standard) && fits(Variant::Chess960) {
-            setup.variant = Variant::Chess960;
-        }
-
-        let square =
-            |field: &str| if is_dash(field) { Some(None) } else { field.parse().ok().map(Some) };
-        setup.en_passant = cursor.field(FenErrorKind::EnPassant, square)?.flatten();
-        setup.halfmove_clock = cursor.field(FenErrorKind::Counter, counter)?.unwrap_or(0);
-        setup.fullmove_number = cursor.field(FenErrorKind::Counter, counter)?.unwrap_or(1);
-        cursor.finish().map(|()| setup)
+        read_setup(text).map(|(setup, _)| setup)
     }
 }
 
@@ -212,8 +190,9 @@ impl FromStr for Position {
     type Err = FenError;
 
     fn from_str(text: &str) -> Result<Self, FenError> {
-        text.parse::<Setup>()?
-            .validate()
+        let (setup, key) = read_setup(text)?;
+        setup
+            .validate_with_key(key)
             .map_err(|error| FenError { kind: FenErrorKind::Invalid(error), offset: 0 })
     }
 }

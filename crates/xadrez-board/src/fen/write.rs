@@ -8,14 +8,49 @@ use crate::{Board, CastlingSide, Color, File, Position, Role, Setup, Square, cas
 /// two, so that a remainder replaces the bounds check.
 const CAPACITY: usize = 128;
 
+/// The text of a rank, but for its letters.
+#[derive(Clone, Copy)]
+struct Layout {
+    text: [u8; 8],
+    /// By file, where the letter goes.
+    places: [u8; 8],
+    length: u8,
+}
+
+/// By the occupied squares of the rank.
+static LAYOUTS: [Layout; 256] = {
+    let mut layouts = [Layout { text: [0; 8], places: [0; 8], length: 0 }; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        let (occupied, file) = (index / 8, index % 8);
+        let layout = &mut layouts[occupied];
+        if file > 0 && occupied >> (file - 1) & 0b11 == 0 {
+            layout.text[layout.length as usize - 1] += 1;
+        } else {
+            layout.text[layout.length as usize] = b'1';
+            layout.places[file] = layout.length;
+            layout.length += 1;
+        }
+        index += 1;
+    }
+    layouts
+};
+
 /// The text of a FEN, held without allocation. It derefs to `str`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(C)]
 pub struct Fen {
     bytes: [u8; CAPACITY],
     length: usize,
 }
 
-impl Fen {
+/// A FEN under way. Apart from the bytes, its length can stay in a register.
+struct Pen<'a> {
+    bytes: &'a mut [u8; CAPACITY],
+    length: usize,
+}
+
+impl Pen<'_> {
     #[inline(always)]
     fn push(&mut self, byte: u8) {
         self.push_if(true, byte);
@@ -28,7 +63,12 @@ impl Fen {
         self.length += usize::from(wanted);
     }
 
+    #[inline(always)]
     fn push_number(&mut self, mut number: u32) {
+        if number < 100 {
+            self.push_if(number >= 10, b'0' + (number / 10) as u8);
+            return self.push(b'0' + (number % 10) as u8);
+        }
         let digits = number.checked_ilog10().unwrap_or(0) as usize + 1;
         for place in (self.length..self.length + digits).rev() {
             self.bytes[place % CAPACITY] = b'0' + (number % 10) as u8;
@@ -38,59 +78,77 @@ impl Fen {
     }
 
     #[inline(always)]
-    fn of_board(board: &Board) -> Self {
-        let mut letters = [0; 64];
+    fn push_board(&mut self, board: &Board) {
+        // The digits and slashes come first, a rank at a time, and show where each letter goes.
+        let mut places = [0; 64];
+        let ranks = board.occupied().0.to_le_bytes().into_iter().zip(places.as_chunks_mut().0);
+        for (occupied, places) in ranks.rev() {
+            let layout = &LAYOUTS[usize::from(occupied)];
+            self.bytes[self.length % CAPACITY..][..8].copy_from_slice(&layout.text);
+            let rank_start = u64::from_ne_bytes([self.length as u8; 8]);
+            *places = (u64::from_ne_bytes(layout.places) + rank_start).to_ne_bytes();
+            self.length += usize::from(layout.length);
+            self.push(b'/');
+        }
+        self.length -= 1;
         for role in Role::ALL {
             for square in board.by_role(role) {
                 let lower_case = u8::from(board.by_color(Color::Black).contains(square)) << 5;
-                letters[square.index()] = role.to_char() as u8 | lower_case;
+                let place = usize::from(places[square.index()]);
+                self.bytes[place % CAPACITY] = role.to_char() as u8 | lower_case;
             }
         }
-        let mut fen = Self { bytes: [0; CAPACITY], length: 0 };
-        for (rank, row) in letters.chunks_exact(8).enumerate().rev() {
-            let mut empty = 0;
-            for &letter in row {
-                fen.push_if((letter != 0) & (empty != 0), b'0' + empty);
-                fen.push_if(letter != 0, letter);
-                empty = (empty + 1) * u8::from(letter == 0);
-            }
-            fen.push_if(empty != 0, b'0' + empty);
-            fen.push_if(rank != 0, b'/');
-        }
-        fen
     }
 
-    fn of_setup(setup: &Setup, by_file: bool) -> Self {
-        let mut fen = Self::of_board(&setup.board);
-        fen.push(b' ');
-        fen.push(b"wb"[setup.turn.index()]);
-        fen.push(b' ');
+    #[inline(always)]
+    fn push_setup(&mut self, setup: &Setup, by_file: bool) {
+        self.push_board(&setup.board);
+        self.push(b' ');
+        self.push(b"wb"[setup.turn.index()]);
+        self.push(b' ');
         for color in Color::ALL {
             for rook in (setup.castling_rights & castling::back_rank(color)).into_iter().rev() {
                 let letter = wing_letter(&setup.board, color, rook).filter(|_| !by_file);
                 let letter = letter.unwrap_or(rook.file().to_char() as u8);
-                fen.push(if color == Color::White { letter.to_ascii_uppercase() } else { letter });
+                self.push(if color == Color::White { letter.to_ascii_uppercase() } else { letter });
             }
         }
-        fen.push_if((setup.castling_rights & castling::BACK_RANKS).is_empty(), b'-');
-        fen.push(b' ');
+        self.push_if((setup.castling_rights & castling::BACK_RANKS).is_empty(), b'-');
+        self.push(b' ');
         if let Some(square) = setup.en_passant {
-            fen.push(square.file().to_char() as u8);
-            fen.push(square.rank().to_char() as u8);
+            self.push(square.file().to_char() as u8);
+            self.push(square.rank().to_char() as u8);
         } else {
-            fen.push(b'-');
+            self.push(b'-');
         }
         for counter in [setup.halfmove_clock, setup.fullmove_number] {
-            fen.push(b' ');
-            fen.push_number(counter);
+            self.push(b' ');
+            self.push_number(counter);
         }
-        fen
+    }
+}
+
+impl Fen {
+    #[inline(always)]
+    fn written(write: impl FnOnce(&mut Pen)) -> Self {
+        let mut bytes = [0; CAPACITY];
+        let mut pen = Pen { bytes: &mut bytes, length: 0 };
+        write(&mut pen);
+        Self { length: pen.length, bytes }
+    }
+
+    fn of_setup(setup: &Setup, by_file: bool) -> Self {
+        Self::written(|pen| pen.push_setup(setup, by_file))
     }
 
     /// The text.
     #[inline]
     pub fn as_str(&self) -> &str {
-        str::from_utf8(&self.bytes[..self.length]).unwrap_or_default()
+        // All the bytes are ASCII, and checking whole words is quicker than checking fewer.
+        str::from_utf8(&self.bytes)
+            .ok()
+            .and_then(|text| text.get(..self.length))
+            .unwrap_or_default()
     }
 }
 
@@ -157,7 +215,7 @@ impl fmt::Display for Fen {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&Fen::of_board(self))
+        f.pad(&Fen::written(|pen| pen.push_board(self)))
     }
 }
 

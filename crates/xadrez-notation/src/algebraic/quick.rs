@@ -4,7 +4,7 @@
 
 use core::hint::select_unpredictable as select;
 
-use xadrez_board::{Bitboard, File, Rank, Role, Square};
+use xadrez_board::{Bitboard, File, Move, Position, Rank, Role, Square};
 
 use super::Pattern;
 use crate::Language;
@@ -61,57 +61,71 @@ pub(crate) fn bytes_equal(word: u64, byte: u8) -> u64 {
 
 /// The first eight bytes, with zeros past the end.
 #[inline(always)]
-pub(crate) fn load(bytes: &[u8]) -> u64 {
+pub fn first_word(bytes: &[u8]) -> u64 {
     if let Some(word) = bytes.first_chunk() {
         return u64::from_le_bytes(*word);
     }
-    // Overlapping loads cover any shorter length without a loop.
-    match (bytes.first_chunk(), bytes.last_chunk(), bytes.len()) {
-        (Some(&head), Some(&tail), length) => {
-            u64::from(u32::from_le_bytes(head))
-                | u64::from(u32::from_le_bytes(tail)) << (8 * (length - 4))
-        }
-        (_, _, 0) => 0,
-        (_, _, length) => [0, length / 2, length - 1]
-            .iter()
-            .fold(0, |word, &at| word | u64::from(bytes[at]) << (8 * at)),
+    let Some(last) = bytes.len().checked_sub(2) else {
+        return bytes.first().map_or(0, |&byte| byte.into());
+    };
+    // Overlapping pairs cover the other lengths, which are too mixed to branch on.
+    [0, last.min(2), last.min(4), last].into_iter().fold(0, |word, at| {
+        word | u64::from(u16::from_le_bytes([bytes[at], bytes[at + 1]])) << (8 * at)
+    })
+}
+
+/// A move that names a role and a destination, and no promotion.
+#[derive(Clone, Copy, Debug)]
+pub struct PlainMove {
+    role: Role,
+    among: Bitboard,
+    to: Square,
+}
+
+impl PlainMove {
+    /// The legal move that fits, if there is exactly one.
+    #[inline(always)]
+    pub fn find(self, position: &Position) -> Option<Move> {
+        position.unique_move(self.role, self.among, self.to, None)
+    }
+
+    #[inline(always)]
+    pub(crate) fn pattern(self) -> Pattern {
+        Pattern::Piece { role: self.role, among: self.among, to: self.to, promotion: None }
     }
 }
 
 /// `e4`, `exd5`, `Nf3`, `Nbxd2+` and their like, if white space or the end follows; with the length.
 #[inline(always)]
-pub(crate) fn parse(word: u64, capitals: &Capitals) -> Option<(Pattern, usize)> {
+pub(crate) fn parse(word: u64, capitals: &Capitals) -> Option<(PlainMove, usize)> {
     let blanks = word.wrapping_sub(EACH_BYTE * 0x21) & !word & (EACH_BYTE * 0x80);
     let length = blanks.trailing_zeros() / 8;
     // From here on the text stands at the top of the word, so that it can be taken from its end.
-    let mut text = word.wrapping_shl(64 - 8 * length);
+    let text = word.wrapping_shl(64 - 8 * length);
     // `+` and `#` differ in one bit.
     let is_check = text >> 56 | 8 == u64::from(b'+');
-    text <<= 8 * u32::from(is_check);
-
-    let file = ((text >> 48) as u8).wrapping_sub(b'a');
-    let rank = ((text >> 56) as u8).wrapping_sub(b'1');
-    text <<= 16;
-    let is_capture = text >> 56 == u64::from(b'x');
-    text <<= 8 * u32::from(is_capture);
+    let text = select(is_check, text << 8, text);
+    let file_and_rank = (text >> 48).wrapping_sub(u16::from_le_bytes(*b"a1").into());
+    let is_capture = (text >> 40) as u8 == b'x';
 
     let role = capitals.role(word as u8);
     let is_pawn = role == Role::Pawn;
-    let marks = u32::from(is_check) + u32::from(is_capture) + u32::from(!is_pawn);
-    let origin_length = length.wrapping_sub(2 + marks);
-    let origin = (text >> 56) as u8;
-    let unstated = select(is_pawn, Bitboard::file(File::A).0 << (file % 8), !0);
-    let among = select(origin_length == 0, unstated, ORIGINS[usize::from(origin)]);
-
-    // A pawn has an origin if and only if it captures, and that origin is another file.
-    let is_odd_pawn = is_pawn
-        & ((origin_length != u32::from(is_capture))
-            | is_capture & ((origin < b'a') | (among == unstated)));
-    if (origin_length > 1) | (among == 0) | ((file | rank) > 7) | is_odd_pawn {
+    // What is left before the marks and the square: a piece's letter, and an origin. A pawn has an
+    // origin if and only if it captures, and that origin is another file.
+    let rest = length.wrapping_sub(2 + u32::from(is_check) + u32::from(is_capture));
+    let is_other_file = (word as u8 >= b'a') & (word as u8 != (text >> 48) as u8);
+    let fits = select(
+        is_pawn,
+        (rest == u32::from(is_capture)) & (is_other_file == is_capture),
+        rest.wrapping_sub(1) < 2,
+    );
+    let origin = ORIGINS[usize::from(select(is_pawn, word, word >> 8) as u8)];
+    let among = Bitboard(select(!is_pawn & (rest == 1), !0, origin));
+    if !fits || among.is_empty() || file_and_rank & !0x0707 != 0 {
         return None;
     }
-    let to = Square::from_index(usize::from(rank * 8 + file))?;
-    Some((Pattern::Piece { role, among: Bitboard(among), to, promotion: None }, length as usize))
+    let to = Square::from_index((file_and_rank | file_and_rank >> 5) as usize % 64)?;
+    Some((PlainMove { role, among, to }, length as usize))
 }
 
 #[cfg(test)]
@@ -134,9 +148,9 @@ mod tests {
                         byte
                     };
                     let bytes: Vec<u8> = (0..length).map(|_| next()).collect();
-                    if let Some(found) = parse(load(&bytes), &reader.capitals) {
+                    if let Some((found, length)) = parse(first_word(&bytes), &reader.capitals) {
                         assert_eq!(
-                            Some(found),
+                            Some((found.pattern(), length)),
                             super::super::parse(str::from_utf8(&bytes).unwrap(), &reader)
                         );
                         accepted += 1;

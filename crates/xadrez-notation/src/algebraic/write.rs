@@ -1,11 +1,13 @@
 //! Writing SAN, long algebraic, coordinate and numeric moves.
 
-use xadrez_board::{Bitboard, Move, Position, Role, Variant};
+use core::hint::select_unpredictable as select;
+
+use xadrez_board::{Bitboard, Move, Position, Role, Square, Variant};
 
 use crate::{CaptureMark, MoveText, MoveWriter, Notation};
 
 /// SAN and long algebraic notation.
-#[inline]
+#[inline(always)]
 pub(crate) fn write_with_letters(
     writer: &MoveWriter,
     position: &Position,
@@ -20,14 +22,31 @@ pub(crate) fn write_with_letters(
     let (is_capture, is_long) = (position.is_capture(mv), writer.notation == Notation::Long);
 
     let (mut needs_file, mut needs_rank) = (is_long | is_capture & (role == Role::Pawn), is_long);
+    // Section 8.2.3.4 of the PGN standard: the file if it tells, else the rank, else both.
+    let others = select(role == Role::Pawn, Bitboard::EMPTY, !Bitboard::square(from));
+    let rivals = position.legal_origins(role, others, to);
+    if rivals.any() {
+        needs_rank |= (rivals & from.file()).any();
+        needs_file |= !needs_rank || (rivals & from.rank()).any();
+    }
+
+    if writer.is_plain_san() && !needs_rank && mv.promotion().is_none() && !mv.is_en_passant() {
+        // Which parts are there is unpredictable, so they are put together without a branch.
+        let prefixed = |word: u64, is_wanted: bool, byte: u8| {
+            select(is_wanted, word << 8 | u64::from(byte), word)
+        };
+        let file = |square: Square| square.file().to_char() as u8;
+        let mut word = u64::from(file(to)) | u64::from(to.rank().to_char() as u8) << 8;
+        word = prefixed(word, is_capture, b'x');
+        word = prefixed(word, needs_file, file(from));
+        word = prefixed(word, role != Role::Pawn, writer.ascii_letters[role.index()]);
+        let marks = [is_capture, needs_file, role != Role::Pawn].map(usize::from);
+        text.set_ascii(word, 2 + marks.iter().sum::<usize>());
+        return writer.push_check(position, mv, ["+", "#"], text);
+    }
+
     if role != Role::Pawn {
         writer.push_role(role, text);
-        // Section 8.2.3.4 of the PGN standard: the file if it tells, else the rank, else both.
-        let rivals = position.legal_origins(role, !Bitboard::square(from), to);
-        if rivals.any() {
-            needs_rank |= (rivals & from.file()).any();
-            needs_file |= !needs_rank || (rivals & from.rank()).any();
-        }
     }
     if needs_file {
         text.push(writer.language.file_letter(from.file()));

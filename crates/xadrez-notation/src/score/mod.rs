@@ -10,6 +10,7 @@ use core::ops::Range;
 pub use endings::Verdict;
 pub use nag::Nag;
 pub(crate) use nag::is_annotation;
+pub use quick::CommonToken;
 pub use tokens::Tokens;
 use xadrez_board::Outcome;
 

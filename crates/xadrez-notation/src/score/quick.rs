@@ -6,31 +6,77 @@ use xadrez_board::{CastlingSide, Color, File, Outcome, Rank, Role, Square};
 use super::{Nag, TokenKind};
 use crate::{
     MoveReader, Spelling,
-    algebraic::{Pattern, quick},
+    algebraic::{
+        Pattern,
+        quick::{self, PlainMove},
+    },
     reader::Form,
 };
+
+/// A token of the kinds that fill databases. Unlike a [`TokenKind`] it stays in registers.
+#[derive(Clone, Copy, Debug)]
+pub enum CommonToken<'a> {
+    /// A move number.
+    Number(u32),
+    /// A move in plain SAN.
+    Move(PlainMove),
+    /// A comment in braces.
+    Comment(&'a str),
+}
+
+impl<'a> From<CommonToken<'a>> for TokenKind<'a> {
+    #[inline(always)]
+    fn from(token: CommonToken<'a>) -> Self {
+        match token {
+            CommonToken::Number(number) => Self::Number(number),
+            CommonToken::Move(mv) => Self::Move(Spelling(Form::Algebraic(mv.pattern()))),
+            CommonToken::Comment(text) => Self::Comment(text),
+        }
+    }
+}
+
+/// Whether a byte is a space or a line end.
+#[inline(always)]
+pub(super) fn is_blank(byte: u8) -> bool {
+    static BLANKS: [bool; 256] = {
+        let mut blanks = [false; 256];
+        (blanks[b' ' as usize], blanks[b'\n' as usize], blanks[b'\r' as usize]) =
+            (true, true, true);
+        blanks
+    };
+    BLANKS[usize::from(byte)]
+}
 
 /// One to three digits, then one stop or three; with the length.
 #[inline(always)]
 pub(super) fn quick_number(word: u64) -> Option<(u32, usize)> {
     let [first, second, third, fourth, ..] = word.to_le_bytes();
     let digit = |byte: u8| byte.is_ascii_digit().then(|| u32::from(byte - b'0'));
-    let first = digit(first).filter(|&first| first > 0)?;
-    let (number, digits) = match (second, third, fourth) {
-        (_, b'.', _) if second != b'.' => (first * 10 + digit(second)?, 2),
-        (b'.', ..) => (first, 1),
-        (_, _, b'.') => (first * 100 + digit(second)? * 10 + digit(third)?, 3),
-        _ => return None,
+    let with_stops = |number: u32, digits: usize| {
+        if (word >> (8 * digits)) & 0xff_ffff == u64::from_le_bytes(*b"...\0\0\0\0\0") {
+            // The hint keeps this a branch, which is well predicted, and not a select to wait for.
+            core::hint::cold_path();
+            return Some((number, digits + 3));
+        }
+        Some((number, digits + 1))
     };
-    let has_three = (word >> (8 * digits)) & 0xff_ffff == u64::from_le_bytes(*b"...\0\0\0\0\0");
-    Some((number, digits + if has_three { 3 } else { 1 }))
+    let first = digit(first).filter(|&first| first > 0)?;
+    match (second, third, fourth) {
+        (b'.', ..) => with_stops(first, 1),
+        (_, b'.', _) => with_stops(first * 10 + digit(second)?, 2),
+        (_, _, b'.') => with_stops(first * 100 + digit(second)? * 10 + digit(third)?, 3),
+        _ => None,
+    }
 }
 
 /// The offset of the first `}`. Most comments are clock times, too short to pay for a call.
 #[inline(always)]
 pub(super) fn closing_brace(bytes: &[u8]) -> Option<usize> {
-    if let Some(head) = bytes.first_chunk::<24>() {
-        for (index, word) in head.as_chunks().0.iter().enumerate() {
+    // Folded and not searched, the first sixteen bytes are tested as one vector.
+    if let Some(head) = bytes.first_chunk::<40>()
+        && !head[..16].iter().fold(false, |found, &byte| found | (byte == b'}'))
+    {
+        for (index, word) in head.as_chunks().0.iter().enumerate().skip(2) {
             let found = quick::bytes_equal(u64::from_le_bytes(*word), b'}');
             if found != 0 {
                 return Some(8 * index + found.trailing_zeros() as usize / 8);
@@ -46,7 +92,7 @@ pub(super) fn quick_rarity(
     bytes: &[u8],
     reader: &MoveReader,
 ) -> Option<(TokenKind<'static>, usize)> {
-    let word = quick::load(bytes);
+    let word = quick::first_word(bytes);
     let ends = quick::bytes_equal(word, b'!')
         | quick::bytes_equal(word, b'?')
         | quick::bytes_equal(word, b')');
@@ -65,6 +111,7 @@ pub(super) fn quick_rarity(
         }
         [b'1', b'-', b'0', b'\n' | b'\r', ..] => (wins(Color::White), 3),
         [b'0', b'-', b'1', b'\n' | b'\r', ..] => (wins(Color::Black), 3),
+        [b'1', b'/', b'2', b'-', b'1', b'/', b'2', b'\n' | b'\r', ..] => (TokenKind::Result(Some(Outcome::Draw)), 7),
         [b'(', b'1'..=b'9' | b'{' | b' ' | b'(', ..] => (TokenKind::VariationStart, 1),
         [b')', ..] => (TokenKind::VariationEnd, 1),
         [b'!', b' ', ..] => (TokenKind::Nag(Nag::GOOD), 1),
@@ -73,8 +120,10 @@ pub(super) fn quick_rarity(
         [b'?', b'?', ..] => (TokenKind::Nag(Nag::BLUNDER), 2),
         _ => {
             let before_end = word & (((ends & ends.wrapping_neg()) >> 7).wrapping_sub(1));
-            let (pattern, length) = two_squares(bytes, reader)
-                .or_else(|| quick::parse(before_end, &reader.capitals))?;
+            let (pattern, length) = two_squares(bytes, reader).or_else(|| {
+                quick::parse(before_end, &reader.capitals)
+                    .map(|(mv, length)| (mv.pattern(), length))
+            })?;
             of_move(pattern, length)
         }
     })

@@ -1,12 +1,12 @@
 //! The tokeniser of scores.
 
-use core::iter::FusedIterator;
+use core::{iter::FusedIterator, ops::Range};
 
 use super::{
     Nag, Token, TokenKind, Verdict,
     endings::strip_result,
     nag::strip_remark,
-    quick::{closing_brace, quick_number, quick_rarity},
+    quick::{CommonToken, closing_brace, is_blank, quick_number, quick_rarity},
 };
 use crate::{
     MoveReader, Notation, Spelling,
@@ -74,67 +74,23 @@ impl<'a> Iterator for Tokens<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Token<'a>> {
-        self.find_map(Some)
-    }
-
-    /// The forms that fill databases are read here, and all others by `next_slowly`.
-    ///
-    /// Each kind has its own call of `visit`. Inlined, that call knows the kind, and the token never
-    /// passes through memory, which makes this much faster than a loop over `next`.
-    #[inline(always)]
-    fn find_map<B, F: FnMut(Token<'a>) -> Option<B>>(&mut self, mut visit: F) -> Option<B> {
-        loop {
-            let found = 'token: {
-                if self.is_san {
-                    let bytes = self.text.as_bytes();
-                    let mut start = self.at;
-                    while matches!(bytes.get(start), Some(b' ' | b'\n' | b'\r')) {
-                        start += 1;
-                    }
-                    let rest = bytes.get(start..)?;
-                    let word = quick::load(rest);
-                    let mut token = |kind, length| {
-                        self.at = start + length;
-                        Token { kind, span: start..start + length }
-                    };
-                    if (word as u8).is_ascii_digit() {
-                        if let Some((number, length)) = quick_number(word) {
-                            self.numbering.last = number;
-                            break 'token visit(token(TokenKind::Number(number), length));
-                        }
-                    } else if word as u8 == b'{' {
-                        if let Some(close) = closing_brace(rest)
-                            && let Some(comment) = self.text.get(start + 1..start + close)
-                        {
-                            break 'token visit(token(TokenKind::Comment(comment), close + 1));
-                        }
-                    } else if let Some((pattern, length)) =
-                        quick::parse(word, &self.reader.capitals)
-                    {
-                        self.family = Some(Notation::San);
-                        break 'token visit(token(
-                            TokenKind::Move(Spelling(Form::Algebraic(pattern))),
-                            length,
-                        ));
-                    }
-                }
-                visit(self.next_slowly()?)
-            };
-            if found.is_some() {
-                return found;
-            }
+        match self.next_common() {
+            Some((token, span)) => Some(Token { kind: token.into(), span }),
+            None => self.next_slowly(),
         }
     }
 
+    /// The common tokens have a call of `visit` of their own. Inlined, that call knows the kind, and
+    /// the token need not pass through memory.
     #[inline]
     fn for_each<F: FnMut(Token<'a>)>(mut self, mut visit: F) {
-        self.find_map(
-            #[inline(always)]
-            |token| {
-                visit(token);
-                None::<()>
-            },
-        );
+        loop {
+            while let Some((token, span)) = self.next_common() {
+                visit(Token { kind: token.into(), span });
+            }
+            let Some(token) = self.next_slowly() else { return };
+            visit(token);
+        }
     }
 }
 
@@ -151,6 +107,51 @@ impl<'a> Tokens<'a> {
             depth == 0
         })
     }
+
+    /// The next token if it is a common one. Otherwise only white space is passed.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn next_common(&mut self) -> Option<(CommonToken<'a>, Range<usize>)> {
+        if !self.is_san {
+            return None;
+        }
+        loop {
+            let start = self.at;
+            let rest = self.text.as_bytes().get(start..)?;
+            let head: &[u8; 8] = rest.first_chunk()?;
+            let word = u64::from_le_bytes(*head);
+            // A blank after the token is passed with it. The test is a branch, so that the next
+            // token need not wait for it.
+            let mut pass = |length: usize| {
+                self.at = start + length + 1;
+                if !rest.get(length).copied().is_some_and(is_blank) {
+                    core::hint::cold_path();
+                    self.at = start + length;
+                }
+                start..start + length
+            };
+            match head[0] {
+                b'{' => {
+                    let close = closing_brace(rest)?;
+                    let comment = self.text.get(start + 1..start + close)?;
+                    return Some((CommonToken::Comment(comment), pass(close + 1)));
+                }
+                b'A'.. => {
+                    let (mv, length) = quick::parse(word, &self.reader.capitals)?;
+                    self.family = Some(Notation::San);
+                    return Some((CommonToken::Move(mv), pass(length)));
+                }
+                b'0'.. => {
+                    let (number, length) = quick_number(word)?;
+                    self.numbering.last = number;
+                    return Some((CommonToken::Number(number), pass(length)));
+                }
+                first if is_blank(first) => self.at += 1,
+                _ => return None,
+            }
+        }
+    }
+
     /// Takes the score for pasted text rather than PGN, so that `e5; 2. Nf3` holds no comment.
     #[must_use]
     pub fn pasted(self, is_pasted: bool) -> Self {
@@ -336,12 +337,13 @@ mod tests {
 
     #[test]
     fn the_shortcuts_change_no_token() {
-        const PARTS: [&str; 21] = [
+        const PARTS: [&str; 22] = [
             "O-O",
             "-O",
             " ",
             "\n",
             "1-0",
+"1/2-1/2",
             "12",
             "0",
             ".",
@@ -366,8 +368,10 @@ mod tests {
             alloc::format!("{:?} {} {end:?}", token.kind, token.span.start)
         };
         for number in 0..PARTS.len().pow(4) {
-            let text: String =
-                (0..4).map(|place| PARTS[number / PARTS.len().pow(place) % PARTS.len()]).collect();
+            let text: String = (0..4)
+                .map(|place| PARTS[number / PARTS.len().pow(place) % PARTS.len()])
+                .chain(["        "])
+                .collect();
             let slow: Vec<_> = Tokens { is_san: false, ..reader.tokens(&text) }.map(seen).collect();
             assert_eq!(reader.tokens(&text).map(seen).collect::<Vec<_>>(), slow, "{text:?}");
         }

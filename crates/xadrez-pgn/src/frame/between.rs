@@ -66,7 +66,7 @@ impl Framer<'_> {
     /// Where a line of other text ends, or a tag begins within it.
     fn heading_end(&self, mut at: usize) -> usize {
         loop {
-            at = self.scanner.find(at + 1, |block| block.any_of(b"[\n\r"));
+            at = self.scanner.find_in_line(at + 1, b'[');
             if self.scanner.byte(at) != Some(b'[') || starts_tag(&self.scanner, at) {
                 return at;
             }

@@ -11,7 +11,6 @@ mod tagless;
 use between::starts_tag;
 pub(crate) use between::{Resync, begins_with_tag};
 use scanner::Scanner;
-pub(crate) use scanner::is_space;
 pub(crate) use tag::{TagSpan, is_name_char};
 
 use crate::{ReadOptions, error::Fault};

@@ -15,9 +15,14 @@ impl Framer<'_> {
         let mut depth = 0_usize;
         loop {
             if self.options.limits.comment_length >= plain::LONGEST_COMMENT {
-                at = plain::skip(self.scanner.bytes, at);
+                at = plain::skip_movetext(self.scanner.bytes, at);
             }
-            at = self.scanner.find(at, |block| block.any_of(b"{;[%*-/()") | block.non_ascii());
+            at = self.scanner.find(at, |byte| {
+                matches!(
+                    byte,
+                    b'{' | b';' | b'[' | b'%' | b'*' | b'-' | b'/' | b'(' | b')' | 0x80..
+                )
+            });
             let Some((c, next)) = self.scanner.char(at) else { return at };
             at = match c {
                 '{' => match self.comment(at) {
@@ -47,7 +52,7 @@ impl Framer<'_> {
     pub(super) fn comment(&mut self, open: usize) -> Result<usize, usize> {
         let limit = self.options.limits.comment_length;
         let scanner = &self.scanner;
-        let mut at = scanner.find(open + 1, |block| block.any_of(b"}\n\r"));
+        let mut at = scanner.find_in_line(open + 1, b'}');
         while matches!(scanner.byte(at), Some(b'\n' | b'\r')) {
             let line = scanner.skip_space(at);
             if starts_tag(scanner, line) {
@@ -57,7 +62,7 @@ impl Framer<'_> {
                 };
                 return Ok(close + 1);
             }
-            at = scanner.find(line, |block| block.any_of(b"}\n\r"));
+            at = scanner.find_in_line(line, b'}');
         }
         if at == scanner.bytes.len() {
             self.fail(Fault::UnclosedComment, open);

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use wide::u8x16;
+use xadrez_notation::internal::is_space;
 
 use crate::encoding::windows_1252;
 
@@ -11,32 +11,6 @@ use crate::encoding::windows_1252;
 pub(crate) struct Scanner<'a> {
     pub(super) bytes: &'a [u8],
     touched_end: Cell<bool>,
-}
-
-/// Sixteen bytes under test.
-#[derive(Clone, Copy)]
-pub(super) struct Block(u8x16);
-
-impl Block {
-    #[inline(always)]
-    pub(super) fn any_of<const N: usize>(self, wanted: &[u8; N]) -> u32 {
-        wanted
-            .iter()
-            .fold(u8x16::splat(0), |found, &byte| found | self.0.simd_eq(u8x16::splat(byte)))
-            .to_bitmask()
-    }
-
-    /// ASCII letters.
-    #[inline(always)]
-    pub(super) fn letters(self) -> u32 {
-        let index = (self.0 | u8x16::splat(0x20)) - u8x16::splat(b'a');
-        index.min(u8x16::splat(25)).simd_eq(index).to_bitmask()
-    }
-
-    #[inline(always)]
-    pub(super) fn non_ascii(self) -> u32 {
-        self.0.to_bitmask()
-    }
 }
 
 impl<'a> Scanner<'a> {
@@ -108,25 +82,24 @@ impl<'a> Scanner<'a> {
         self.skip_while(at, |c| is_space(c) && !matches!(c, '\n' | '\r'))
     }
 
-    /// The offset of the first byte from `at` on whose bit `test` sets, or the end of the view.
+    /// The offset of the first byte from `at` on that `is_wanted`, or the end of the view.
     #[inline(always)]
-    pub(super) fn find(&self, mut at: usize, test: impl Fn(Block) -> u32) -> usize {
-        while let Some(block) = self.bytes.get(at..).and_then(<[u8]>::first_chunk) {
-            match test(Block(u8x16::from_array(*block))) {
-                0 => at += 16,
-                found => return at + found.trailing_zeros() as usize,
-            }
-        }
-        let (mut padded, rest) = ([b' '; 16], self.bytes.get(at..).unwrap_or_default());
-        padded[..rest.len()].copy_from_slice(rest);
-        match test(Block(u8x16::from_array(padded))).trailing_zeros() as usize {
-            found if found < rest.len() => at + found,
-            _ => self.end(),
-        }
+    pub(super) fn find(&self, at: usize, is_wanted: impl Fn(u8) -> bool) -> usize {
+        self.search(at, |rest| rest.iter().position(|&byte| is_wanted(byte)))
+    }
+
+    /// The offset of the first line end or `byte` from `at` on, or the end of the view.
+    pub(super) fn find_in_line(&self, at: usize, byte: u8) -> usize {
+        self.search(at, |rest| memchr::memchr3(byte, b'\n', b'\r', rest))
     }
 
     pub(super) fn line_end(&self, at: usize) -> usize {
-        self.find(at, |block| block.any_of(b"\n\r"))
+        self.find_in_line(at, b'\n')
+    }
+
+    #[inline(always)]
+    fn search(&self, at: usize, position: impl FnOnce(&[u8]) -> Option<usize>) -> usize {
+        self.bytes.get(at..).and_then(position).map_or_else(|| self.end(), |found| at + found)
     }
 
     /// The offset after the line end that stands at `at`, if one does.
@@ -146,11 +119,4 @@ impl<'a> Scanner<'a> {
         });
         &self.bytes[at..at + length.count()]
     }
-}
-
-/// White space, with a BOM, the invisible marks of copied text and the end-of-file mark of DOS.
-#[inline]
-pub(crate) fn is_space(c: char) -> bool {
-    c.is_whitespace()
-        || matches!(c, '\u{1a}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }

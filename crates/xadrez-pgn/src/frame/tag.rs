@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Framer, starts_tag};
+use super::{Framer, plain, starts_tag};
 use crate::{encoding::decode_value, error::Fault};
 
 /// Where a tag's name and value lie.
@@ -29,28 +29,14 @@ impl Framer<'_> {
     #[inline]
     pub(super) fn tag_section(&mut self, tags: &mut Vec<TagSpan>) {
         let limits = self.options.limits;
-        let mut at = self.frame.start;
+        let mut at = plain::read_tags(self.scanner.bytes, self.frame.start, &limits, tags);
         let mut first_comment = None;
-        // The usual run of tags, one a line. Among them, only `Event` could begin another game.
-        let mut open = at;
-        while let Some((tag, end)) = self.plain_tag(open)
-            && (tags.is_empty() || &self.scanner.bytes[tag.name.clone()] != b"Event")
-            && end - open <= limits.tag_length
-            && tags.len() < limits.tag_count
-        {
-            tags.push(tag);
-            at = end;
-            open = self.scanner.after_line_end(end).unwrap_or(end);
-            if self.scanner.byte(open) != Some(b'[') {
-                break;
-            }
-        }
         loop {
             let next = self.scanner.skip_space(at);
             self.frame.movetext = first_comment.unwrap_or(next);
             at = match self.scanner.byte(next) {
                 Some(b'[') if self.scanner.byte(next + 1) != Some(b'%') => {
-                    let parsed = self.plain_tag(next).or_else(|| self.odd_tag(next));
+                    let parsed = self.any_tag(next);
                     if parsed
                         .as_ref()
                         .is_some_and(|(tag, _)| self.begins_new_game(tag, tags, at..next))
@@ -101,28 +87,9 @@ impl Framer<'_> {
         (name == b"Event" && has(b"Result") || has_blank_line()) && has(name)
     }
 
-    /// `[Name "value"]` and a line end, as nearly all tags are.
-    #[inline(always)]
-    fn plain_tag(&self, open: usize) -> Option<(TagSpan, usize)> {
-        let scanner = &self.scanner;
-        let space = scanner.find(open + 1, |block| !block.letters() & 0xffff);
-        (space > open + 1 && scanner.starts_with(space, b" \"")).then_some(())?;
-        let close = scanner.find(space + 2, |block| block.any_of(b"\"\\\n\r"));
-        let is_plain = scanner.starts_with(close, b"\"]")
-            && matches!(scanner.byte(close + 2), Some(b'\n' | b'\r'));
-        let tag = TagSpan {
-            name: open + 1..space,
-            value: space + 2..close,
-            is_escaped: false,
-            is_repaired: false,
-        };
-        is_plain.then_some((tag, close + 2))
-    }
-
     /// The value runs to the first quote and bracket that the line end, another tag or movetext
     /// follows. Failing that, it ends at the first quote and bracket, even if that quote is escaped.
-    #[cold]
-    fn odd_tag(&self, open: usize) -> Option<(TagSpan, usize)> {
+    fn any_tag(&self, open: usize) -> Option<(TagSpan, usize)> {
         let scanner = &self.scanner;
         let name_start = scanner.skip_blanks(open + 1);
         let name = name_start..scanner.skip_while(name_start, is_name_char);

@@ -14,8 +14,9 @@ impl Game {
         // Notes that wait for the next ply, and whether that is where a comment now belongs.
         let (mut waiting, mut introduces) = (Notes::default(), false);
         let mut starts_line = true;
-        while let Some(event) = replay.next_event()? {
-            match event {
+        replay.for_each_event(
+            #[inline(always)]
+            |event, is_number_open| match event {
                 Event::Ply(ply) => {
                     at = game.add_child(at, ply);
                     if !waiting.before.is_empty() || !waiting.nags.is_empty() {
@@ -23,9 +24,9 @@ impl Game {
                     }
                     (introduces, starts_line) = (false, false);
                 }
-                Event::Nag(nag) if starts_line || replay.is_number_open() => waiting.nags.push(nag),
+                Event::Nag(nag) if starts_line || is_number_open => waiting.nags.push(nag),
                 Event::Nag(nag) => game.notes_mut(at).nags.push(nag),
-                Event::Comment(text) if introduces || replay.is_number_open() => {
+                Event::Comment(text) if introduces || is_number_open => {
                     waiting.before.extend(normalize_comment(text))
                 }
                 Event::Comment(text) => game.add_comments(at, normalize_comment(text)),
@@ -40,8 +41,8 @@ impl Game {
                     game.settle(if starts_line { outer } else { at }, &mut waiting);
                     (at, introduces, starts_line) = (outer, true, false);
                 }
-            }
-        }
+            },
+        )?;
         game.settle(at, &mut waiting);
         (game.outcome, game.warnings) = (replay.outcome(), replay.warnings().to_vec());
         Ok(game)

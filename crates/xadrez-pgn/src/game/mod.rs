@@ -179,7 +179,7 @@ impl Game {
     }
 
     /// Adds a last child, even if another has the same ply: a file may repeat a move.
-    #[inline]
+    #[inline(always)]
     fn add_child(&mut self, parent: NodeId, ply: Ply) -> NodeId {
         let id = NodeId(
             u32::try_from(self.slots.len()).expect("memory runs out long before 2^32 nodes"),

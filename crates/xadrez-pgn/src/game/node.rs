@@ -19,6 +19,13 @@ pub(crate) struct Notes {
 /// A comment with each run of white space as one space, so that wrapping lines does not change it;
 /// `None` if nothing is left.
 pub(crate) fn normalize_comment(text: &str) -> Option<String> {
+    let trimmed = text.trim_ascii();
+    let is_plain = |pair: &[u8]| matches!(pair[1], b' '..=b'~') & (pair != b"  ");
+    if trimmed.starts_with(|c: char| c.is_ascii_graphic())
+        && trimmed.as_bytes().windows(2).all(is_plain)
+    {
+        return Some(trimmed.to_owned());
+    }
     let mut comment = String::with_capacity(text.len());
     for word in
         text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty())

@@ -7,7 +7,7 @@ mod state;
 use std::fmt;
 
 use state::State;
-use xadrez_board::{Outcome, Position};
+use xadrez_board::{Outcome, Position, accelerated};
 use xadrez_notation::{MoveReader, Nag, Ply, TokenKind, Tokens};
 
 use crate::{Error, Warning, record::Framed};
@@ -81,15 +81,9 @@ impl<'a> Replay<'a> {
     /// Checks the rest of the game, variations included, and returns how many of the plies were in
     /// the main line.
     pub fn finish(&mut self) -> Result<usize, Error> {
-        let mut plies = 0;
-        self.find_event(
-            #[inline(always)]
-            |event, state| {
-                plies += usize::from(matches!(event, Event::Ply(_)) & state.outer.is_empty());
-                None::<()>
-            },
-        )?;
-        Ok(plies)
+        let before = self.state.main_plies;
+        self.for_each_event(|_, _| {})?;
+        Ok(self.state.main_plies - before)
     }
 
     /// Goes on until `visit` makes something of an event, or the game ends.
@@ -98,23 +92,49 @@ impl<'a> Replay<'a> {
         &mut self,
         mut visit: impl FnMut(Event<'a>, &State) -> Option<T>,
     ) -> Result<Option<T>, Error> {
-        let state = &mut self.state;
+        let Self { tokens, state } = self;
         if state.is_over {
             return Ok(None);
         }
-        let found = self.tokens.find_map(
+        accelerated(
             #[inline(always)]
-            |token| match state.step(token) {
-                Ok(event) => visit(event?, state).map(Ok),
-                Err(error) => Some(Err(error)),
+            || loop {
+                while !state.needs_care
+                    && let Some((token, span)) = tokens.next_common()
+                {
+                    if let Some(event) = state.common_token(token, span)?
+                        && let Some(found) = visit(event, state)
+                    {
+                        return Ok(Some(found));
+                    }
+                }
+                match state.any_token(tokens)? {
+                    Some(event) => {
+                        if let Some(found) = visit(event, state) {
+                            return Ok(Some(found));
+                        }
+                    }
+                    None if state.is_over => return Ok(None),
+                    None => {}
+                }
             },
-        );
-        found.map_or_else(|| state.end().map(|()| None), |found| found.map(Some))
+        )
     }
 
-    /// Whether a move number has come since the last ply.
-    pub(crate) fn is_number_open(&self) -> bool {
-        self.state.is_number_open
+    /// Hands over each event that is left, and whether a move number has come since the last ply.
+    #[inline(always)]
+    pub(crate) fn for_each_event(
+        &mut self,
+        mut visit: impl FnMut(Event<'a>, bool),
+    ) -> Result<(), Error> {
+        self.find_event(
+            #[inline(always)]
+            |event, state| {
+                visit(event, state.is_number_open);
+                None::<()>
+            },
+        )
+        .map(drop)
     }
 
     /// Leaves the open variation without checking the rest of it; no [`Event::VariationEnd`]

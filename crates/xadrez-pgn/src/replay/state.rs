@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use xadrez_board::{Color, Outcome, Position};
-use xadrez_notation::{LineError, MoveReader, Notation, Origins, Ply, Token, TokenKind, Verdict};
+use xadrez_notation::{
+    LineError, MoveReader, Notation, Origins, Ply, Token, TokenKind, Tokens, Verdict,
+    internal::CommonToken,
+};
 
 use super::{Event, Replay, book::Book, start};
 use crate::{
@@ -19,11 +22,13 @@ pub(super) struct State<'a> {
     /// The last ply is played only when the next one comes, so a variation needs no earlier copy.
     pub(super) position: Position,
     last: Option<Ply>,
+    pub(super) main_plies: usize,
     /// The lines around the open variation, each with the offset of its bracket.
     pub(super) outer: Vec<(Position, Ply, usize)>,
     pub(super) book: Option<Box<Book<'a>>>,
     /// Whether a move needs more than to be found legal: it is not so in the usual game.
-    needs_care: bool,
+    pub(super) needs_care: bool,
+    longest_comment: usize,
     /// By how much the printed move numbers are ahead of the position's; `None` before the first.
     number_offset: Option<u32>,
     is_start_given: bool,
@@ -69,9 +74,11 @@ impl<'a> State<'a> {
             reader,
             position: start.position,
             last: None,
+main_plies: 0,
             outer: Vec::new(),
             book: None,
             needs_care: reader.is_strict(),
+            longest_comment: record.options.limits.comment_length,
             number_offset: None,
             is_start_given: start.is_given,
             is_number_open: false,
@@ -91,35 +98,43 @@ impl<'a> State<'a> {
         Ok(state)
     }
 
-    /// Takes in a token. Not every token is an event.
+    /// Takes in a token of a game that needs no care. Not every token is an event.
     #[inline(always)]
-    pub(super) fn step(
+    pub(super) fn common_token(
         &mut self,
-        Token { kind, span }: Token<'a>,
+        token: CommonToken<'a>,
+        span: Range<usize>,
     ) -> Result<Option<Event<'a>>, Error> {
-        match kind {
-            TokenKind::Move(spelling) if !self.needs_care => {
+        match token {
+            CommonToken::Move(mv) => {
                 self.play_last();
-                let Some(ply) = spelling.find(&self.position) else {
+                let Some(mv) = mv.find(&self.position) else {
                     return Err(self.refuse_move(span));
                 };
-                self.last = Some(ply);
-                Ok(Some(Event::Ply(ply)))
+                self.last = Some(mv.into());
+self.main_plies += usize::from(self.outer.is_empty());
+                Ok(Some(Event::Ply(mv.into())))
             }
-            TokenKind::Number(number) => {
-                self.is_number_open = true;
-                let is_black_done = self.last.is_some() & (self.position.turn() == Color::Black);
-                let due = self.position.fullmove_number().wrapping_add(is_black_done.into());
-                if Some(number.wrapping_sub(due)) != self.number_offset {
-                    self.renumber(number.wrapping_sub(due), span.start)?;
-                }
-                Ok(None)
-            }
-            TokenKind::Comment(text) if text.len() <= self.record.options.limits.comment_length => {
-                Ok(Some(Event::Comment(text)))
-            }
-            _ => self.other_token(Token { kind, span }),
+            CommonToken::Number(number) => self.number(number, span.start).map(|()| None),
+            CommonToken::Comment(text) => self.comment(text, span.start).map(Some),
         }
+    }
+
+    #[inline(always)]
+    fn number(&mut self, number: u32, at: usize) -> Result<(), Error> {
+        self.is_number_open = true;
+        let is_black_done = self.last.is_some() & (self.position.turn() == Color::Black);
+        let due = self.position.fullmove_number().wrapping_add(is_black_done.into());
+        let offset = number.wrapping_sub(due);
+        if Some(offset) == self.number_offset { Ok(()) } else { self.renumber(offset, at) }
+    }
+
+    #[inline(always)]
+    fn comment(&mut self, text: &'a str, at: usize) -> Result<Event<'a>, Error> {
+        if text.len() > self.longest_comment {
+            return Err(self.fail(Fault::CommentLength(self.longest_comment), at));
+        }
+        Ok(Event::Comment(text))
     }
 
     #[inline]
@@ -137,11 +152,18 @@ impl<'a> State<'a> {
         }
     }
 
+    /// Takes in the next token whatever it is, or ends the game.
     #[inline(never)]
-    fn other_token(&mut self, token: Token<'a>) -> Result<Option<Event<'a>>, Error> {
+    pub(super) fn any_token(
+        &mut self,
+        tokens: &mut Tokens<'a>,
+    ) -> Result<Option<Event<'a>>, Error> {
+        let Some(token) = tokens.next() else { return self.end().map(|()| None) };
         let (at, limits) = (token.span.start, &self.record.options.limits);
         let has_ended = self.marker.is_some() || self.verdict.is_some();
         let fault = match token.kind {
+            TokenKind::Number(number) => return self.number(number, at).map(|()| None),
+            TokenKind::Comment(text) => return self.comment(text, at).map(Some),
             TokenKind::Nag(nag) => return Ok(Some(Event::Nag(nag))),
             TokenKind::Move(_) | TokenKind::Unknown | TokenKind::VariationStart if has_ended => {
                 Fault::AfterResult
@@ -177,14 +199,13 @@ impl<'a> State<'a> {
             }
             TokenKind::Remark if self.reader.is_strict() => Fault::LooseMark,
             TokenKind::Remark => return Ok(None),
-            TokenKind::Comment(_) => Fault::CommentLength(limits.comment_length),
             TokenKind::UnclosedComment => Fault::UnclosedComment,
             _ => Fault::AfterResult,
         };
         Err(self.fail(fault, at))
     }
 
-    /// A move of a descriptive game, one that must be canonical, or what is no move at all.
+    /// A move in a rare spelling, of a descriptive game, or that must be canonical; or no move at all.
     fn careful_move(&mut self, token: Token<'a>) -> Result<Ply, Error> {
         self.play_last();
         let ply = match (&mut self.book, token.kind) {
@@ -203,6 +224,7 @@ impl<'a> State<'a> {
             (None, _) => None,
         };
         self.last = ply;
+self.main_plies += usize::from(self.outer.is_empty());
         ply.ok_or_else(|| self.refuse_token(token))
     }
 

@@ -1,10 +1,12 @@
 //! Filling lines with words.
 
-/// Movetext under way. A word stays open, to be added to, until the next begins; only then is it
+use xadrez_notation::internal::{first_word, is_space};
+
+/// Movetext under way, as UTF-8. A word stays open, to be added to, until the next begins; only then is it
 /// known whether it fits the line.
 #[derive(Debug)]
 pub(super) struct Lines<'a> {
-    text: &'a mut String,
+    text: &'a mut Vec<u8>,
     width: usize,
     line_start: usize,
     word_start: usize,
@@ -13,7 +15,7 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(text: &'a mut String, width: Option<usize>) -> Self {
+    pub(super) fn new(text: &'a mut Vec<u8>, width: Option<usize>) -> Self {
         text.clear();
         text.reserve(1024);
         Self {
@@ -26,35 +28,49 @@ impl<'a> Lines<'a> {
     }
 
     /// Begins a word.
-    #[inline]
+    #[inline(always)]
     pub(super) fn word(&mut self, word: &str) {
         if !std::mem::take(&mut self.is_glued) {
             self.close_word();
             if self.text.len() > self.line_start {
-                self.text.push(' ');
+                self.text.push(b' ');
             }
             self.word_start = self.text.len();
         }
-        self.text.push_str(word);
+        self.append(word);
+    }
+
+    /// Begins a word with a move. A copy of any length would branch on it, and often wrongly.
+    #[inline(always)]
+    pub(super) fn move_word(&mut self, word: &str) {
+        self.word("");
+        if word.len() > 8 {
+            return self.append(word);
+        }
+        let end = self.text.len() + word.len();
+        self.text.extend_from_slice(&first_word(word.as_bytes()).to_le_bytes());
+        self.text.truncate(end);
     }
 
     /// Adds to the open word.
-    #[inline]
+    #[inline(always)]
     pub(super) fn append(&mut self, text: &str) {
-        self.text.push_str(text);
+        self.text.extend_from_slice(text.as_bytes());
     }
 
     #[inline]
     pub(super) fn number(&mut self, number: u32) {
         self.word("");
-        for power in (0..=number.checked_ilog10().unwrap_or(0)).rev() {
-            self.text.push(char::from(b'0' + (number / 10_u32.pow(power) % 10) as u8));
+        match number {
+            ..10 => self.text.push(b'0' + number as u8),
+            10..100 => self.text.extend([number / 10, number % 10].map(|digit| b'0' + digit as u8)),
+            100.. => self.append(&number.to_string()),
         }
     }
 
     /// A long run of brackets may be broken like any other words.
     pub(super) fn close_bracket(&mut self) {
-        self.is_glued |= !self.text.ends_with("))))))))");
+        self.is_glued |= !self.text.ends_with(b"))))))))");
         self.word(")");
     }
 
@@ -66,7 +82,7 @@ impl<'a> Lines<'a> {
     pub(super) fn comment(&mut self, comment: &str) {
         if comment.contains('}') {
             self.end_line();
-            self.text.extend(["; ", comment, "\n"]);
+            ["; ", comment, "\n"].into_iter().for_each(|part| self.append(part));
             (self.line_start, self.word_start) = (self.text.len(), self.text.len());
             return;
         }
@@ -80,7 +96,7 @@ impl<'a> Lines<'a> {
                 _ if is_in_command || word.starts_with(['%', '[']) && !is_command => {
                     self.append(" ")
                 }
-                _ if word.starts_with(crate::frame::is_space) => self.append(" "),
+                _ if word.starts_with(is_space) => self.append(" "),
                 _ => self.word(""),
             }
             self.append(word);
@@ -89,14 +105,14 @@ impl<'a> Lines<'a> {
         self.append("}");
     }
 
-    #[inline]
+    #[inline(always)]
     fn close_word(&mut self) {
         // Bytes are a quick upper bound on characters.
         if self.text.len() - self.line_start > self.width
             && self.word_start > self.line_start
-            && self.text[self.line_start..].chars().nth(self.width).is_some()
+            && characters(&self.text[self.line_start..]) > self.width
         {
-            self.text.replace_range(self.word_start - 1..self.word_start, "\n");
+            self.text[self.word_start - 1] = b'\n';
             self.line_start = self.word_start;
         }
     }
@@ -105,11 +121,20 @@ impl<'a> Lines<'a> {
         self.close_word();
         self.is_glued = false;
         if self.text.len() > self.line_start {
-            self.text.push('\n');
+            self.text.push(b'\n');
         }
     }
 
-    pub(super) fn as_str(&self) -> &str {
+    pub(super) fn as_bytes(&self) -> &[u8] {
         self.text
+    }
+}
+
+#[inline(never)]
+fn characters(utf8: &[u8]) -> usize {
+    if utf8.is_ascii() {
+        utf8.len()
+    } else {
+        utf8.iter().filter(|&&byte| byte >> 6 != 0b10).count()
     }
 }

@@ -115,8 +115,8 @@ pub struct Writer<W> {
     output: W,
     options: WriteOptions,
     /// Kept from game to game for their capacity.
-    head: String,
-    movetext: String,
+    head: Vec<u8>,
+    movetext: Vec<u8>,
 }
 
 impl<W: Write> Writer<W> {
@@ -127,7 +127,7 @@ impl<W: Write> Writer<W> {
 
     /// A writer with the given options.
     pub fn with_options(output: W, options: WriteOptions) -> Self {
-        Self { output, options, head: String::new(), movetext: String::new() }
+        Self { output, options, head: Vec::new(), movetext: Vec::new() }
     }
 
     /// Writes a game from its tree.

@@ -26,7 +26,7 @@ use crate::{Tags, game::normalize_comment};
 #[derive(Debug)]
 pub struct GameWriter<'a, W> {
     output: &'a mut W,
-    head: &'a mut String,
+    head: &'a mut Vec<u8>,
     pub(super) options: &'a WriteOptions,
     lines: Lines<'a>,
     start: Position,
@@ -138,13 +138,16 @@ impl<'a, W: Write> GameWriter<'a, W> {
         let is_white = self.line.position.turn() == Color::White;
         if is_white || self.is_interrupted || !comments_before.is_empty() {
             self.lines.number(self.line.position.fullmove_number());
-            self.lines.append(if is_white { "." } else { "..." });
+            self.lines.append(".");
+            if !is_white {
+                self.lines.append("..");
+            }
             after_number.iter().for_each(|comment| self.lines.comment(comment));
             if self.options.layout == Layout::Compact && after_number.is_empty() {
                 self.lines.glue_next();
             }
         }
-        self.lines.word(&self.options.moves.write_with_origins(
+        self.lines.move_word(&self.options.moves.write_with_origins(
             &self.line.position,
             &self.line.origins,
             ply,
@@ -187,22 +190,27 @@ impl<'a, W: Write> GameWriter<'a, W> {
         self.lines.word(outcome.map_or("*", Outcome::as_str));
         self.lines.end_line();
         if self.options.layout == Layout::Moves {
-            return self.output.write_all(self.lines.as_str().as_bytes());
+            return self.output.write_all(self.lines.as_bytes());
         }
 
         let text = self.head;
         text.clear();
-        text.reserve(256 + self.lines.as_str().len());
+        text.reserve(256 + self.lines.as_bytes().len());
         for (name, value) in tag_section(tags, &self.start, outcome, self.options.layout) {
-            text.extend(["[", name, " \""]);
-            if value.bytes().any(|byte| matches!(byte, b'"' | b'\\')) {
-                text.push_str(&value.replace('\\', "\\\\").replace('"', "\\\""));
-            } else {
-                text.push_str(&value);
+            text.push(b'[');
+            text.extend_from_slice(name.as_bytes());
+            text.extend_from_slice(b" \"");
+            for &byte in value.as_bytes() {
+                if matches!(byte, b'"' | b'\\') {
+                    text.push(b'\\');
+                }
+                text.push(byte);
             }
-            text.push_str("\"]\n");
+            text.extend_from_slice(b"\"]\n");
         }
-        text.extend(["\n", self.lines.as_str(), "\n"]);
-        self.output.write_all(text.as_bytes())
+        text.push(b'\n');
+        text.extend_from_slice(self.lines.as_bytes());
+        text.push(b'\n');
+        self.output.write_all(text)
     }
 }

@@ -66,7 +66,7 @@ impl<E: Evaluator> Tree<'_, E> {
                     || is_check
                     || standing + FUTILITY_MARGIN > alpha
                     || gains_at_least(position, mv, 1)
-                    || position.play_unchecked(mv).is_check();
+                    || position.gives_check(mv);
                 if !is_promising {
                     continue;
                 }

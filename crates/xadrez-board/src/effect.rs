@@ -1,0 +1,61 @@
+//! What a plain move of each piece does, as masks. In real games the piece is unpredictable, so
+//! playing looks it up and does not branch on it.
+
+use crate::{Bitboard, Board, Color, Move, Rank, Role, Square, castling};
+
+#[derive(Clone, Copy)]
+#[repr(C, align(128))]
+pub(crate) struct Effect {
+    /// The board that is full of the piece.
+    full: Board,
+    /// The castling rights that go wherever the piece stands.
+    pub(crate) lost_rights: Bitboard,
+    /// For a pawn, the rank that a double step reaches.
+    pub(crate) double_step_rank: Bitboard,
+    /// Zero if the move resets the halfmove clock, otherwise all ones.
+    pub(crate) clock_mask: u32,
+}
+
+/// By role and colour, with two spare rows so that three bits index it unchecked.
+static EFFECTS: [[Effect; 2]; 8] = {
+    let none = Bitboard::EMPTY;
+    let blank =
+        Effect { full: Board::EMPTY, lost_rights: none, double_step_rank: none, clock_mask: !0 };
+    let (mut effects, mut index) = ([[blank; 2]; 8], 0);
+    while index < 12 {
+        let (role, color) = (Role::ALL[index / 2], Color::ALL[index % 2]);
+        let effect = &mut effects[role.index()][color.index()];
+        effect.full.roles[role.index()] = Bitboard::ALL;
+        effect.full.colors[color.index()] = Bitboard::ALL;
+        match role {
+            Role::King => effect.lost_rights = castling::back_rank(color),
+            Role::Pawn => {
+                effect.double_step_rank = Bitboard::rank(Rank::Fourth.relative_to(color));
+                effect.clock_mask = 0;
+            }
+            _ => {}
+        }
+        index += 1;
+    }
+    effects
+};
+
+impl Effect {
+    #[inline(always)]
+    pub(crate) fn of(mv: Move, color: Color) -> &'static Self {
+        &EFFECTS[mv.plain_role_index()][color.index()]
+    }
+
+    /// The board with some squares emptied, and then the piece put on one of them. Every set is
+    /// treated alike, so that the compiler uses vector instructions.
+    #[inline(always)]
+    pub(crate) fn applied_to(&self, board: &Board, emptied: Bitboard, to: Square) -> Board {
+        let changed = |old: Bitboard, full: Bitboard| (old - emptied) | (full & to);
+        let role = |index: usize| changed(board.roles[index], self.full.roles[index]);
+        let color = |index: usize| changed(board.colors[index], self.full.colors[index]);
+        Board {
+            roles: [role(0), role(1), role(2), role(3), role(4), role(5)],
+            colors: [color(0), color(1)],
+        }
+    }
+}
