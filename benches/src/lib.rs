@@ -89,12 +89,14 @@ pub fn tags(pgn: &[u8]) -> u64 {
     sum_over_games(pgn, 1, |record| Ok(record.tags().map(|tag| tag.value_bytes().len()).sum()))
 }
 
-/// Reads every game to a tree and writes it in the export format; counts the games.
+/// Checks every game and writes it in the export format; counts the games.
 pub fn convert(pgn: &[u8]) -> u64 {
-    let mut writer = Writer::new(std::io::sink());
-    let games =
-        Reader::new(pgn).games().map(|game| writer.write_game(&game.expect("the games are good")));
-    games.filter(Result::is_ok).count() as u64
+    let (mut reader, mut writer, mut games) = (Reader::new(pgn), Writer::new(std::io::sink()), 0);
+    while let Some(record) = reader.next_record().expect("memory is readable") {
+        writer.write_record(&record).expect("the games are good");
+        games += 1;
+    }
+    games
 }
 
 /// Reads each move's SAN, and counts those that are legal.

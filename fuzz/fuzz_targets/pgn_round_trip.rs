@@ -27,6 +27,13 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         }
         std::hint::black_box((game.tags().date(), game.tags().time_control()));
     }
+    let mut direct = Writer::with_options(Vec::new(), WriteOptions::new(layout).moves(moves));
+    let mut reader = Reader::with_options(text, options.clone().start(start));
+    while let Some(record) = reader.next_record().transpose() {
+        _ = record.map(|record| direct.write_record(&record));
+    }
+    assert_eq!(direct.get_ref(), writer.get_ref());
+
     let written = String::from_utf8(writer.into_inner()).unwrap();
     let read: Result<Vec<_>, _> =
         Reader::with_options(written.as_bytes(), options).games().collect();

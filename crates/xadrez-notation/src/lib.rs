@@ -58,9 +58,5 @@ pub use writer::{CaptureMark, MoveWriter, PromotionStyle};
 /// nor any other hidden item is part of the API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::{
-        algebraic::quick::{PlainMove, first_word},
-        chars::is_space,
-        score::CommonToken,
-    };
+    pub use crate::{algebraic::quick::PlainMove, chars::is_space, score::CommonToken};
 }

@@ -23,14 +23,15 @@ impl MoveText {
         self.0.push(c);
     }
 
-    /// Becomes the first `length` of the five ASCII characters in a word.
+    /// The first `length` of the six ASCII characters in a word.
     #[inline(always)]
-    pub(crate) fn set_ascii(&mut self, word: u64, length: usize) {
-        self.0.clear();
-        for byte in &word.to_le_bytes()[..5] {
-            self.0.push(char::from(byte & 0x7f));
+    pub(crate) fn from_ascii(word: u64, length: usize) -> Self {
+        let mut text = ArrayString::new();
+        for byte in &word.to_le_bytes()[..6] {
+            text.push(char::from(byte & 0x7f));
         }
-        self.0.truncate(length);
+        text.truncate(length);
+        Self(text)
     }
 
     #[inline]

@@ -184,6 +184,13 @@ impl MoveWriter {
         origins: Option<&Origins>,
         ply: Ply,
     ) -> MoveText {
+        match ply.to_move().and_then(|mv| self.plain_san(position, mv)) {
+            Some((word, length)) => MoveText::from_ascii(word, length),
+            None => self.spell_in_parts(position, origins, ply),
+        }
+    }
+
+    fn spell_in_parts(&self, position: &Position, origins: Option<&Origins>, ply: Ply) -> MoveText {
         let mut text = MoveText::default();
         match (self.notation, ply) {
             (Notation::Coordinate | Notation::Numeric, Ply::Pass) => text.push_str("0000"),

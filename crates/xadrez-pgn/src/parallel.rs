@@ -1,10 +1,15 @@
 //! Working on the games of one input with several threads.
 
 use std::{
+    collections::VecDeque,
     io::Read,
+    iter,
     num::NonZeroUsize,
     ops::Range,
-    sync::mpsc::{Receiver, Sender, channel},
+    sync::{
+        Mutex,
+        mpsc::{Receiver, Sender, channel},
+    },
     thread,
 };
 
@@ -64,10 +69,8 @@ impl Batch {
     }
 }
 
-struct Worker<T> {
-    batches: Sender<Batch>,
-    results: Receiver<(Batch, Vec<Result<T, Error>>)>,
-}
+/// A batch to work on, and where it goes afterwards with its results.
+type Job<T> = (Batch, Sender<(Batch, Vec<Result<T, Error>>)>);
 
 impl<R: Read> Reader<R> {
     /// Runs `work` on each record with up to `threads` threads, and hands the results to `consume`
@@ -96,49 +99,62 @@ impl<R: Read> Reader<R> {
         mut consume: impl FnMut(Result<T, Error>) -> Result<(), E>,
     ) -> Result<(), E> {
         let (options, work) = (&self.options.clone(), &work);
+        if threads.get() == 1 {
+            while let Some(next) = self.next_record().transpose() {
+                consume(next.map(|record| work(&record)))?;
+            }
+            return Ok(());
+        }
+
+        let threads = threads.get().min(MAX_THREADS);
+        let (jobs, queue) = channel::<Job<T>>();
+        let queue = Mutex::new(queue);
+        let run = |(mut batch, done): Job<T>| {
+            let results = batch.map(options, work);
+            // No one listens once `consume` has failed.
+            let _ = done.send((batch, results));
+        };
         thread::scope(|scope| {
-            let spawn = |_| {
-                let ((batches, inbox), (outbox, results)) = (channel::<Batch>(), channel());
-                let serve = move || {
-                    inbox.into_iter().try_for_each(|mut batch| {
-                        let results = batch.map(options, work);
-                        outbox.send((batch, results)).ok()
-                    })
-                };
-                thread::Builder::new()
-                    .spawn_scoped(scope, serve)
-                    .ok()
-                    .map(|_| Worker { batches, results })
-            };
-            let wanted = if threads.get() == 1 { 0 } else { threads.get().min(MAX_THREADS) };
-            let workers: Vec<Worker<T>> = (0..wanted).map_while(spawn).collect();
-            if workers.is_empty() {
-                while let Some(next) = self.next_record().transpose() {
-                    consume(next.map(|record| work(&record)))?;
-                }
-                return Ok(());
+            // Dropped at the end of the scope, which ends the other threads.
+            let jobs = jobs;
+            let next_job = || queue.lock().ok()?.recv().ok();
+            for _ in 1..threads {
+                // If the system has no more threads, this one does the work.
+                let _ = thread::Builder::new()
+                    .spawn_scoped(scope, move || iter::from_fn(next_job).for_each(run));
             }
 
-            // Batches go round the workers in turn, so collecting in the same turn keeps the order.
-            let (mut sent, mut collected, mut has_more) = (0, 0, true);
-            let mut spare = None;
-            while has_more || collected < sent {
-                if has_more && sent - collected < BATCHES_PER_THREAD * workers.len() {
-                    let mut batch: Batch = spare.take().unwrap_or_default();
-                    has_more = batch.fill(self);
-                    // A worker is gone only if `work` panicked, which the scope passes on.
-                    let Ok(()) = workers[sent % workers.len()].batches.send(batch) else { break };
-                    sent += 1;
-                } else {
-                    let Ok((batch, results)) = workers[collected % workers.len()].results.recv()
-                    else {
-                        break;
-                    };
-                    (spare, collected) = (Some(batch), collected + 1);
-                    results.into_iter().try_for_each(&mut consume)?;
-                }
+            // This thread collects if it can, else reads, else works: no core is shared or idle.
+            let (mut pending, mut spare) = (VecDeque::<Receiver<_>>::new(), Vec::new());
+            let mut has_more = true;
+            loop {
+                let (batch, results) = match pending.front().map(Receiver::try_recv) {
+                    Some(Ok(done)) => done,
+                    _ if has_more && pending.len() < BATCHES_PER_THREAD * threads => {
+                        let (mut batch, (done, result)): (Batch, _) =
+                            (spare.pop().unwrap_or_default(), channel());
+                        has_more = batch.fill(self);
+                        has_more &= jobs.send((batch, done)).is_ok();
+                        pending.push_back(result);
+                        continue;
+                    }
+                    None => return Ok(()),
+                    Some(Err(_)) => {
+                        if let Some(job) =
+                            queue.try_lock().ok().and_then(|jobs| jobs.try_recv().ok())
+                        {
+                            run(job);
+                            continue;
+                        }
+                        // A job is lost only if `work` panicked, which the scope passes on.
+                        let Ok(done) = pending[0].recv() else { return Ok(()) };
+                        done
+                    }
+                };
+                pending.pop_front();
+                spare.push(batch);
+                Vec::into_iter(results).try_for_each(&mut consume)?;
             }
-            Ok(())
         })
     }
 }

@@ -92,3 +92,23 @@ impl fmt::Display for Place {
         write!(f, "{}:{}", self.line, self.column)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_counted_alike_by_vector_and_by_byte() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for length in (0..300).cycle().take(6000) {
+            let text: String =
+                (0..length).map(|_| random.choice(['\r', '\n', 'a']).unwrap()).collect();
+            let expected =
+                format!("\r{text}").replace("\r\n", "\n").matches(['\r', '\n']).count() - 1;
+            for level in [Level::baseline(), Level::new()] {
+                let count = dispatch!(level, simd => count_line_ends(simd, text.as_bytes(), true));
+                assert_eq!(count, expected as u64, "{text:?}");
+            }
+        }
+    }
+}

@@ -29,9 +29,19 @@ impl Tags {
 
     pub(crate) fn read(record: &Record) -> Self {
         let size = record.tags().map(|tag| tag.name_bytes().len() + tag.value_bytes().len()).sum();
- let mut tags = Self { text: String::with_capacity(size), lengths: Vec::with_capacity(record.tags().len()) };
+        let mut tags = Self {
+            text: String::with_capacity(size),
+            lengths: Vec::with_capacity(record.tags().len()),
+        };
+        // Nearly always the whole section is UTF-8, which one look shows.
+        let framed = &record.framed;
+        let section = simdutf8::basic::from_utf8(&framed.bytes[..framed.header.frame.movetext]);
+        let part = |span: &Range<usize>| section.ok()?.get(span.clone());
         for tag in record.tags() {
-            tags.put(&tag.name(), &tag.value());
+            match (part(&tag.span.name), part(&tag.span.value)) {
+                (Some(name), Some(value)) if !tag.span.is_escaped => tags.put(name, value),
+                _ => tags.put(&tag.name(), &tag.value()),
+            }
         }
         tags
     }
@@ -78,7 +88,12 @@ impl Tags {
     pub fn remove(&mut self, name: &str) -> Option<String> {
         let (index, value) = self.find(name)?;
         self.lengths.remove(index);
-        Some(self.text.drain(value.start - name.len()..value.end).skip(name.chars().count()).collect())
+        Some(
+            self.text
+                .drain(value.start - name.len()..value.end)
+                .skip(name.chars().count())
+                .collect(),
+        )
     }
 
     /// Each name with its value, in order.

@@ -10,7 +10,8 @@ use crate::race::{self, runner};
 
 fn convert(program: &Path, options: &[&str], input: &Path, output: &Path) -> u64 {
     let mut command = Command::new(program);
-    command.args(options).arg("-o").args([output, input]).stderr(Stdio::null());
+    let output = fs::File::create(output).expect("the folder is writable");
+    command.args(options).arg(input).stdout(output).stderr(Stdio::null());
     let status = command.status().unwrap_or_else(|error| panic!("{}: {error}", program.display()));
     assert!(status.success(), "{} failed", program.display());
     0

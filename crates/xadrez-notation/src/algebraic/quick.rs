@@ -61,7 +61,7 @@ pub(crate) fn bytes_equal(word: u64, byte: u8) -> u64 {
 
 /// The first eight bytes, with zeros past the end.
 #[inline(always)]
-pub fn first_word(bytes: &[u8]) -> u64 {
+pub(crate) fn first_word(bytes: &[u8]) -> u64 {
     if let Some(word) = bytes.first_chunk() {
         return u64::from_le_bytes(*word);
     }

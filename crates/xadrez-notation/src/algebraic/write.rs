@@ -6,8 +6,54 @@ use xadrez_board::{Bitboard, Move, Position, Role, Square, Variant};
 
 use crate::{CaptureMark, MoveText, MoveWriter, Notation};
 
-/// SAN and long algebraic notation.
+/// Whether SAN names the file and the rank that a move comes from. By section 8.2.3.4 of the PGN
+/// standard: the file if it tells, else the rank, else both.
 #[inline(always)]
+fn needed_origin(position: &Position, mv: Move) -> (bool, bool) {
+    let (from, is_pawn) = (mv.from(), mv.role() == Role::Pawn);
+    let others = select(is_pawn, Bitboard::EMPTY, !Bitboard::square(from));
+    let rivals = position.legal_origins(mv.role(), others, mv.to());
+    if rivals.is_empty() {
+        return (is_pawn & (from.file() != mv.to().file()), false);
+    }
+    let needs_rank = (rivals & from.file()).any();
+    (!needs_rank || (rivals & from.rank()).any(), needs_rank)
+}
+
+impl MoveWriter {
+    /// The ASCII of a usual move in usual SAN, as one little-endian word, and its length. Which
+    /// parts are there is unpredictable, so they are put together without a branch.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn plain_san(&self, position: &Position, mv: Move) -> Option<(u64, usize)> {
+        if !self.is_plain_san() || mv.is_special() {
+            return None;
+        }
+        let (needs_file, false) = needed_origin(position, mv) else { return None };
+        let file = |square: Square| square.file().to_char() as u8;
+        let mut word = u64::from(file(mv.to())) | u64::from(mv.to().rank().to_char() as u8) << 8;
+        let mut length = 2;
+        let mut prefix = |is_wanted: bool, byte: u8| {
+            word = select(is_wanted, word << 8 | u64::from(byte), word);
+            length += usize::from(is_wanted);
+        };
+        prefix(position.is_capture(mv), b'x');
+        prefix(needs_file, file(mv.from()));
+        prefix(mv.role() != Role::Pawn, self.ascii_letters[mv.role().index()]);
+        if self.check_marks && position.gives_check(mv) {
+            word |= u64::from(check_mark(position, mv)) << (8 * length);
+            length += 1;
+        }
+        Some((word, length))
+    }
+}
+
+#[inline(never)]
+fn check_mark(position: &Position, mv: Move) -> u8 {
+    if position.play_unchecked(mv).has_legal_move() { b'+' } else { b'#' }
+}
+
+/// SAN and long algebraic notation.
 pub(crate) fn write_with_letters(
     writer: &MoveWriter,
     position: &Position,
@@ -21,30 +67,7 @@ pub(crate) fn write_with_letters(
     let (role, from, to) = (mv.role(), mv.from(), mv.to());
     let (is_capture, is_long) = (position.is_capture(mv), writer.notation == Notation::Long);
 
-    let (mut needs_file, mut needs_rank) = (is_long | is_capture & (role == Role::Pawn), is_long);
-    // Section 8.2.3.4 of the PGN standard: the file if it tells, else the rank, else both.
-    let others = select(role == Role::Pawn, Bitboard::EMPTY, !Bitboard::square(from));
-    let rivals = position.legal_origins(role, others, to);
-    if rivals.any() {
-        needs_rank |= (rivals & from.file()).any();
-        needs_file |= !needs_rank || (rivals & from.rank()).any();
-    }
-
-    if writer.is_plain_san() && !needs_rank && mv.promotion().is_none() && !mv.is_en_passant() {
-        // Which parts are there is unpredictable, so they are put together without a branch.
-        let prefixed = |word: u64, is_wanted: bool, byte: u8| {
-            select(is_wanted, word << 8 | u64::from(byte), word)
-        };
-        let file = |square: Square| square.file().to_char() as u8;
-        let mut word = u64::from(file(to)) | u64::from(to.rank().to_char() as u8) << 8;
-        word = prefixed(word, is_capture, b'x');
-        word = prefixed(word, needs_file, file(from));
-        word = prefixed(word, role != Role::Pawn, writer.ascii_letters[role.index()]);
-        let marks = [is_capture, needs_file, role != Role::Pawn].map(usize::from);
-        text.set_ascii(word, 2 + marks.iter().sum::<usize>());
-        return writer.push_check(position, mv, ["+", "#"], text);
-    }
-
+    let (needs_file, needs_rank) = if is_long { (true, true) } else { needed_origin(position, mv) };
     if role != Role::Pawn {
         writer.push_role(role, text);
     }

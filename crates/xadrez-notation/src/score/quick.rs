@@ -111,7 +111,9 @@ pub(super) fn quick_rarity(
         }
         [b'1', b'-', b'0', b'\n' | b'\r', ..] => (wins(Color::White), 3),
         [b'0', b'-', b'1', b'\n' | b'\r', ..] => (wins(Color::Black), 3),
-        [b'1', b'/', b'2', b'-', b'1', b'/', b'2', b'\n' | b'\r', ..] => (TokenKind::Result(Some(Outcome::Draw)), 7),
+        [b'1', b'/', b'2', b'-', b'1', b'/', b'2', b'\n' | b'\r', ..] => {
+            (TokenKind::Result(Some(Outcome::Draw)), 7)
+        }
         [b'(', b'1'..=b'9' | b'{' | b' ' | b'(', ..] => (TokenKind::VariationStart, 1),
         [b')', ..] => (TokenKind::VariationEnd, 1),
         [b'!', b' ', ..] => (TokenKind::Nag(Nag::GOOD), 1),

@@ -161,6 +161,10 @@ mod tests {
             };
             let text: String = (0..60).map(|_| part()).collect();
             let end = skip_movetext(text.as_bytes(), 0);
+            assert_eq!(
+                end,
+                dispatch!(Level::baseline(), simd => skip_movetext_with(simd, text.as_bytes(), 0))
+            );
             let mut comment = None;
             for (at, byte) in text.bytes().enumerate().take(end) {
                 match (comment, byte) {

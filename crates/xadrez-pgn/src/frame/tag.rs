@@ -6,7 +6,7 @@ use super::{Framer, plain, starts_tag};
 use crate::{encoding::decode_value, error::Fault};
 
 /// Where a tag's name and value lie.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct TagSpan {
     pub(crate) name: Range<usize>,
     pub(crate) value: Range<usize>,
@@ -149,5 +149,36 @@ impl Framer<'_> {
         let is_rest = scanner.bytes[next..next_end].trim_ascii_end().ends_with(b"]")
             && !starts_tag(scanner, next);
         if is_rest { next_end } else { end }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        ReadOptions,
+        frame::{Frame, Scanner},
+    };
+
+    #[test]
+    fn the_shortcut_reads_tags_as_the_general_reader_does() {
+        const PARTS: [&str; 9] = ["\"", "]", "\"]", "\\", " ", "\t", "é", "[", "\r"];
+        let (mut random, options, mut taken) = (fastrand::Rng::with_seed(1), ReadOptions::new(), 0);
+        for _ in 0..50_000 {
+            let (name, value) = ("N".repeat(random.usize(..40)), "v".repeat(random.usize(..140)));
+            let mut text = format!("[{name} \"{value}\"]\n{:132}", "");
+            if random.bool() {
+                text.insert_str(random.usize(1..text.len() - 131), random.choice(PARTS).unwrap());
+            }
+            let mut tags = Vec::new();
+            let end = plain::read_tags(text.as_bytes(), 0, &options.limits, &mut tags);
+            let scanner = Scanner::new(text.as_bytes());
+            let framer = Framer { scanner, options: &options, frame: Frame::default() };
+            if let Some(tag) = tags.pop() {
+                assert_eq!(framer.any_tag(0), Some((tag, end)), "{text:?}");
+                taken += 1;
+            }
+        }
+        assert!(taken > 15_000);
     }
 }

@@ -14,33 +14,38 @@ impl Game {
         // Notes that wait for the next ply, and whether that is where a comment now belongs.
         let (mut waiting, mut introduces) = (Notes::default(), false);
         let mut starts_line = true;
-        replay.for_each_event(
+        replay.find_event(
             #[inline(always)]
-            |event, is_number_open| match event {
-                Event::Ply(ply) => {
-                    at = game.add_child(at, ply);
-                    if !waiting.before.is_empty() || !waiting.nags.is_empty() {
-                        *game.notes_mut(at) = std::mem::take(&mut waiting);
+            |event, _, is_number_open| {
+                match event {
+                    Event::Ply(ply) => {
+                        at = game.add_child(at, ply);
+                        if !waiting.before.is_empty() || !waiting.nags.is_empty() {
+                            *game.notes_mut(at) = std::mem::take(&mut waiting);
+                        }
+                        (introduces, starts_line) = (false, false);
                     }
-                    (introduces, starts_line) = (false, false);
-                }
-                Event::Nag(nag) if starts_line || is_number_open => waiting.nags.push(nag),
-                Event::Nag(nag) => game.notes_mut(at).nags.push(nag),
-                Event::Comment(text) if introduces || is_number_open => {
-                    waiting.before.extend(normalize_comment(text))
-                }
-                Event::Comment(text) => game.add_comments(at, normalize_comment(text)),
-                Event::VariationStart => {
-                    game.settle(at, &mut waiting);
-                    replaced.push(at);
-                    at = game.slot(at).parent;
-                    (introduces, starts_line) = (true, true);
-                }
-                Event::VariationEnd => {
-                    let outer = replaced.pop().unwrap_or(at);
-                    game.settle(if starts_line { outer } else { at }, &mut waiting);
-                    (at, introduces, starts_line) = (outer, true, false);
-                }
+                    Event::Nag(nag) if starts_line || is_number_open => waiting.nags.push(nag),
+                    Event::Nag(nag) => game.notes_mut(at).nags.push(nag),
+                    Event::Comment(text) if introduces || is_number_open => {
+                        waiting.before.extend(normalize_comment(text).map(String::from))
+                    }
+                    Event::Comment(text) => {
+                        game.add_comments(at, normalize_comment(text).map(String::from))
+                    }
+                    Event::VariationStart => {
+                        game.settle(at, &mut waiting);
+                        replaced.push(at);
+                        at = game.slot(at).parent;
+                        (introduces, starts_line) = (true, true);
+                    }
+                    Event::VariationEnd => {
+                        let outer = replaced.pop().unwrap_or(at);
+                        game.settle(if starts_line { outer } else { at }, &mut waiting);
+                        (at, introduces, starts_line) = (outer, true, false);
+                    }
+                };
+                None::<()>
             },
         )?;
         game.settle(at, &mut waiting);

@@ -63,13 +63,15 @@ impl Cursor<&mut Game> {
     /// Adds a comment after the ply; at the root, one on the whole game. Each run of white space
     /// becomes one space.
     pub fn add_comment(&mut self, text: &str) {
-        self.game.add_comments(self.id, normalize_comment(text));
+        self.game.add_comments(self.id, normalize_comment(text).map(String::from));
     }
 
     /// Adds a comment that introduces the ply; at the root, one on the whole game.
     pub fn add_comment_before(&mut self, text: &str) {
         match self.id.linked() {
-            Some(id) => self.game.notes_mut(id).before.extend(normalize_comment(text)),
+            Some(id) => {
+                self.game.notes_mut(id).before.extend(normalize_comment(text).map(String::from))
+            }
             None => self.add_comment(text),
         }
     }
@@ -123,7 +125,7 @@ impl Cursor<&mut Game> {
                 .collect();
             let mut rest = comment.clone();
             spans.into_iter().rev().for_each(|span| rest.replace_range(span, " "));
-            normalize_comment(&rest)
+            normalize_comment(&rest).map(String::from)
         };
         *comments = comments.iter().filter_map(without).collect();
 

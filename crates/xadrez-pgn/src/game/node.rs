@@ -1,6 +1,6 @@
 //! Looking at a node.
 
-use std::{fmt, time::Duration};
+use std::{borrow::Cow, fmt, time::Duration};
 
 use xadrez_board::Position;
 use xadrez_notation::{Nag, Ply};
@@ -18,13 +18,13 @@ pub(crate) struct Notes {
 
 /// A comment with each run of white space as one space, so that wrapping lines does not change it;
 /// `None` if nothing is left.
-pub(crate) fn normalize_comment(text: &str) -> Option<String> {
+pub(crate) fn normalize_comment(text: &str) -> Option<Cow<'_, str>> {
     let trimmed = text.trim_ascii();
     let is_plain = |pair: &[u8]| matches!(pair[1], b' '..=b'~') & (pair != b"  ");
     if trimmed.starts_with(|c: char| c.is_ascii_graphic())
         && trimmed.as_bytes().windows(2).all(is_plain)
     {
-        return Some(trimmed.to_owned());
+        return Some(trimmed.into());
     }
     let mut comment = String::with_capacity(text.len());
     for word in
@@ -33,7 +33,7 @@ pub(crate) fn normalize_comment(text: &str) -> Option<String> {
         comment.push_str(if comment.is_empty() { "" } else { " " });
         comment.push_str(word);
     }
-    (!comment.is_empty()).then_some(comment)
+    (!comment.is_empty()).then_some(comment.into())
 }
 
 /// A ply of a [`Game`] with its annotations, or the root before the first.

@@ -75,22 +75,23 @@ impl<'a> Replay<'a> {
     /// The next event, or `None` once the game has ended well. After an error there are no more.
     #[inline]
     pub fn next_event(&mut self) -> Result<Option<Event<'a>>, Error> {
-        self.find_event(|event, _| Some(event))
+        self.find_event(|event, _, _| Some(event))
     }
 
     /// Checks the rest of the game, variations included, and returns how many of the plies were in
     /// the main line.
     pub fn finish(&mut self) -> Result<usize, Error> {
         let before = self.state.main_plies;
-        self.for_each_event(|_, _| {})?;
+        self.find_event(|_, _, _| None::<()>)?;
         Ok(self.state.main_plies - before)
     }
 
-    /// Goes on until `visit` makes something of an event, or the game ends.
+    /// Goes on until `visit` makes something of an event, or the game ends. It is also given the
+    /// [`position`](Self::position), and whether a move number has come since the last ply.
     #[inline(always)]
-    fn find_event<T>(
+    pub(crate) fn find_event<T>(
         &mut self,
-        mut visit: impl FnMut(Event<'a>, &State) -> Option<T>,
+        mut visit: impl FnMut(Event<'a>, &Position, bool) -> Option<T>,
     ) -> Result<Option<T>, Error> {
         let Self { tokens, state } = self;
         if state.is_over {
@@ -103,14 +104,14 @@ impl<'a> Replay<'a> {
                     && let Some((token, span)) = tokens.next_common()
                 {
                     if let Some(event) = state.common_token(token, span)?
-                        && let Some(found) = visit(event, state)
+                        && let Some(found) = visit(event, &state.position, state.is_number_open)
                     {
                         return Ok(Some(found));
                     }
                 }
                 match state.any_token(tokens)? {
                     Some(event) => {
-                        if let Some(found) = visit(event, state) {
+                        if let Some(found) = visit(event, &state.position, state.is_number_open) {
                             return Ok(Some(found));
                         }
                     }
@@ -119,22 +120,6 @@ impl<'a> Replay<'a> {
                 }
             },
         )
-    }
-
-    /// Hands over each event that is left, and whether a move number has come since the last ply.
-    #[inline(always)]
-    pub(crate) fn for_each_event(
-        &mut self,
-        mut visit: impl FnMut(Event<'a>, bool),
-    ) -> Result<(), Error> {
-        self.find_event(
-            #[inline(always)]
-            |event, state| {
-                visit(event, state.is_number_open);
-                None::<()>
-            },
-        )
-        .map(drop)
     }
 
     /// Leaves the open variation without checking the rest of it; no [`Event::VariationEnd`]

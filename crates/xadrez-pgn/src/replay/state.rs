@@ -74,7 +74,7 @@ impl<'a> State<'a> {
             reader,
             position: start.position,
             last: None,
-main_plies: 0,
+            main_plies: 0,
             outer: Vec::new(),
             book: None,
             needs_care: reader.is_strict(),
@@ -112,7 +112,7 @@ main_plies: 0,
                     return Err(self.refuse_move(span));
                 };
                 self.last = Some(mv.into());
-self.main_plies += usize::from(self.outer.is_empty());
+                self.main_plies += usize::from(self.outer.is_empty());
                 Ok(Some(Event::Ply(mv.into())))
             }
             CommonToken::Number(number) => self.number(number, span.start).map(|()| None),
@@ -224,7 +224,7 @@ self.main_plies += usize::from(self.outer.is_empty());
             (None, _) => None,
         };
         self.last = ply;
-self.main_plies += usize::from(self.outer.is_empty());
+        self.main_plies += usize::from(self.outer.is_empty());
         ply.ok_or_else(|| self.refuse_token(token))
     }
 

@@ -1,6 +1,6 @@
 //! Filling lines with words.
 
-use xadrez_notation::internal::{first_word, is_space};
+use xadrez_notation::internal::is_space;
 
 /// Movetext under way, as UTF-8. A word stays open, to be added to, until the next begins; only then is it
 /// known whether it fits the line.
@@ -40,15 +40,13 @@ impl<'a> Lines<'a> {
         self.append(word);
     }
 
-    /// Begins a word with a move. A copy of any length would branch on it, and often wrongly.
+    /// Begins a word with the first `length` bytes of `ascii`. Copying just so many would branch on
+    /// the length, and often wrongly.
     #[inline(always)]
-    pub(super) fn move_word(&mut self, word: &str) {
+    pub(super) fn short_word(&mut self, ascii: u64, length: usize) {
         self.word("");
-        if word.len() > 8 {
-            return self.append(word);
-        }
-        let end = self.text.len() + word.len();
-        self.text.extend_from_slice(&first_word(word.as_bytes()).to_le_bytes());
+        let end = self.text.len() + length;
+        self.text.extend_from_slice(&ascii.to_le_bytes());
         self.text.truncate(end);
     }
 
@@ -58,13 +56,15 @@ impl<'a> Lines<'a> {
         self.text.extend_from_slice(text.as_bytes());
     }
 
-    #[inline]
+    /// Begins a word with a move number and its stop.
+    #[inline(always)]
     pub(super) fn number(&mut self, number: u32) {
-        self.word("");
+        let [tens, ones] =
+            [number / 10, number % 10].map(|digit| u64::from(digit) + u64::from(b'0'));
         match number {
-            ..10 => self.text.push(b'0' + number as u8),
-            10..100 => self.text.extend([number / 10, number % 10].map(|digit| b'0' + digit as u8)),
-            100.. => self.append(&number.to_string()),
+            ..10 => self.short_word(ones | u64::from(b'.') << 8, 2),
+            10..100 => self.short_word(tens | ones << 8 | u64::from(b'.') << 16, 3),
+            100.. => self.word(&format!("{number}.")),
         }
     }
 

@@ -1,6 +1,8 @@
 //! Writing games, from a tree or as a stream.
 
 mod lines;
+mod movetext;
+mod record;
 mod stream;
 mod tag_section;
 mod tree;
@@ -9,7 +11,7 @@ use std::io::{self, Write};
 
 pub use stream::GameWriter;
 pub(crate) use tag_section::tag_section;
-use xadrez_board::{IllegalMove, Position};
+use xadrez_board::{IllegalMove, Position, accelerated};
 use xadrez_notation::MoveWriter;
 
 use crate::Game;
@@ -91,13 +93,16 @@ impl Default for WriteOptions {
     }
 }
 
-/// Why a [`GameWriter`] refuses a call.
+/// Why a game, or a part of one, is not written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum WriteError {
     /// The output failed.
     #[error("{0}")]
     Io(#[from] io::Error),
+    /// The record given to [`Writer::write_record`] is a bad game.
+    #[error("{0}")]
+    BadGame(#[from] crate::Error),
     /// The ply is not legal.
     #[error("illegal move: {0}")]
     IllegalMove(#[from] IllegalMove),
@@ -133,7 +138,10 @@ impl<W: Write> Writer<W> {
     /// Writes a game from its tree.
     pub fn write_game(&mut self, game: &Game) -> io::Result<()> {
         let mut stream = self.begin_game(game.start());
-        tree::write(&mut stream, game);
+        accelerated(
+            #[inline(always)]
+            || tree::write(&mut stream, game),
+        );
         stream.write_out(game.tags(), game.outcome())
     }
 

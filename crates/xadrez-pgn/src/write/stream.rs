@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use xadrez_board::{Color, Outcome, Position};
+use xadrez_board::{Outcome, Position};
 use xadrez_notation::{Nag, Notation, Origins, Ply};
 
-use super::{Layout, WriteError, WriteOptions, Writer, lines::Lines, tag_section};
+use super::{Layout, WriteError, WriteOptions, Writer, movetext::Movetext, tag_section};
 use crate::{Tags, game::normalize_comment};
 
 /// A game being written ply by ply, from [`Writer::begin_game`]. Nothing reaches the output until
@@ -28,14 +28,10 @@ pub struct GameWriter<'a, W> {
     output: &'a mut W,
     head: &'a mut Vec<u8>,
     pub(super) options: &'a WriteOptions,
-    lines: Lines<'a>,
+    pub(super) movetext: Movetext<'a>,
     start: Position,
     line: OpenLine,
     outer: Vec<OpenLine>,
-    /// Whether the next ply needs its number even if it is Black's.
-    is_interrupted: bool,
-    /// Whether a comment here would be read as introducing the next ply.
-    is_at_bracket: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,18 +46,8 @@ impl<'a, W: Write> GameWriter<'a, W> {
     pub(super) fn new(writer: &'a mut Writer<W>, start: &Position) -> Self {
         let Writer { output, options, head, movetext } = writer;
         let line = OpenLine { position: *start, origins: Origins::new(start), last: None };
-        let lines = Lines::new(movetext, options.line_width);
-        Self {
-            output,
-            head,
-            options,
-            lines,
-            start: *start,
-            line,
-            outer: Vec::new(),
-            is_interrupted: true,
-            is_at_bracket: false,
-        }
+        let movetext = Movetext::new(movetext, options);
+        Self { output, head, options, movetext, start: *start, line, outer: Vec::new() }
     }
 
     /// The position in which the next ply is played.
@@ -114,7 +100,7 @@ impl<'a, W: Write> GameWriter<'a, W> {
         self.options.has_variations || self.outer.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn play_legal(&mut self, ply: Ply, comments_before: &[String]) {
         let line = &mut self.line;
         if let Some(last) = line.last.replace(ply) {
@@ -126,45 +112,20 @@ impl<'a, W: Write> GameWriter<'a, W> {
         if !self.is_shown() {
             return;
         }
-
-        // Anywhere else, only its place after the number ties a comment to the ply that follows.
         let comments_before = if self.options.has_comments { comments_before } else { &[] };
-        let (before_number, after_number) = if self.is_at_bracket {
-            (comments_before, &[][..])
-        } else {
-            (&[][..], comments_before)
-        };
-        before_number.iter().for_each(|comment| self.lines.comment(comment));
-        let is_white = self.line.position.turn() == Color::White;
-        if is_white || self.is_interrupted || !comments_before.is_empty() {
-            self.lines.number(self.line.position.fullmove_number());
-            self.lines.append(".");
-            if !is_white {
-                self.lines.append("..");
-            }
-            after_number.iter().for_each(|comment| self.lines.comment(comment));
-            if self.options.layout == Layout::Compact && after_number.is_empty() {
-                self.lines.glue_next();
-            }
-        }
-        self.lines.move_word(&self.options.moves.write_with_origins(
-            &self.line.position,
-            &self.line.origins,
-            ply,
-        ));
-        (self.is_interrupted, self.is_at_bracket) = (false, false);
+        let OpenLine { position, origins, .. } = &self.line;
+        self.movetext.ply(position, origins, ply, comments_before);
     }
 
     pub(super) fn push_nag(&mut self, nag: Nag) {
-        if self.options.has_nags && self.is_shown() {
-            self.lines.word(&nag.to_string());
+        if self.is_shown() {
+            self.movetext.nag(nag);
         }
     }
 
     pub(super) fn push_comment(&mut self, comment: &str) {
-        if self.options.has_comments && self.is_shown() {
-            self.lines.comment(comment);
-            self.is_interrupted = true;
+        if self.is_shown() {
+            self.movetext.comment(comment);
         }
     }
 
@@ -172,44 +133,40 @@ impl<'a, W: Write> GameWriter<'a, W> {
         self.outer.push(self.line);
         self.line.last = None;
         if self.options.has_variations {
-            self.lines.word("(");
-            self.lines.glue_next();
-            (self.is_interrupted, self.is_at_bracket) = (true, true);
+            self.movetext.open();
         }
     }
 
     pub(super) fn close(&mut self) {
         self.line = self.outer.pop().unwrap_or(self.line);
         if self.options.has_variations {
-            self.lines.close_bracket();
-            (self.is_interrupted, self.is_at_bracket) = (true, true);
+            self.movetext.close();
         }
     }
 
     pub(super) fn write_out(mut self, tags: &Tags, outcome: Option<Outcome>) -> io::Result<()> {
-        self.lines.word(outcome.map_or("*", Outcome::as_str));
-        self.lines.end_line();
+        let movetext = self.movetext.finish(outcome);
         if self.options.layout == Layout::Moves {
-            return self.output.write_all(self.lines.as_bytes());
+            return self.output.write_all(movetext);
         }
 
         let text = self.head;
         text.clear();
-        text.reserve(256 + self.lines.as_bytes().len());
+        text.reserve(256 + movetext.len());
         for (name, value) in tag_section(tags, &self.start, outcome, self.options.layout) {
             text.push(b'[');
             text.extend_from_slice(name.as_bytes());
             text.extend_from_slice(b" \"");
-            for &byte in value.as_bytes() {
-                if matches!(byte, b'"' | b'\\') {
-                    text.push(b'\\');
-                }
-                text.push(byte);
+            let is_escaped = |byte: u8| matches!(byte, b'"' | b'\\');
+            if value.bytes().any(is_escaped) {
+                text.extend(value.replace('\\', "\\\\").replace('"', "\\\"").bytes());
+            } else {
+                text.extend_from_slice(value.as_bytes());
             }
             text.extend_from_slice(b"\"]\n");
         }
         text.push(b'\n');
-        text.extend_from_slice(self.lines.as_bytes());
+        text.extend_from_slice(movetext);
         text.push(b'\n');
         self.output.write_all(text)
     }

@@ -1,6 +1,6 @@
 //! Which tags are written, and in what order.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, mem};
 
 use xadrez_board::{Outcome, Position, Setup, Variant};
 
@@ -46,14 +46,18 @@ pub(crate) fn tag_section<'a>(
     state_start(&mut section, start);
 
     if layout == Layout::Export {
-        for (name, unknown) in ROSTER {
-            if !section.iter().any(|tag| tag.0 == name) {
-                section.push((name, unknown.into()));
+        // Most files have the order already.
+        if !section.iter().map(|tag| tag.0).take(ROSTER.len()).eq(ROSTER.map(|tag| tag.0)) {
+            let others = section.len();
+            for (name, unknown) in ROSTER {
+                let index = section[..others].iter().position(|tag| tag.0 == name);
+                let value = index.map_or(unknown.into(), |index| mem::take(&mut section[index]).1);
+                section.push((name, value));
             }
+            section.rotate_right(ROSTER.len());
+            section.retain(|tag| !tag.0.is_empty());
         }
-        section.sort_by_key(|&(name, _)| {
-            (ROSTER.iter().position(|tag| tag.0 == name).unwrap_or(ROSTER.len()), name)
-        });
+        section[ROSTER.len()..].sort_unstable();
     }
     section
 }

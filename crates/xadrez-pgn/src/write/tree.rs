@@ -13,6 +13,7 @@ enum Task<'a> {
     Close,
 }
 
+#[inline(always)]
 pub(super) fn write(stream: &mut GameWriter<impl Write>, game: &Game) {
     game.root().comments().iter().for_each(|comment| stream.push_comment(comment));
     let mut tasks = Vec::from_iter(game.root().next().map(Task::Line));
@@ -42,7 +43,7 @@ pub(super) fn write(stream: &mut GameWriter<impl Write>, game: &Game) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn write_node(stream: &mut GameWriter<impl Write>, node: Node) {
     let (Some(ply), notes) = (node.ply(), node.notes()) else { return };
     stream.play_legal(ply, &notes.before);

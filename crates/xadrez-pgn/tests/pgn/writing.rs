@@ -4,8 +4,8 @@ use fastrand::Rng;
 use proptest::prelude::*;
 use xadrez_board::{Move, Position, Role, Square};
 use xadrez_notation::{Language, MoveWriter, Nag, Notation, Ply};
-use xadrez_pgn::{Game, Layout, ReadOptions, Tags, WriteError, WriteOptions, Writer};
-use xadrez_testkit::{pgn_cases, property_config, random_start};
+use xadrez_pgn::{Game, Layout, ReadOptions, Reader, Tags, WriteError, WriteOptions, Writer};
+use xadrez_testkit::{pgn_cases, property_config, random_game, random_start};
 
 use crate::support::{read, read_with, write};
 
@@ -69,6 +69,47 @@ fn the_stream_refuses_what_would_not_read_back() {
     game.play(Move::new(Role::Pawn, Square::E7, Square::E5)).unwrap();
     game.finish(&Tags::new(), None).unwrap();
     assert_eq!(writer.into_inner(), b"1. e4 e5 *\n");
+}
+
+/// Checks that writing each record directly gives what its tree gives, errors and warnings too.
+fn assert_same_without_a_tree(pgn: &[u8], options: WriteOptions) -> usize {
+    let (mut reader, mut good) = (Reader::new(pgn), 0);
+    while let Ok(Some(record)) = reader.next_record() {
+        let mut writer = Writer::with_options(Vec::new(), options);
+        let warnings = writer.write_record(&record).map_err(|error| error.to_string());
+        let game = record.to_game().map_err(|error| error.to_string());
+        let expected = game.as_ref().map_or(String::new(), |game| write(game, options));
+        assert_eq!(String::from_utf8(writer.into_inner()).unwrap(), expected);
+        good += usize::from(game.is_ok());
+        assert_eq!(warnings, game.map(|game| game.warnings().to_vec()));
+    }
+    good
+}
+
+#[test]
+fn a_record_is_written_as_its_tree_is() {
+    for case in pgn_cases() {
+        assert_same_without_a_tree(&case.bytes, WriteOptions::default());
+    }
+
+    let (mut random, mut good) = (Rng::with_seed(1), 0);
+    for seed in 0..3000 {
+        let start = random_start(seed);
+        let mut pgn = format!("[FEN \"{}\"]\n", start.shredder_fen());
+        for (position, mv) in random_game(start, seed, 12) {
+            let (number, san) =
+                (format!("{}.", position.fullmove_number()), MoveWriter::SAN.write(&position, mv));
+            for part in [number.as_str(), &san] {
+                let notes = ["", "$1", "{a\n b}", "{}", "!? {c}", "; d}\n", "{e} $2"];
+                pgn += &format!("{} {part} ", notes.get(random.usize(..40)).unwrap_or(&""));
+            }
+        }
+        let layout = random.choice([Layout::Export, Layout::Compact, Layout::Moves]).unwrap();
+        let moves = MoveWriter::new(*random.choice(Notation::ALL).unwrap());
+        let options = WriteOptions::new(layout).moves(moves).comments(random.bool());
+        good += assert_same_without_a_tree(pgn.as_bytes(), options);
+    }
+    assert!(good > 2000);
 }
 
 fn hostile_text(random: &mut Rng) -> String {

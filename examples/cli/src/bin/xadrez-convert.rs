@@ -11,7 +11,7 @@ use xadrez_cli::{
     tag_filter::TagFilter,
 };
 use xadrez_notation::{Language, MoveText, MoveWriter, Notation, Origins};
-use xadrez_pgn::{Error, Game, Layout, Record, Tags, Warning, WriteOptions, Writer};
+use xadrez_pgn::{Error, Game, Layout, Record, Tags, Warning, WriteError, WriteOptions, Writer};
 
 const EXAMPLES: &str = "Examples:
   xadrez-convert games.pgn --to long --to-language de -o partien.pgn
@@ -87,7 +87,8 @@ struct JsonGame<'a> {
 
 enum Converted {
     Unwanted,
-    Good(io::Result<Vec<u8>>, Vec<Warning>),
+    Good(Vec<u8>, Vec<Warning>),
+    Failed(WriteError),
     Bad(Error, Vec<u8>),
 }
 
@@ -96,13 +97,14 @@ impl Args {
         if !self.tag.iter().all(|filter| filter.accepts(record)) {
             return Converted::Unwanted;
         }
-        match record.to_game() {
-            Ok(game) => Converted::Good(self.write(&game), game.warnings().to_vec()),
-            Err(error) => Converted::Bad(error, record.bytes().into_owned()),
+        match self.write(record) {
+            Ok((text, warnings)) => Converted::Good(text, warnings),
+            Err(WriteError::BadGame(error)) => Converted::Bad(error, record.bytes().into_owned()),
+            Err(error) => Converted::Failed(error),
         }
     }
 
-    fn write(&self, game: &Game) -> io::Result<Vec<u8>> {
+    fn write(&self, record: &Record) -> Result<(Vec<u8>, Vec<Warning>), WriteError> {
         let moves = MoveWriter::new(self.to).language(self.to_language).knight_as_kt(self.kt);
         let pgn = |layout| {
             WriteOptions::new(layout)
@@ -114,11 +116,14 @@ impl Args {
             Format::Pgn => pgn(Layout::Export),
             Format::Compact => pgn(Layout::Compact),
             Format::Moves => WriteOptions::new(Layout::Moves),
-            Format::Json => return json(game, &moves),
+            Format::Json => {
+                let game = record.to_game()?;
+                return Ok((json(&game, &moves)?, game.warnings().to_vec()));
+            }
         };
         let mut writer = Writer::with_options(Vec::new(), options.moves(moves));
-        writer.write_game(game)?;
-        Ok(writer.into_inner())
+        let warnings = writer.write_record(record)?;
+        Ok((writer.into_inner(), warnings))
     }
 }
 
@@ -156,8 +161,9 @@ fn main() -> ExitCode {
                     Converted::Unwanted => {}
                     Converted::Good(text, warnings) => {
                         diagnostics.warnings(&warnings);
-                        output.write(&text?)?;
+                        output.write(&text)?;
                     }
+                    Converted::Failed(error) => return Err(error.into()),
                     Converted::Bad(error, bytes) => {
                         diagnostics.error(&error);
                         set_aside.as_mut().map(|file| file.write(&bytes)).transpose()?;

@@ -1,0 +1,99 @@
+//! Spelling out movetext: numbers, moves, glyphs, comments and brackets.
+
+use xadrez_board::{Color, Outcome, Position};
+use xadrez_notation::{Nag, Origins, Ply};
+
+use super::{Layout, WriteOptions, lines::Lines};
+
+/// Movetext under way. The caller keeps track of the position.
+#[derive(Debug)]
+pub(super) struct Movetext<'a> {
+    options: &'a WriteOptions,
+    lines: Lines<'a>,
+    /// Whether the next ply needs its number even if it is Black's.
+    is_interrupted: bool,
+    /// Whether a comment here would be read as introducing the next ply.
+    is_at_bracket: bool,
+}
+
+impl<'a> Movetext<'a> {
+    pub(super) fn new(text: &'a mut Vec<u8>, options: &'a WriteOptions) -> Self {
+        let lines = Lines::new(text, options.line_width);
+        Self { options, lines, is_interrupted: true, is_at_bracket: false }
+    }
+
+    /// Writes a ply that is legal in the position.
+    #[inline(always)]
+    pub(super) fn ply(
+        &mut self,
+        position: &Position,
+        origins: &Origins,
+        ply: Ply,
+        comments_before: &[String],
+    ) {
+        // Anywhere else, only its place after the number ties a comment to the ply that follows.
+        let (before_number, after_number) = if self.is_at_bracket {
+            (comments_before, &[][..])
+        } else {
+            (&[][..], comments_before)
+        };
+        before_number.iter().for_each(|comment| self.lines.comment(comment));
+        let is_white = position.turn() == Color::White;
+        if is_white || self.is_interrupted || !comments_before.is_empty() {
+            self.lines.number(position.fullmove_number());
+            if !is_white {
+                self.lines.append("..");
+            }
+            after_number.iter().for_each(|comment| self.lines.comment(comment));
+            if self.options.layout == Layout::Compact && after_number.is_empty() {
+                self.lines.glue_next();
+            }
+        }
+        let writer = &self.options.moves;
+        match ply.to_move().and_then(
+            #[inline(always)]
+            |mv| writer.plain_san(position, mv),
+        ) {
+            Some((ascii, length)) => self.lines.short_word(ascii, length),
+            None => self.any_move(position, origins, ply),
+        }
+        (self.is_interrupted, self.is_at_bracket) = (false, false);
+    }
+
+    #[inline(never)]
+    fn any_move(&mut self, position: &Position, origins: &Origins, ply: Ply) {
+        self.lines.word(&self.options.moves.write_with_origins(position, origins, ply));
+    }
+
+    pub(super) fn nag(&mut self, nag: Nag) {
+        if self.options.has_nags {
+            self.lines.word(&nag.to_string());
+        }
+    }
+
+    /// Writes a comment whose white space is single spaces.
+    pub(super) fn comment(&mut self, comment: &str) {
+        if self.options.has_comments {
+            self.lines.comment(comment);
+            self.is_interrupted = true;
+        }
+    }
+
+    pub(super) fn open(&mut self) {
+        self.lines.word("(");
+        self.lines.glue_next();
+        (self.is_interrupted, self.is_at_bracket) = (true, true);
+    }
+
+    pub(super) fn close(&mut self) {
+        self.lines.close_bracket();
+        (self.is_interrupted, self.is_at_bracket) = (true, true);
+    }
+
+    /// The whole text, with the result and a line end.
+    pub(super) fn finish(&mut self, outcome: Option<Outcome>) -> &[u8] {
+        self.lines.word(outcome.map_or("*", Outcome::as_str));
+        self.lines.end_line();
+        self.lines.as_bytes()
+    }
+}

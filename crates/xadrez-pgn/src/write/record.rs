@@ -1,0 +1,64 @@
+//! Writing a game straight from its text.
+
+use std::io::Write;
+
+use xadrez_notation::{Notation, Origins};
+
+use super::{WriteError, Writer};
+use crate::{Event, Record, Tags, Warning, game::normalize_comment};
+
+impl<W: Write> Writer<W> {
+    /// Checks a game and writes it, and returns its warnings. A bad game leaves no trace.
+    ///
+    /// The output is that of [`Record::to_game`] and [`write_game`](Self::write_game), but a game
+    /// without variations is faster, as it needs no tree.
+    ///
+    /// ```
+    /// use xadrez_pgn::{Layout, Reader, WriteOptions, Writer};
+    ///
+    /// let mut reader = Reader::new(&b"1. e2e4 e7e5 2. g1f3 *"[..]);
+    /// let mut writer = Writer::with_options(Vec::new(), WriteOptions::new(Layout::Moves));
+    /// while let Some(record) = reader.next_record()? {
+    ///     writer.write_record(&record)?;
+    /// }
+    /// assert_eq!(writer.into_inner(), b"1. e4 e5 2. Nf3 *\n");
+    /// # Ok::<(), xadrez_pgn::WriteError>(())
+    /// ```
+    pub fn write_record(&mut self, record: &Record) -> Result<Vec<Warning>, WriteError> {
+        let mut replay = record.replay()?;
+        let mut origins = Origins::new(replay.position());
+        let is_descriptive = self.options.moves.notation() == Notation::Descriptive;
+        let mut stream = self.begin_game(replay.position());
+        let movetext = &mut stream.movetext;
+        let mut takes_nags = false;
+        // Only the tree can put variations, and notes that stand out of order, in their places.
+        let needs_tree = replay.find_event(
+            #[inline(always)]
+            |event, position, is_number_open| {
+                match event {
+                    Event::Ply(ply) => {
+                        movetext.ply(position, &origins, ply, &[]);
+                        if is_descriptive {
+                            origins.advance(ply);
+                        }
+                        takes_nags = true;
+                    }
+                    Event::Nag(nag) if takes_nags && !is_number_open => movetext.nag(nag),
+                    Event::Comment(text) if !is_number_open => {
+                        normalize_comment(text).inspect(|comment| movetext.comment(comment));
+                        takes_nags = false;
+                    }
+                    _ => return Some(()),
+                }
+                None
+            },
+        )?;
+        if needs_tree.is_some() {
+            let game = record.to_game()?;
+            self.write_game(&game)?;
+            return Ok(game.warnings().to_vec());
+        }
+        stream.write_out(&Tags::read(record), replay.outcome())?;
+        Ok(replay.warnings().to_vec())
+    }
+}
