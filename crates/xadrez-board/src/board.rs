@@ -128,15 +128,15 @@ impl Board {
         enemies: Bitboard,
         occupied: Bitboard,
     ) -> bool {
-        let leapers = attacks::pawn(color, square) & self.by_role(Role::Pawn)
-            | attacks::knight(square) & self.by_role(Role::Knight)
-            | attacks::king(square) & self.by_role(Role::King);
-        let sliders = enemies
-            & (attacks::on_empty_board(Role::Bishop, square) & self.diagonal_sliders()
-                | attacks::on_empty_board(Role::Rook, square) & self.straight_sliders());
+        let from = &attacks::tables::APPROACHES[square.index()];
+        let leapers = from.pawn[color.index()] & self.by_role(Role::Pawn).0
+            | from.knight & self.by_role(Role::Knight).0
+            | from.king & self.by_role(Role::King).0;
+        let mut sliders = enemies.0
+            & (from.diagonal & self.diagonal_sliders().0
+                | from.straight & self.straight_sliders().0);
+        let mut is_attacked = leapers & enemies.0 != 0;
         // Two at a time, there or not, as their number is unpredictable and seldom more.
-        let mut sliders = sliders.0;
-        let mut is_attacked = (leapers & enemies).any();
         loop {
             for _ in 0..2 {
                 let slider = Square::wrapping(sliders.trailing_zeros() as usize);

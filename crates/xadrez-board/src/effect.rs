@@ -16,15 +16,15 @@ pub(crate) struct Effect {
     pub(crate) clock_mask: u32,
 }
 
-/// By role and colour, with two spare rows so that three bits index it unchecked.
-static EFFECTS: [[Effect; 2]; 8] = {
+/// By the piece's row.
+static EFFECTS: [Effect; 16] = {
     let none = Bitboard::EMPTY;
     let blank =
         Effect { full: Board::EMPTY, lost_rights: none, double_step_rank: none, clock_mask: !0 };
-    let (mut effects, mut index) = ([[blank; 2]; 8], 0);
+    let (mut effects, mut index) = ([blank; 16], 0);
     while index < 12 {
         let (role, color) = (Role::ALL[index / 2], Color::ALL[index % 2]);
-        let effect = &mut effects[role.index()][color.index()];
+        let effect = &mut effects[role.of(color).row()];
         effect.full.roles[role.index()] = Bitboard::ALL;
         effect.full.colors[color.index()] = Bitboard::ALL;
         match role {
@@ -43,7 +43,7 @@ static EFFECTS: [[Effect; 2]; 8] = {
 impl Effect {
     #[inline(always)]
     pub(crate) fn of(mv: Move, color: Color) -> &'static Self {
-        &EFFECTS[mv.plain_role_index()][color.index()]
+        &EFFECTS[mv.row(color)]
     }
 
     /// The board with some squares emptied, and then the piece put on one of them. Every set is

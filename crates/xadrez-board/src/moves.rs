@@ -2,7 +2,7 @@
 
 use core::{fmt, num::NonZeroU16};
 
-use crate::{CastlingSide, Role, Square};
+use crate::{CastlingSide, Color, Role, Square};
 
 /// A move: its squares, the role that moves, and whether it promotes, castles or takes en passant.
 ///
@@ -81,10 +81,10 @@ impl Move {
         self.kind() >= EN_PASSANT
     }
 
-    /// For a move that is not special, its role's index; for any, a number below eight.
+    /// For a move that is not special, the [row](crate::Piece::row) of the piece; for any, a number below 16.
     #[inline(always)]
-    pub(crate) const fn plain_role_index(self) -> usize {
-        (self.kind() as usize).wrapping_sub(1) % 8
+    pub(crate) const fn row(self, color: Color) -> usize {
+        self.kind() as usize % 8 * 2 + color.index()
     }
 
     /// The destination, or for castling the rook's square.

@@ -136,6 +136,12 @@ impl Piece {
         }
     }
 
+    /// Its row in tables of sixteen, from 2 to 13: the number that a move yields most cheaply.
+    #[inline(always)]
+    pub(crate) const fn row(self) -> usize {
+        (self.role.index() + 1) * 2 + self.color.index()
+    }
+
     /// The piece's letter in FEN.
     #[inline]
     pub const fn to_char(self) -> char {

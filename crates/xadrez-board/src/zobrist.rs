@@ -17,22 +17,23 @@ static KEYS: [[u64; 64]; 16] = {
     let mut keys = [[0; 64]; 16];
     let mut n = 0;
     while n < 13 * 64 {
-        keys[n / 64][n % 64] = random(n);
+        keys[2 + n / 64][n % 64] = random(n);
         n += 1;
     }
     keys
 };
 
-pub(crate) const BLANK_ROWS: [u8; 2] = [13, 14];
+const RIGHTS_ROW: usize = 14;
+pub(crate) const BLANK_ROWS: [u8; 2] = [0, 1];
 
 pub(crate) const BLACK_TO_MOVE: u64 = random(13 * 64);
 
 #[inline(always)]
 pub(crate) const fn piece(piece: Piece, square: Square) -> u64 {
-    KEYS[piece.role.index() * 2 + piece.color.index()][square.index()]
+    KEYS[piece.row()][square.index()]
 }
 
-/// As [`piece`], by twice the role's index plus the colour's.
+/// As [`piece`], by the piece's row.
 #[inline(always)]
 pub(crate) const fn by_row(row: u8, square: Square) -> u64 {
     KEYS[row as usize % 16][square.index()]
@@ -41,18 +42,18 @@ pub(crate) const fn by_row(row: u8, square: Square) -> u64 {
 /// What a move that is not special changes, captures and rights aside.
 #[inline(always)]
 pub(crate) const fn plain_move(mv: Move, color: Color) -> u64 {
-    let row = &KEYS[mv.plain_role_index() * 2 + color.index()];
+    let row = &KEYS[mv.row(color)];
     row[mv.from().index()] ^ row[mv.target().index()]
 }
 
 #[inline(always)]
 pub(crate) const fn right(square: Square) -> u64 {
-    KEYS[12][square.index()]
+    KEYS[RIGHTS_ROW][square.index()]
 }
 
 #[inline(always)]
 pub(crate) const fn rights(squares: Bitboard) -> u64 {
-    combine(&KEYS[12], squares)
+    combine(&KEYS[RIGHTS_ROW], squares)
 }
 
 #[inline(always)]
@@ -74,7 +75,7 @@ pub(crate) const fn position(placement: u64, turn: Color, castling_rights: Bitbo
 pub(crate) const fn placement(board: &Board) -> u64 {
     let (mut key, mut row) = (0, 0);
     while row < 12 {
-        key ^= combine(&KEYS[row], board.by_piece(Role::ALL[row / 2].of(Color::ALL[row % 2])));
+        key ^= combine(&KEYS[2 + row], board.by_piece(Role::ALL[row / 2].of(Color::ALL[row % 2])));
         row += 1;
     }
     key

@@ -75,6 +75,34 @@ pub(crate) static ORIGINS: [[[[u64; 2]; 2]; 64]; 6] = {
     table
 };
 
+/// From where each kind of piece could attack a square, in one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Approaches {
+    /// By the colour of the piece that is attacked.
+    pub(crate) pawn: [u64; 2],
+    pub(crate) knight: u64,
+    pub(crate) king: u64,
+    pub(crate) diagonal: u64,
+    pub(crate) straight: u64,
+}
+
+pub(crate) static APPROACHES: [Approaches; 64] = {
+    let mut table = [Approaches { pawn: [0; 2], knight: 0, king: 0, diagonal: 0, straight: 0 }; 64];
+    let mut square = 0;
+    while square < 64 {
+        table[square] = Approaches {
+            pawn: [PAWN[0][square], PAWN[1][square]],
+            knight: REACH[Role::Knight.index()][square],
+            king: REACH[Role::King.index()][square],
+            diagonal: REACH[Role::Bishop.index()][square],
+            straight: REACH[Role::Rook.index()][square],
+        };
+        square += 1;
+    }
+    table
+};
+
 /// For knights, bishops and rooks: by a king's square, the squares from which such a piece may
 /// attack a neighbour of the king.
 pub(crate) static NEAR_KING: [[u64; 64]; 3] =

@@ -19,12 +19,11 @@ const SLASH: u16 = 1 << 10;
 const MAX_LENGTH: usize = 71;
 
 static SYMBOLS: [Symbol; 256] = {
-    let mut symbols = [Symbol { row: 0, width: 0 }; 256];
+    let mut symbols = [Symbol { row: SLASH_ROW, width: 0 }; 256];
     let mut byte = 0;
     while byte < 128_u8 {
         if let Some(piece) = Piece::from_char(byte as char) {
-            symbols[byte as usize] =
-                Symbol { row: piece.role as u8 * 2 + piece.color as u8, width: 1 };
+            symbols[byte as usize] = Symbol { row: piece.row() as u8, width: 1 };
         } else if matches!(byte, b'1'..=b'8') {
             symbols[byte as usize] = Symbol { row: DIGIT_ROW, width: (byte - b'0') as u16 };
         }
@@ -52,7 +51,7 @@ pub(super) fn read(bytes: &[u8]) -> Option<(Board, u64, usize)> {
     let mut board = Board::EMPTY;
     for role in Role::ALL {
         for color in Color::ALL {
-            let squares = rows[role.index() * 2 + color.index()].swap_bytes();
+            let squares = rows[role.of(color).row()].swap_bytes();
             board.toggle(role.of(color), Bitboard(squares));
         }
     }

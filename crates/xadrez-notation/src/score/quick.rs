@@ -72,11 +72,8 @@ pub(super) fn quick_number(word: u64) -> Option<(u32, usize)> {
 /// The offset of the first `}`. Most comments are clock times, too short to pay for a call.
 #[inline(always)]
 pub(super) fn closing_brace(bytes: &[u8]) -> Option<usize> {
-    // Folded and not searched, the first sixteen bytes are tested as one vector.
-    if let Some(head) = bytes.first_chunk::<40>()
-        && !head[..16].iter().fold(false, |found, &byte| found | (byte == b'}'))
-    {
-        for (index, word) in head.as_chunks().0.iter().enumerate().skip(2) {
+    if let Some(head) = bytes.first_chunk::<40>() {
+        for (index, word) in head.as_chunks().0.iter().enumerate() {
             let found = quick::bytes_equal(u64::from_le_bytes(*word), b'}');
             if found != 0 {
                 return Some(8 * index + found.trailing_zeros() as usize / 8);

@@ -29,8 +29,8 @@ pub struct Tokens<'a> {
     at: usize,
     /// `San` stands for all three algebraic notations.
     family: Option<Notation>,
-    /// Whether the score may be in SAN, so that its quick reader applies.
-    is_san: bool,
+    /// The text while the score may be in SAN, so that its quick reader applies; otherwise empty.
+    san: &'a [u8],
     is_running_text: bool,
     is_pasted: bool,
     numbering: Numbering,
@@ -54,7 +54,7 @@ impl MoveReader {
             text,
             at: 0,
             family,
-            is_san: self.takes_san(),
+            san: if self.takes_san() { text.as_bytes() } else { &[] },
             is_running_text: false,
             is_pasted: false,
             numbering: Numbering::default(),
@@ -112,14 +112,10 @@ impl<'a> Tokens<'a> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn next_common(&mut self) -> Option<(CommonToken<'a>, Range<usize>)> {
-        if !self.is_san {
-            return None;
-        }
         loop {
             let start = self.at;
-            let rest = self.text.as_bytes().get(start..)?;
-            let head: &[u8; 8] = rest.first_chunk()?;
-            let word = u64::from_le_bytes(*head);
+            let rest = self.san.get(start..)?;
+            let word = u64::from_le_bytes(*rest.first_chunk()?);
             // A blank after the token is passed with it. The test is a branch, so that the next
             // token need not wait for it.
             let mut pass = |length: usize| {
@@ -130,7 +126,7 @@ impl<'a> Tokens<'a> {
                 }
                 start..start + length
             };
-            match head[0] {
+            match word as u8 {
                 b'{' => {
                     let close = closing_brace(rest)?;
                     let comment = self.text.get(start + 1..start + close)?;
@@ -167,7 +163,7 @@ impl<'a> Tokens<'a> {
     fn next_slowly(&mut self) -> Option<Token<'a>> {
         self.skip_separators();
         let text = &self.text[self.at..];
-        if self.is_san
+        if !self.san.is_empty()
             && let Some((kind, length)) = quick_rarity(text.as_bytes(), self.reader)
         {
             if matches!(kind, TokenKind::Move(spelling) if spelling.notation().is_some()) {
@@ -315,7 +311,9 @@ impl<'a> Tokens<'a> {
             None => return None,
         };
         self.family = self.family.or(Spelling(form).notation().map(family));
-        self.is_san &= matches!(self.family, None | Some(Notation::San));
+        if !matches!(self.family, None | Some(Notation::San)) {
+            self.san = &[];
+        }
         Some((form, length))
     }
 }
@@ -372,7 +370,7 @@ mod tests {
                 .map(|place| PARTS[number / PARTS.len().pow(place) % PARTS.len()])
                 .chain(["        "])
                 .collect();
-            let slow: Vec<_> = Tokens { is_san: false, ..reader.tokens(&text) }.map(seen).collect();
+            let slow: Vec<_> = Tokens { san: &[], ..reader.tokens(&text) }.map(seen).collect();
             assert_eq!(reader.tokens(&text).map(seen).collect::<Vec<_>>(), slow, "{text:?}");
         }
     }

@@ -112,11 +112,8 @@ fn skip_movetext_with<S: Simd>(simd: S, bytes: &[u8], mut at: usize) -> usize {
             continue;
         }
 
-        // While the braces alternate, the parity of those up to a byte says if it is in a comment.
-        let parity = [1, 2, 4, 8, 16, 32]
-            .into_iter()
-            .fold(opens | closes, |bits, shift| bits ^ (bits << shift));
-        let inside = parity ^ carry;
+        // While the braces alternate, a borrow runs from each opening one to the closing one.
+        let inside = closes.wrapping_sub(opens).wrapping_add(carry);
         let stops = (opens | signs) & !inside | (closes | line_ends) & inside;
         let opens = opens & (stops & stops.wrapping_neg()).wrapping_sub(1);
         open = select(opens != 0, at + (opens | 1).ilog2() as usize, open);

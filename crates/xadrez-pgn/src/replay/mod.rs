@@ -100,9 +100,8 @@ impl<'a> Replay<'a> {
         accelerated(
             #[inline(always)]
             || loop {
-                while !state.needs_care
-                    && let Some((token, span)) = tokens.next_common()
-                {
+                let is_usual = !state.needs_care;
+                while is_usual && let Some((token, span)) = tokens.next_common() {
                     if let Some(event) = state.common_token(token, span)?
                         && let Some(found) = visit(event, &state.position, state.is_number_open)
                     {
