@@ -44,12 +44,14 @@ mod outcome;
 mod perft;
 mod piece;
 mod play;
+mod ply;
 mod position;
 mod score;
 #[cfg(feature = "serde")]
 mod serde_text;
 mod setup;
 mod square;
+mod tint;
 mod zobrist;
 
 pub use array::CodeError;
@@ -63,7 +65,9 @@ pub use move_list::{MoveList, Moves};
 pub use moves::Move;
 pub use outcome::Outcome;
 pub use piece::{Color, Piece, Role};
+pub use ply::Ply;
 pub use position::Position;
 pub use score::Score;
 pub use setup::{Setup, SetupError, SetupErrorKind};
 pub use square::{File, ParseNameError, Rank, Square};
+pub use tint::Tint;

@@ -77,7 +77,7 @@ impl Move {
 
     /// Whether the move promotes, castles or takes en passant.
     #[inline(always)]
-    pub const fn is_special(self) -> bool {
+    pub(crate) const fn is_special(self) -> bool {
         self.kind() >= EN_PASSANT
     }
 

@@ -1,6 +1,6 @@
 //! How good a position is thought to be.
 
-use core::{cmp::Ordering, fmt};
+use core::{cmp::Ordering, fmt, ops::Neg};
 
 /// An engine's judgement of a position, for one side. Scores order from worst to best for that
 /// side, and display as `+0.35`, `#3` or `#-2`.
@@ -10,6 +10,18 @@ pub enum Score {
     Centipawns(i32),
     /// The side mates in so many moves; if negative it is mated in so many, and at 0 it is mated.
     Mate(i32),
+}
+
+/// The score for the other side. `Mate(0)` has no opposite, and stays as it is.
+impl Neg for Score {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        match self {
+            Self::Centipawns(value) => Self::Centipawns(value.saturating_neg()),
+            Self::Mate(moves) => Self::Mate(moves.saturating_neg()),
+        }
+    }
 }
 
 impl Ord for Score {
@@ -49,5 +61,6 @@ mod tests {
         let scores =
             [Mate(0), Mate(-1), Mate(-9), Centipawns(i32::MIN), Centipawns(5), Mate(9), Mate(1)];
         assert!(scores.is_sorted_by(|worse, better| worse < better));
+        assert!(scores[1..].is_sorted_by(|worse, better| -*worse > -*better));
     }
 }

@@ -5,8 +5,8 @@ use core::{fmt, marker::PhantomData};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{
-    Bitboard, Board, CastlingSide, Color, File, Move, Outcome, Piece, Position, Rank, Role, Setup,
-    Square, Variant, square::only_char,
+    Bitboard, Board, CastlingSide, Color, File, Move, Outcome, Piece, Ply, Position, Rank, Role,
+    Setup, Square, Tint, Variant, square::only_char,
 };
 
 trait Text: Sized {
@@ -49,8 +49,8 @@ macro_rules! serde_as_text {
     )*};
 }
 
-serde_as_text!(File, Rank, Square, Bitboard, Color, Role, Piece, Move);
-serde_as_text!(Board, Setup, Position, Variant, CastlingSide, Outcome);
+serde_as_text!(File, Rank, Square, Bitboard, Color, Role, Piece, Move, Ply);
+serde_as_text!(Board, Setup, Position, Variant, CastlingSide, Outcome, Tint);
 
 macro_rules! text_as_displayed {
     ($($name:ident $expected:literal),*) => {$(
@@ -69,6 +69,7 @@ macro_rules! text_as_displayed {
 }
 
 text_as_displayed!(File "a file", Rank "a rank", Square "a square", Color "a colour", Role "a role");
+text_as_displayed!(Tint "a tint");
 text_as_displayed!(Piece "a piece letter", Board "the first field of a FEN", Outcome "a result");
 
 macro_rules! text_as_names {
@@ -156,5 +157,20 @@ impl Text for Move {
             })
         };
         Self::or_invalid(parse(), text)
+    }
+}
+
+impl Text for Ply {
+    const EXPECTED: &str = "a move, or -- for a pass";
+
+    fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Move(mv) => mv.write_in_full(f),
+            Self::Pass => f.write_str("--"),
+        }
+    }
+
+    fn read<E: de::Error>(text: &str) -> Result<Self, E> {
+        if text == "--" { Ok(Self::Pass) } else { Move::read(text).map(Self::Move) }
     }
 }

@@ -42,7 +42,7 @@ pub struct Setup {
 }
 
 /// Why a [`Setup`] is not a playable position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub struct SetupError {
     kind: SetupErrorKind,
     color: Color,

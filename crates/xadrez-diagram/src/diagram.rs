@@ -2,27 +2,7 @@
 
 use alloc::vec::Vec;
 
-use xadrez_board::{Board, Color, Position, Square};
-
-/// The colour of a mark or an arrow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Tint {
-    /// Green.
-    Green,
-    /// Red.
-    Red,
-    /// Yellow.
-    Yellow,
-    /// Blue.
-    Blue,
-}
-
-impl Tint {
-    pub(crate) fn name(self) -> &'static str {
-        ["green", "red", "yellow", "blue"][self as usize]
-    }
-}
+use xadrez_board::{Board, Color, Position, Square, Tint};
 
 /// A board with what is to be pointed out on it. It has coordinates, and White at the bottom.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! A position as a picture: ASCII, Unicode with or without colour, or SVG that needs no font.
 //!
 //! ```
-//! use xadrez_board::{Position, Square};
-//! use xadrez_diagram::{Diagram, Tint};
+//! use xadrez_board::{Position, Square, Tint};
+//! use xadrez_diagram::Diagram;
 //!
 //! let position: Position = "3k4/4r3/3K4/3B4/8/8/8/5R2 w - - 0 1".parse()?;
 //! let diagram = Diagram::of(&position).arrow(Square::F1, Square::F8, Tint::Green);
@@ -21,5 +21,5 @@ mod shapes;
 mod svg;
 mod text;
 
-pub use diagram::{Diagram, Tint};
+pub use diagram::Diagram;
 pub use svg::piece_svg;

@@ -3,10 +3,10 @@
 
 use core::fmt::{self, Display, Formatter};
 
-use xadrez_board::{Color, Piece, Square};
+use xadrez_board::{Color, Piece, Square, Tint};
 
 use crate::{
-    Diagram, Tint,
+    Diagram,
     shapes::{PIECES, Shape, glyph},
 };
 

@@ -100,7 +100,7 @@ impl Diagram {
             }
             self.arrows
                 .iter()
-                .try_for_each(|(from, to, tint)| writeln!(f, "{from} -> {to} ({})", tint.name()))
+                .try_for_each(|(from, to, tint)| writeln!(f, "{from} -> {to} ({tint})"))
         })
     }
 }

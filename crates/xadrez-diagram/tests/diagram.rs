@@ -1,7 +1,7 @@
 //! Diagrams in each form.
 
-use xadrez_board::{Board, Color, Position, Square::*};
-use xadrez_diagram::{Diagram, Tint, piece_svg};
+use xadrez_board::{Board, Color, Position, Square::*, Tint};
+use xadrez_diagram::{Diagram, piece_svg};
 use xadrez_testkit::random_position;
 
 fn sample() -> Diagram {

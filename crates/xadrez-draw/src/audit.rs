@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use xadrez_board::{Color, IllegalMove, Move, Outcome, Position};
+use xadrez_board::{Color, IllegalMove, Outcome, Ply, Position};
 
 use crate::{Budget, CanMate, Ending, History, Rules, Status, can_mate};
 
@@ -33,24 +33,23 @@ pub enum Finding {
 /// The most plies in a dead position that are taken for the finish of a forced line.
 const FORCED_PLIES: usize = 12;
 
-/// The first way in which a game breaks the FIDE Laws, if it is proved to. `moves` has `None` for a
-/// pass, and `budget` is for each question of [`can_mate`].
+/// The first way in which a game breaks the FIDE Laws, if it is proved to. `budget` is for each question of [`can_mate`].
 ///
 /// A line of up to twelve plies that is played out to stalemate or to insufficient material is not
 /// play after the end, although strictly the position was dead once that line was forced.
 pub fn audit(
     start: &Position,
-    moves: impl IntoIterator<Item = Option<Move>>,
+    plies: impl IntoIterator<Item: Into<Ply>>,
     recorded: Option<Outcome>,
     budget: Budget,
 ) -> Option<Finding> {
-    let (mut history, mut moves) = (History::new(*start), moves.into_iter().peekable());
+    let (mut history, mut rest) = (History::new(*start), plies.into_iter().peekable());
     let ending = loop {
         if let Status::Over(ending) = history.status_given(Rules::Fide, || false) {
             break Some(ending);
         }
-        let Some(mv) = moves.next() else { break None };
-        if let Err(reason) = history.play_or_pass(mv) {
+        let Some(ply) = rest.next() else { break None };
+        if let Err(reason) = history.play(ply) {
             return Some(Finding::IllegalMove(reason));
         }
     };
@@ -66,7 +65,7 @@ pub fn audit(
         (Some((plies, &position)), _) if plies > if is_played_out { FORCED_PLIES } else { 0 } => {
             return Some(Finding::PlayAfterEnd { position, ending: Ending::DeadPosition });
         }
-        (_, Some(ending)) if moves.peek().is_some() => {
+        (_, Some(ending)) if rest.peek().is_some() => {
             return Some(Finding::PlayAfterEnd { position: last, ending });
         }
         _ => {}

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use xadrez_board::{IllegalMove, Move, Position};
+use xadrez_board::{IllegalMove, Move, Ply, Position};
 
 /// A game as the positions that it has gone through, with play and undo.
 ///
@@ -18,7 +18,7 @@ pub struct History {
     earlier: Vec<Position>,
     /// The keys of `earlier`, close together for the scan.
     keys: Vec<u64>,
-    moves: Vec<Option<Move>>,
+    plies: Vec<Ply>,
     /// For each pass, the number of plies up to and including it.
     passes: Vec<usize>,
 }
@@ -27,6 +27,15 @@ impl History {
     /// A game that begins here. What came before is unknown, so no repetition counts from it.
     pub fn new(start: Position) -> Self {
         Self { position: start, ..Self::default() }
+    }
+
+    /// A game with these plies played, if all are legal.
+    pub fn from_plies(
+        start: Position,
+        plies: impl IntoIterator<Item: Into<Ply>>,
+    ) -> Result<Self, IllegalMove> {
+        let mut history = Self::new(start);
+        plies.into_iter().try_for_each(|ply| history.play(ply)).map(|()| history)
     }
 
     /// The present position.
@@ -45,36 +54,33 @@ impl History {
         self.earlier.iter().chain([&self.position])
     }
 
-    /// The moves that were played, with `None` for a pass.
-    pub fn moves(&self) -> &[Option<Move>] {
-        &self.moves
+    /// The moves and passes that were played.
+    pub fn plies(&self) -> &[Ply] {
+        &self.plies
     }
 
-    /// Plays a move, if it is legal.
+    /// Plays a move or a pass, if it is legal. No repetition counts across a pass.
     #[inline]
-    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
-        self.position.play(mv).map(|next| self.push(next, Some(mv)))
+    pub fn play(&mut self, ply: impl Into<Ply>) -> Result<(), IllegalMove> {
+        let ply = ply.into();
+        self.push(ply.play(&self.position)?, ply);
+        if ply == Ply::Pass {
+            self.passes.push(self.plies.len());
+        }
+        Ok(())
     }
 
     /// Plays a move that is known to be legal. See [`Position::play_unchecked`].
     #[inline]
     pub fn play_unchecked(&mut self, mv: Move) {
-        self.push(self.position.play_unchecked(mv), Some(mv));
-    }
-
-    /// Passes, as analysis and searches do: see [`Position::pass`]. No repetition counts across a pass.
-    #[inline]
-    pub fn pass(&mut self) -> Result<(), IllegalMove> {
-        self.push(self.position.pass()?, None);
-        self.passes.push(self.moves.len());
-        Ok(())
+        self.push(self.position.play_unchecked(mv), mv.into());
     }
 
     /// Takes back the last move or pass, and says whether there was one.
     #[inline]
     pub fn undo(&mut self) -> bool {
         self.keys.pop();
-        if self.moves.pop() == Some(None) {
+        if self.plies.pop() == Some(Ply::Pass) {
             self.passes.pop();
         }
         self.earlier.pop().map(|previous| self.position = previous).is_some()
@@ -106,15 +112,10 @@ impl History {
             .count()
     }
 
-    /// Plays one of the [`moves`](Self::moves) of a history.
-    pub(crate) fn play_or_pass(&mut self, mv: Option<Move>) -> Result<(), IllegalMove> {
-        if let Some(mv) = mv { self.play(mv) } else { self.pass() }
-    }
-
     #[inline]
-    fn push(&mut self, next: Position, mv: Option<Move>) {
+    fn push(&mut self, next: Position, ply: Ply) {
         self.keys.push(self.position.key());
-        self.moves.push(mv);
+        self.plies.push(ply);
         self.earlier.push(core::mem::replace(&mut self.position, next));
     }
 }
@@ -125,18 +126,18 @@ impl From<Position> for History {
     }
 }
 
-/// The start and the moves, which are replayed on the way in.
+/// The start and the plies, which are replayed on the way in.
 #[cfg(feature = "serde")]
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Stored {
     start: xadrez_board::Setup,
-    moves: Vec<Option<Move>>,
+    plies: Vec<Ply>,
 }
 
 #[cfg(feature = "serde")]
 impl From<History> for Stored {
     fn from(history: History) -> Self {
-        Self { start: history.start().to_setup(), moves: history.moves }
+        Self { start: history.start().to_setup(), plies: history.plies }
     }
 }
 
@@ -147,10 +148,8 @@ impl TryFrom<Stored> for History {
     fn try_from(stored: Stored) -> Result<Self, Self::Error> {
         let mut history =
             Self::new(stored.start.validate_relaxed().map_err(|error| alloc::format!("{error}"))?);
-        for (index, mv) in stored.moves.into_iter().enumerate() {
-            history
-                .play_or_pass(mv)
-                .map_err(|error| alloc::format!("ply {}: {error}", index + 1))?;
+        for (index, ply) in stored.plies.into_iter().enumerate() {
+            history.play(ply).map_err(|error| alloc::format!("ply {}: {error}", index + 1))?;
         }
         Ok(history)
     }

@@ -141,14 +141,14 @@ impl History {
     /// may have gone on since. Of dead positions, only the present one is looked for.
     pub fn first_ending(&self, rules: Rules) -> Option<(usize, Ending)> {
         let mut replay = Self::new(*self.start());
-        for (ply, &mv) in self.moves().iter().enumerate() {
+        for (index, ply) in self.plies().iter().enumerate() {
             if let Status::Over(ending) = replay.status_given(rules, || false) {
-                return Some((ply, ending));
+                return Some((index, ending));
             }
-            replay.play_or_pass(mv).ok()?;
+            replay.play(ply).ok()?;
         }
         if let Status::Over(ending) = self.status(rules) {
-            Some((self.moves().len(), ending))
+            Some((self.plies().len(), ending))
         } else {
             None
         }

@@ -1,7 +1,7 @@
 //! Repetition, claims, endings, rulings and audits.
 
 use proptest::prelude::*;
-use xadrez_board::{Color, Outcome, Position, Role};
+use xadrez_board::{Color, Outcome, Ply, Position, Role};
 use xadrez_draw::{Budget, Claim, Ending, Finding, History, Rules, Status, audit};
 use xadrez_testkit::{case_table, property_config, random_start};
 
@@ -89,7 +89,7 @@ fn an_ending_that_was_played_through_still_counts() {
 #[test]
 fn no_repetition_counts_across_a_pass() {
     let mut history = history(START, SHUFFLE);
-    history.pass().and(history.pass()).unwrap();
+    history.play(Ply::Pass).and(history.play(Ply::Pass)).unwrap();
     assert_eq!(history.repetitions(), 1);
     assert!(history.undo() && history.undo());
     assert_eq!(history.repetitions(), 2);
@@ -120,7 +120,7 @@ fn audits() {
         let history = history(fen, moves);
         audit(
             history.start(),
-            history.moves().iter().copied(),
+            history.plies().iter().copied(),
             result.parse().ok(),
             Budget::DEFAULT,
         )
@@ -179,7 +179,7 @@ proptest! {
         for choice in choices {
             // Moves are often retraced, so that positions come again.
             let moves = history.position().legal_moves();
-            let earlier = history.moves().iter().rev().nth(1).copied().flatten();
+            let earlier = history.plies().iter().rev().nth(1).and_then(|ply| ply.to_move());
             let back = moves.iter().find(|mv| earlier.is_some_and(|earlier| (earlier.to(), earlier.from()) == (mv.from(), mv.to())));
             match back.filter(|_| choice % 4 > 0).or(moves.get(usize::from(choice) % moves.len().max(1))) {
                 Some(&mv) if choice > 20 => {

@@ -34,7 +34,6 @@ mod error;
 mod language;
 mod line;
 mod notation;
-mod ply;
 mod reader;
 mod score;
 #[cfg(feature = "serde")]
@@ -48,7 +47,6 @@ pub use error::{MoveError, MoveErrorKind, OptionError};
 pub use language::{Language, PieceLetters};
 pub use line::{Line, LineError, LineErrorKind, NumberedLine};
 pub use notation::Notation;
-pub use ply::Ply;
 pub use reader::{MoveReader, Spelling};
 pub use score::{Nag, Token, TokenKind, Tokens, Verdict};
 pub use text::MoveText;

@@ -1,9 +1,9 @@
 //! Reading single moves: spelling first, then meaning.
 
-use xadrez_board::{CastlingSide, Position};
+use xadrez_board::{CastlingSide, Ply, Position};
 
 use crate::{
-    Language, MoveError, MoveWriter, Notation, Origins, Ply,
+    Language, MoveError, MoveWriter, Notation, Origins,
     algebraic::{self, Pattern, quick},
     chars::is_space,
     descriptive::{self, Description},
@@ -81,6 +81,7 @@ impl MoveReader {
     }
 
     /// Whether only canonical spellings are accepted.
+    #[doc(hidden)]
     pub const fn is_strict(&self) -> bool {
         self.is_strict
     }
@@ -146,6 +147,7 @@ impl MoveReader {
 
     /// For a strict reader, checks that `text` is the canonical spelling of a legal ply.
     /// A forgiving reader accepts any text.
+    #[doc(hidden)]
     pub fn check_spelling(
         &self,
         position: &Position,
@@ -202,6 +204,7 @@ impl Default for MoveReader {
 impl Spelling {
     /// As [`resolve`](Self::resolve), without the cost of an explanation.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn find(&self, position: &Position) -> Option<Ply> {
         match self.0 {
             Form::Algebraic(pattern) => pattern.find(position),

@@ -2,13 +2,9 @@
 
 use alloc::string::String;
 
-use serde::{
-    Deserialize, Deserializer, Serialize, Serializer,
-    de::{self, IntoDeserializer},
-};
-use xadrez_board::Move;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Epd, Language, MoveText, Notation, Ply};
+use crate::{Epd, Language, MoveText, Notation};
 
 macro_rules! serde_as_displayed {
     ($($name:ident),*) => {$(
@@ -31,24 +27,5 @@ serde_as_displayed!(Notation, Language, Epd);
 impl Serialize for MoveText {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self)
-    }
-}
-
-/// A move as [`Move`] serialises, and a pass as `--`.
-impl Serialize for Ply {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Move(mv) => mv.serialize(serializer),
-            Self::Pass => serializer.serialize_str("--"),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Ply {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match String::deserialize(deserializer)?.as_str() {
-            "--" => Ok(Self::Pass),
-            text => Move::deserialize(text.into_deserializer()).map(Self::Move),
-        }
     }
 }

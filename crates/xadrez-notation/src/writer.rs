@@ -1,8 +1,8 @@
 //! Writing single moves, and the options of house style.
 
-use xadrez_board::{CastlingSide, Move, Position, Role};
+use xadrez_board::{CastlingSide, Move, Ply, Position, Role};
 
-use crate::{Language, MoveText, Notation, NumberedLine, Origins, Ply, algebraic, descriptive};
+use crate::{Language, MoveText, Notation, NumberedLine, Origins, algebraic, descriptive};
 
 /// Writes moves in one notation. Without options it writes the canonical form.
 ///
@@ -172,9 +172,32 @@ impl MoveWriter {
         self.spell(position, Some(origins), ply.into())
     }
 
-    /// A line of legal plies with their move numbers, to be displayed: `12... Nf6 13. e5`.
-    pub fn line<'a>(&self, start: &Position, plies: &'a [Ply]) -> NumberedLine<'a> {
-        NumberedLine { writer: *self, start: *start, plies }
+    /// The text of each ply of a legal line.
+    pub fn write_each<I: IntoIterator<Item: Into<Ply>>>(
+        &self,
+        start: &Position,
+        plies: I,
+    ) -> impl Iterator<Item = MoveText> + use<I> {
+        let (writer, mut position, mut origins) = (*self, *start, Origins::new(start));
+        plies.into_iter().map(Into::into).map(move |ply: Ply| {
+            let text = writer.write_with_origins(&position, &origins, ply);
+            ply.advance_unchecked(&mut position);
+            origins.advance(ply);
+            text
+        })
+    }
+
+    /// A legal line with its move numbers, to be displayed: `12... Nf6 13. e5`.
+    pub fn line(
+        &self,
+        start: &Position,
+        plies: impl IntoIterator<Item: Into<Ply>>,
+    ) -> NumberedLine {
+        NumberedLine {
+            writer: *self,
+            start: *start,
+            plies: plies.into_iter().map(Into::into).collect(),
+        }
     }
 
     #[inline]

@@ -1,8 +1,8 @@
 //! Main lines of three books in descriptive notation, in every layout that people paste.
 
 use serde_json::Value;
-use xadrez_board::Position;
-use xadrez_notation::{LineErrorKind, MoveReader, MoveWriter, Notation, Ply};
+use xadrez_board::{Ply, Position};
+use xadrez_notation::{LineErrorKind, MoveReader, MoveWriter, Notation};
 use xadrez_testkit::{book_layouts, shared_text};
 
 fn lines(book: &str) -> Vec<Value> {

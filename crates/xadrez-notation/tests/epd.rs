@@ -76,7 +76,8 @@ proptest! {
 #[cfg(feature = "serde")]
 #[test]
 fn values_serialise_as_text() {
-    use xadrez_notation::{Language, MoveReader, Nag, Notation, Ply};
+    use xadrez_board::Ply;
+    use xadrez_notation::{Language, MoveReader, Nag, Notation};
 
     let e4 = MoveReader::new().read(&Position::START, "e4").unwrap();
     let values =

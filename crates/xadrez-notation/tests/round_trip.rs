@@ -1,10 +1,8 @@
 //! What is written reads back the same: every legal move of random positions, and whole games.
 
 use proptest::prelude::*;
-use xadrez_board::{Move, Position};
-use xadrez_notation::{
-    CaptureMark, Language, MoveReader, MoveWriter, Notation, Ply, PromotionStyle,
-};
+use xadrez_board::{Move, Ply, Position};
+use xadrez_notation::{CaptureMark, Language, MoveReader, MoveWriter, Notation, PromotionStyle};
 use xadrez_testkit::{property_config, random_game, random_position, random_start};
 
 fn languages() -> impl Iterator<Item = Language> {

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range, time::Duration};
 
-use xadrez_board::{Score, Square};
+use xadrez_board::{Score, Square, Tint};
 
 /// An engine's verdict in `%eval`, for White. It displays as the command has it: `0.17`, `#-3,24`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,25 +13,11 @@ pub struct Evaluation {
     pub depth: Option<u32>,
 }
 
-/// The colour of a marked square or an arrow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum MarkColor {
-    /// `G`.
-    Green,
-    /// `R`.
-    Red,
-    /// `Y`.
-    Yellow,
-    /// `B`.
-    Blue,
-}
-
 /// A coloured square in `%csl`. It displays as `Gd5`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SquareMark {
     /// Its colour.
-    pub color: MarkColor,
+    pub tint: Tint,
     /// The square.
     pub square: Square,
 }
@@ -40,40 +26,32 @@ pub struct SquareMark {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Arrow {
     /// Its colour.
-    pub color: MarkColor,
+    pub tint: Tint,
     /// Its tail.
     pub from: Square,
     /// Its head.
     pub to: Square,
 }
 
-const COLORS: [(MarkColor, char); 4] = [
-    (MarkColor::Green, 'G'),
-    (MarkColor::Red, 'R'),
-    (MarkColor::Yellow, 'Y'),
-    (MarkColor::Blue, 'B'),
-];
+const LETTERS: [(Tint, char); 4] =
+    [(Tint::Green, 'G'), (Tint::Red, 'R'), (Tint::Yellow, 'Y'), (Tint::Blue, 'B')];
 
-impl MarkColor {
-    fn strip(text: &str) -> Option<(Self, &str)> {
-        COLORS
-            .into_iter()
-            .find_map(|(color, letter)| Some((color, text.trim().strip_prefix(letter)?)))
-    }
+fn strip_tint(text: &str) -> Option<(Tint, &str)> {
+    LETTERS.into_iter().find_map(|(tint, letter)| Some((tint, text.trim().strip_prefix(letter)?)))
 }
 
 impl SquareMark {
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let (color, square) = MarkColor::strip(text)?;
-        Some(Self { color, square: square.parse().ok()? })
+        let (tint, square) = strip_tint(text)?;
+        Some(Self { tint, square: square.parse().ok()? })
     }
 }
 
 impl Arrow {
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let (color, squares) = MarkColor::strip(text)?;
+        let (tint, squares) = strip_tint(text)?;
         let (from, to) = squares.split_at_checked(2)?;
-        Some(Self { color, from: from.parse().ok()?, to: to.parse().ok()? })
+        Some(Self { tint, from: from.parse().ok()?, to: to.parse().ok()? })
     }
 }
 
@@ -108,13 +86,13 @@ impl fmt::Display for Evaluation {
 
 impl fmt::Display for SquareMark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", COLORS[self.color as usize].1, self.square)
+        write!(f, "{}{}", LETTERS[self.tint as usize].1, self.square)
     }
 }
 
 impl fmt::Display for Arrow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}", COLORS[self.color as usize].1, self.from, self.to)
+        write!(f, "{}{}{}", LETTERS[self.tint as usize].1, self.from, self.to)
     }
 }
 

@@ -63,7 +63,7 @@ mod tags;
 mod warning;
 mod write;
 
-pub use commands::{Arrow, Evaluation, MarkColor, SquareMark};
+pub use commands::{Arrow, Evaluation, SquareMark};
 pub use error::{Error, ErrorKind, Excerpt};
 pub use game::{Cursor, Game, MainLine, Node, NodeId};
 pub use options::{Limits, ReadOptions};
@@ -71,7 +71,7 @@ pub use place::Place;
 pub use reader::{Games, Reader};
 pub use record::{Record, Tag};
 pub use replay::{Event, Replay};
-pub use tag_values::{Date, Period, TimeControl};
+pub use tag_values::{Date, Period, TagValueError, TimeControlTag};
 pub use tags::{TagNameError, Tags};
 pub use warning::{Warning, WarningKind};
 pub use write::{GameWriter, Layout, WriteError, WriteOptions, Writer};

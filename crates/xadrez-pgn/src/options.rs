@@ -4,7 +4,7 @@ use xadrez_board::Position;
 use xadrez_notation::{Language, MoveReader, Notation};
 
 /// How to read. By default: any notation, English letters, forgivingly, within [`Limits::new`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ReadOptions {
     pub(crate) moves: MoveReader,
     pub(crate) start: Option<Position>,

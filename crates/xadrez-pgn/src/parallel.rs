@@ -112,7 +112,7 @@ impl<R: Read> Reader<R> {
         let run = |(mut batch, done): Job<T>| {
             let results = batch.map(options, work);
             // No one listens once `consume` has failed.
-            let _ = done.send((batch, results));
+            done.send((batch, results)).ok()
         };
         thread::scope(|scope| {
             // Dropped at the end of the scope, which ends the other threads.
@@ -121,7 +121,7 @@ impl<R: Read> Reader<R> {
             for _ in 1..threads {
                 // If the system has no more threads, this one does the work.
                 let _ = thread::Builder::new()
-                    .spawn_scoped(scope, move || iter::from_fn(next_job).for_each(run));
+                    .spawn_scoped(scope, move || iter::from_fn(next_job).try_for_each(run));
             }
 
             // This thread collects if it can, else reads, else works: no core is shared or idle.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use crate::{Date, Game, Layout, ReadOptions, Tags, TimeControl, WriteOptions, Writer};
+use crate::{Date, Game, Layout, ReadOptions, Tags, TimeControlTag, WriteOptions, Writer};
 
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -53,7 +53,7 @@ impl<'de> Deserialize<'de> for Tags {
 }
 
 macro_rules! serde_as_tag_value {
-    ($($name:ident $expected:literal),*) => {$(
+    ($($name:ident),*) => {$(
         impl Serialize for $name {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.collect_str(self)
@@ -62,11 +62,10 @@ macro_rules! serde_as_tag_value {
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let text = String::deserialize(deserializer)?;
-                Self::parse(&text).ok_or_else(|| de::Error::invalid_value(de::Unexpected::Str(&text), &$expected))
+                String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
             }
         }
     )*};
 }
 
-serde_as_tag_value!(Date "a date such as 2024.03.??", TimeControl "a time control such as 180+2");
+serde_as_tag_value!(Date, TimeControlTag);

@@ -1,8 +1,15 @@
 //! Dates and time controls.
 
-use std::{fmt, time::Duration};
+use std::{fmt, str::FromStr, time::Duration};
 
 use crate::commands::{parse_seconds, write_seconds};
+
+/// Text that is no [`Date`], or no [`TimeControlTag`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected {expected}")]
+pub struct TagValueError {
+    expected: &'static str,
+}
 
 /// A date of which the day, or the month and the day, may be unknown. It displays as `1951.??.??`,
 /// and orders by time, with the unknown first.
@@ -14,9 +21,7 @@ pub struct Date {
 }
 
 impl Date {
-    /// Reads `2024.03.09`, also with dashes or slashes, and with parts unknown or left out. The year
-    /// must come first, as any other order is ambiguous.
-    pub fn parse(text: &str) -> Option<Self> {
+    fn parse(text: &str) -> Option<Self> {
         let mut parts = text.trim().split(['.', '-', '/']);
         let year: u16 =
             parts.next().filter(|year| year.len() == 4)?.parse().ok().filter(|&year| year > 0)?;
@@ -52,6 +57,17 @@ impl Date {
     }
 }
 
+/// Reads `2024.03.09`, also with dashes or slashes, and with parts unknown or left out. The year
+/// must come first, as any other order is ambiguous.
+impl FromStr for Date {
+    type Err = TagValueError;
+
+    fn from_str(text: &str) -> Result<Self, TagValueError> {
+        Self::parse(text)
+            .ok_or(TagValueError { expected: "a date such as 1951.12.27 or 1951.??.??" })
+    }
+}
+
 impl fmt::Display for Date {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:04}", self.year)?;
@@ -63,10 +79,13 @@ impl fmt::Display for Date {
 }
 
 /// The periods of a `TimeControl` tag, such as `40/5400+30:1800+30`; none for `-`. It displays so.
+///
+/// A tag can say more than a clock can run. To play under it, parse its text as the `TimeControl` of
+/// `xadrez-table`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct TimeControl(Vec<Period>);
+pub struct TimeControlTag(Vec<Period>);
 
-/// One period of a [`TimeControl`].
+/// One period of a [`TimeControlTag`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Period {
@@ -76,24 +95,31 @@ pub struct Period {
     pub time: Duration,
     /// The time added for each move.
     pub increment: Duration,
+    /// How long the clock waits at each move before it runs.
+    pub delay: Duration,
     /// Whether the time that one player uses goes to the other.
     pub is_sandclock: bool,
 }
 
-impl TimeControl {
-    /// Reads the forms of section 9.6.1 of the standard, with an increment on any period and with
-    /// fractions of a second.
-    pub fn parse(text: &str) -> Option<Self> {
+impl TimeControlTag {
+    fn parse(text: &str) -> Option<Self> {
         let period = |text: &str| {
             let (moves, rest) = match text.split_once('/') {
                 Some((moves, rest)) => (Some(moves.parse().ok()?), rest),
                 None => (None, text),
             };
+            let (rest, delay) = rest.split_once('d').unwrap_or((rest, "0"));
             let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
             let sand = time.strip_prefix('*');
             let (time, increment) =
                 (parse_seconds(sand.unwrap_or(time))?, parse_seconds(increment)?);
-            Some(Period { moves, time, increment, is_sandclock: sand.is_some() })
+            Some(Period {
+                moves,
+                time,
+                increment,
+                delay: parse_seconds(delay)?,
+                is_sandclock: sand.is_some(),
+            })
         };
         match text.trim() {
             "-" => Some(Self(Vec::new())),
@@ -107,7 +133,18 @@ impl TimeControl {
     }
 }
 
-impl fmt::Display for TimeControl {
+/// Reads the forms of section 9.6.1 of the standard, with fractions of a second, and on any period
+/// an increment and a delay, as in `300+2d5`.
+impl FromStr for TimeControlTag {
+    type Err = TagValueError;
+
+    fn from_str(text: &str) -> Result<Self, TagValueError> {
+        Self::parse(text)
+            .ok_or(TagValueError { expected: "seconds, as in 300+2 or 40/5400:1800, or a dash" })
+    }
+}
+
+impl fmt::Display for TimeControlTag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.0.is_empty() { "-" } else { "" })?;
         for (index, period) in self.0.iter().enumerate() {
@@ -115,9 +152,11 @@ impl fmt::Display for TimeControl {
             period.moves.map_or(Ok(()), |moves| write!(f, "{moves}/"))?;
             f.write_str(if period.is_sandclock { "*" } else { "" })?;
             write_seconds(f, period.time, 1)?;
-            if !period.increment.is_zero() {
-                f.write_str("+")?;
-                write_seconds(f, period.increment, 1)?;
+            for (mark, time) in [("+", period.increment), ("d", period.delay)] {
+                if !time.is_zero() {
+                    f.write_str(mark)?;
+                    write_seconds(f, time, 1)?;
+                }
             }
         }
         Ok(())

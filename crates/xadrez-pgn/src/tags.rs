@@ -1,10 +1,10 @@
 //! The tags of a game.
 
-use std::{borrow::Cow, fmt, ops::Range};
+use std::{borrow::Cow, collections::HashMap, fmt, ops::Range};
 
 use xadrez_board::Color;
 
-use crate::{Date, Record, TimeControl, frame::is_name_char};
+use crate::{Date, Record, TimeControlTag, frame::is_name_char};
 
 /// A game's tags, in order. A name stands once, and a value is one line of text.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -38,9 +38,27 @@ impl Tags {
         let section = simdutf8::basic::from_utf8(&framed.bytes[..framed.header.frame.movetext]);
         let part = |span: &Range<usize>| section.ok()?.get(span.clone());
         for tag in record.tags() {
-            match (part(&tag.span.name), part(&tag.span.value)) {
-                (Some(name), Some(value)) if !tag.span.is_escaped => tags.put(name, value),
-                _ => tags.put(&tag.name(), &tag.value()),
+            let (name, value) = match (part(&tag.span.name), part(&tag.span.value)) {
+                (Some(name), Some(value)) if !tag.span.is_escaped => (name.into(), value.into()),
+                _ => (tag.name(), tag.value()),
+            };
+            if tags.find(&name).is_some() {
+                return Self::read_with_repeats(record);
+            }
+            tags.push(&name, &value);
+        }
+        tags
+    }
+
+    /// A name keeps its first place and its last value. Replacing values one by one would move the
+    /// text after them each time.
+    #[cold]
+    fn read_with_repeats(record: &Record) -> Self {
+        let last: HashMap<_, _> = record.tags().map(|tag| (tag.name(), tag)).collect();
+        let mut tags = Self::new();
+        for name in record.tags().map(|tag| tag.name()) {
+            if tags.find(&name).is_none() {
+                tags.push(&name, &last[&name].value());
             }
         }
         tags
@@ -58,19 +76,16 @@ impl Tags {
     }
 
     pub(crate) fn put(&mut self, name: &str, value: &str) {
-        let is_plain = value.bytes().all(|byte| matches!(byte, b' '..=b'~'));
-        let value: Cow<str> =
-            if is_plain { value.into() } else { value.replace(char::is_control, " ").into() };
-        match self.find(name) {
-            Some((index, old)) => {
-                self.text.replace_range(old, &value);
-                self.lengths[index].1 = value.len();
-            }
-            None => {
-                self.text.extend([name, &value]);
-                self.lengths.push((name.len(), value.len()));
-            }
-        }
+        let Some((index, old)) = self.find(name) else { return self.push(name, value) };
+        let value = on_one_line(value);
+        self.text.replace_range(old, &value);
+        self.lengths[index].1 = value.len();
+    }
+
+    fn push(&mut self, name: &str, value: &str) {
+        let value = on_one_line(value);
+        self.text.extend([name, &value]);
+        self.lengths.push((name.len(), value.len()));
     }
 
     /// The index of a tag, and where its value lies.
@@ -132,13 +147,18 @@ impl Tags {
 
     /// The `Date`, or else the `UTCDate`, if its year is known.
     pub fn date(&self) -> Option<Date> {
-        ["Date", "UTCDate"].into_iter().find_map(|name| Date::parse(self.get(name)?))
+        ["Date", "UTCDate"].into_iter().find_map(|name| self.get(name)?.parse().ok())
     }
 
     /// The `TimeControl`, unless it is missing, `?` or in no known form.
-    pub fn time_control(&self) -> Option<TimeControl> {
-        TimeControl::parse(self.get("TimeControl")?)
+    pub fn time_control(&self) -> Option<TimeControlTag> {
+        self.get("TimeControl")?.parse().ok()
     }
+}
+
+fn on_one_line(value: &str) -> Cow<'_, str> {
+    let is_plain = value.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain { value.into() } else { value.replace(char::is_control, " ").into() }
 }
 
 impl fmt::Debug for Tags {

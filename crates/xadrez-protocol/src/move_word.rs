@@ -2,8 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
-use xadrez_board::{Position, Variant};
-use xadrez_notation::{MoveError, MoveReader, MoveText, MoveWriter, Ply};
+use xadrez_board::{Ply, Position, Variant};
+use xadrez_notation::{MoveError, MoveReader, MoveText, MoveWriter};
 
 use crate::ParseError;
 

@@ -1,6 +1,6 @@
 //! The place where an evaluation plugs in.
 
-use xadrez_board::{Move, Position};
+use xadrez_board::{Ply, Position};
 
 /// Judges positions for a search. Each thread has its own clone, so it may keep caches.
 ///
@@ -42,8 +42,8 @@ pub trait Evaluator: Clone + Send {
     /// The search is at its root again. Moves that were played and not undone are void.
     fn start(&mut self, _root: &Position) {}
 
-    /// The search makes a move in `position`, or with `None` passes.
-    fn play(&mut self, _position: &Position, _mv: Option<Move>) {}
+    /// The search makes a move or a pass in `position`.
+    fn play(&mut self, _position: &Position, _ply: Ply) {}
 
     /// The search takes back its last move or pass.
     fn undo(&mut self) {}

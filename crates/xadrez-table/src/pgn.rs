@@ -15,9 +15,9 @@ impl Table {
         let mut cursor = game.cursor_mut();
         let rounded =
             |time: Duration| Duration::new(time.as_secs(), time.subsec_millis() * 1_000_000);
-        for (&mv, time) in self.history().moves().iter().flatten().zip(self.move_times()) {
+        for (ply, time) in self.history().plies().iter().zip(self.move_times()) {
             // The moves were legal when they were played.
-            _ = cursor.play(mv);
+            _ = cursor.play(ply);
             cursor.set_clock(time.remaining.map(rounded));
             cursor.set_elapsed(time.remaining.map(|_| rounded(time.spent)));
         }

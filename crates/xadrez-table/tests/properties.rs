@@ -102,7 +102,7 @@ fn session(seed: u64) -> usize {
             assert_eq!((table.phase(), table.history()), (Phase::Over(end), before.history()));
         }
 
-        assert_eq!(thought.len(), table.history().moves().len() + 1);
+        assert_eq!(thought.len(), table.history().plies().len() + 1);
         for side in Color::ALL {
             let used: u64 = thought
                 .iter()

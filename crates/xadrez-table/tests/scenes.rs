@@ -115,7 +115,7 @@ fn a_late_move_is_not_played_and_a_side_that_cannot_mate_cannot_win() {
     let mut scene = timed("60");
     scene.now += Duration::from_secs(60);
     assert!(matches!(scene.act(White, Move(scene.read("e4"))).unwrap()[..], [Event::Ended(_)]));
-    assert!(scene.table.history().moves().is_empty());
+    assert!(scene.table.history().plies().is_empty());
 
     let a_pawn_up = || {
         Scene::new(|settings| {
@@ -194,7 +194,7 @@ fn consent_takes_back_stops_and_restarts() {
     );
     scene.wait(7).play("e5").wait(9).play("Nf3").wait(11);
     assert_eq!(
-        (scene.agree(Black, TakeBack).clocks(), scene.table.history().moves().len()),
+        (scene.agree(Black, TakeBack).clocks(), scene.table.history().plies().len()),
         ([57, 60], 1)
     );
 
@@ -202,7 +202,7 @@ fn consent_takes_back_stops_and_restarts() {
     assert_eq!(scene.act(Black, Move(scene.read("e5"))), Err(Refusal::Paused));
     assert_eq!(scene.agree(Black, Resume).wait(1).play("c5").clocks(), [57, 57]);
     assert_eq!(
-        (scene.agree(White, Restart).clocks(), scene.table.history().moves().len()),
+        (scene.agree(White, Restart).clocks(), scene.table.history().plies().len()),
         ([60, 60], 0)
     );
 }

@@ -18,8 +18,3 @@ use std::{num::NonZeroUsize, thread};
 pub fn thread_count(option: Option<NonZeroUsize>) -> NonZeroUsize {
     option.unwrap_or_else(|| thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
 }
-
-/// Runs the code in the README as a test.
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-struct Readme;

@@ -68,7 +68,7 @@ impl Snapshot {
         ] {
             _ = game.tags_mut().insert(name, value);
         }
-        format!("{}\n", game.to_string().trim_end())
+        format!("{game}\n")
     }
 
     async fn learn_names(&mut self, club: &Club) -> Answer<()> {

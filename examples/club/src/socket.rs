@@ -89,11 +89,10 @@ pub(crate) async fn open(
 
 fn read_move(table: &Table, text: &str, ply: usize, language: Language) -> Answer<Action> {
     let history = table.history();
-    if ply != history.moves().len() {
+    if ply != history.plies().len() {
         return Err(Failure::bad("the position has changed"));
     }
-    let origins =
-        Origins::after(history.start(), history.moves().iter().flatten().map(|&mv| mv.into()));
+    let origins = Origins::after(history.start(), history.plies());
     let ply = MoveReader::new()
         .language(language)
         .read_with_origins(history.position(), &origins, text)

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use xadrez_board::Color;
 use xadrez_draw::Status;
-use xadrez_notation::{Language, MoveWriter, Notation, Origins, Ply};
+use xadrez_notation::{Language, MoveWriter, Notation, Origins};
 use xadrez_table::{Phase, Player, Proposal};
 
 use crate::{engine, room::Snapshot};
@@ -57,11 +57,7 @@ pub(crate) fn state(
     let (table, history) = (&snapshot.table, snapshot.table.history());
     let (position, you) = (history.position(), viewer.and_then(|player| table.side_of(player.id)));
     let writer = MoveWriter::new(spelling.notation).language(spelling.language);
-    let (mut origins, mut moves) = (Origins::new(history.start()), Vec::new());
-    for (before, &mv) in history.positions().zip(history.moves().iter().flatten()) {
-        moves.push(writer.write_with_origins(before, &origins, mv).to_string());
-        origins.advance(Ply::Move(mv));
-    }
+    let moves: Vec<_> = writer.write_each(history.start(), history.plies()).collect();
 
     let is_running = table.phase() == Phase::Running;
     let uci = |mv| MoveWriter::UCI.write(position, mv).to_string();
@@ -71,7 +67,7 @@ pub(crate) fn state(
     let may_claim = is_running && you == Some(position.turn()) && position.halfmove_clock() >= 7;
     let claims = may_claim.then(|| match history.status(table.settings().rules) {
         Status::Claimable(_) => vec![json!({ "move": null })],
-        _ => history.claiming_moves().take(1).map(|(mv, _)| json!({ "move": mv, "text": writer.write_with_origins(position, &origins, mv).as_str() })).collect(),
+        _ => history.claiming_moves().take(1).map(|(mv, _)| json!({ "move": mv, "text": writer.write_with_origins(position, &Origins::after(history.start(), history.plies()), mv).as_str() })).collect(),
     });
     let clock = |side| {
         let clock = table.clock(side, now)?;
@@ -91,7 +87,12 @@ pub(crate) fn state(
         ("board", json!(position.board())),
         ("turn", json!(position.turn())),
         ("check", json!(position.is_check().then(|| position.king(position.turn())))),
-        ("last", json!(history.moves().last().copied().flatten().map(|mv| [mv.from(), mv.to()]))),
+        (
+            "last",
+            json!(
+                history.plies().last().and_then(|ply| ply.to_move()).map(|mv| [mv.from(), mv.to()])
+            ),
+        ),
         ("legal", json!(legal)),
         (
             "first_ply",

@@ -31,7 +31,7 @@ impl FenError {
 }
 
 /// What is wrong with a FEN.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FenErrorKind {
     /// The placement has a character that is no piece, digit or slash.

@@ -6,9 +6,9 @@ mod write;
 
 pub(crate) use grammar::parse;
 pub(crate) use write::{write_squares, write_with_letters};
-use xadrez_board::{Bitboard, CastlingSide, File, Move, Position, Role, Square};
+use xadrez_board::{Bitboard, CastlingSide, File, Move, Ply, Position, Role, Square};
 
-use crate::{MoveError, Notation, Ply, error::MoveFault};
+use crate::{MoveError, Notation, error::MoveFault};
 
 /// What an algebraic move says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

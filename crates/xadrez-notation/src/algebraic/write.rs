@@ -26,7 +26,9 @@ impl MoveWriter {
     #[doc(hidden)]
     #[inline(always)]
     pub fn plain_san(&self, position: &Position, mv: Move) -> Option<(u64, usize)> {
-        if !self.is_plain_san() || mv.is_special() {
+        let is_special =
+            mv.is_en_passant() | mv.castling_side().is_some() | mv.promotion().is_some();
+        if !self.is_plain_san() || is_special {
             return None;
         }
         let (needs_file, false) = needed_origin(position, mv) else { return None };

@@ -1,9 +1,9 @@
 //! Holding a description against the legal moves.
 
-use xadrez_board::{Bitboard, File, Move, MoveList, Position, Role, Square};
+use xadrez_board::{Bitboard, File, Move, MoveList, Ply, Position, Role, Square};
 
 use super::{ANY, Action, Check, Description, Man, Origins, Place, Wing, file_bit, wing_files};
-use crate::{MoveError, Ply, error::MoveFault};
+use crate::{MoveError, error::MoveFault};
 
 /// How a name such as `KR` or `KP` is understood.
 #[derive(Clone, Copy, PartialEq, Eq)]

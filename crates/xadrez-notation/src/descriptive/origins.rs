@@ -1,9 +1,8 @@
 //! Where each piece began the game.
 
-use xadrez_board::{File, Position, Rank, Role, Square};
+use xadrez_board::{File, Ply, Position, Rank, Role, Square};
 
 use super::FILE_ROLES;
-use crate::Ply;
 
 /// The file on which each piece began the game, which is what `QR` and `KKt` mean in descriptive
 /// notation. Keep it beside a position by calling [`advance`](Self::advance) for each ply.
@@ -26,14 +25,15 @@ impl Origins {
     }
 
     /// The origins after some plies from a position.
-    pub fn after(start: &Position, plies: impl IntoIterator<Item = Ply>) -> Self {
+    pub fn after(start: &Position, plies: impl IntoIterator<Item: Into<Ply>>) -> Self {
         let mut origins = Self::new(start);
         plies.into_iter().for_each(|ply| origins.advance(ply));
         origins
     }
 
     /// Follows the pieces through a legal ply.
-    pub fn advance(&mut self, ply: Ply) {
+    pub fn advance(&mut self, ply: impl Into<Ply>) {
+        let ply = ply.into();
         let Ply::Move(mv) = ply else { return };
         let origin = self.0[mv.from().index()].take();
         if let Some((rook, side)) = mv.castling_rook().zip(mv.castling_side()) {

@@ -3,10 +3,10 @@
 use alloc::{boxed::Box, string::String, vec::Vec};
 use core::{fmt, ops::Range};
 
-use xadrez_board::{Color, Move, Position};
+use xadrez_board::{Color, Move, Ply, Position};
 
 use crate::{
-    Language, MoveError, MoveErrorKind, MoveReader, MoveWriter, Notation, Ply, error::write_list,
+    Language, MoveError, MoveErrorKind, MoveReader, MoveWriter, Notation, error::write_list,
 };
 
 /// Why a score has no single reading, with the place and all that was read up to there.

@@ -8,10 +8,10 @@ use alloc::vec::Vec;
 
 pub use error::{LineError, LineErrorKind};
 pub use numbered::NumberedLine;
-use xadrez_board::{Outcome, Position};
+use xadrez_board::{Outcome, Ply, Position};
 
 use crate::{
-    Language, MoveReader, Origins, Ply, Token, TokenKind,
+    Language, MoveReader, Origins, Token, TokenKind,
     chars::{is_space, strip_word},
 };
 use error::LineFault;
@@ -72,6 +72,7 @@ impl MoveReader {
     }
 
     /// The other built-in languages in which `reads` succeeds: what to suggest after a failure.
+    #[doc(hidden)]
     pub fn other_languages(&self, mut reads: impl FnMut(&Self) -> bool) -> Vec<Language> {
         let others = Language::ALL
             .iter()
@@ -82,6 +83,7 @@ impl MoveReader {
 
     /// Reads consecutive moves as [`read_line`](Self::read_line) does, for callers who sort out the
     /// variations themselves. `moves` are tokens of `text`; any that is no move is an error.
+    #[doc(hidden)]
     pub fn resolve_line(
         &self,
         start: &Position,

@@ -1,33 +1,32 @@
 //! Writing a line with its move numbers.
 
+use alloc::vec::Vec;
 use core::fmt;
 
-use xadrez_board::{Color, Position};
+use xadrez_board::{Color, Ply, Position};
 
-use crate::{MoveWriter, Origins, Ply};
+use crate::MoveWriter;
 
 /// A line of moves with their numbers, to be displayed. It comes from [`MoveWriter::line`].
-#[derive(Clone, Copy, Debug)]
-pub struct NumberedLine<'a> {
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct NumberedLine {
     pub(crate) writer: MoveWriter,
     pub(crate) start: Position,
-    pub(crate) plies: &'a [Ply],
+    pub(crate) plies: Vec<Ply>,
 }
 
-impl fmt::Display for NumberedLine<'_> {
+impl fmt::Display for NumberedLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut position, mut origins) = (self.start, Origins::new(&self.start));
-        for (index, &ply) in self.plies.iter().enumerate() {
-            let number = position.fullmove_number();
-            match (index, position.turn()) {
-                (0, Color::White) => write!(f, "{number}. "),
-                (0, Color::Black) => write!(f, "{number}... "),
-                (_, Color::White) => write!(f, " {number}. "),
-                (_, Color::Black) => f.write_str(" "),
+        let (mut number, mut turn) = (self.start.fullmove_number(), self.start.turn());
+        for (index, text) in self.writer.write_each(&self.start, &self.plies).enumerate() {
+            match (index, turn) {
+                (0, Color::White) => write!(f, "{number}. {text}"),
+                (0, Color::Black) => write!(f, "{number}... {text}"),
+                (_, Color::White) => write!(f, " {number}. {text}"),
+                (_, Color::Black) => write!(f, " {text}"),
             }?;
-            f.write_str(&self.writer.write_with_origins(&position, &origins, ply))?;
-            ply.advance_unchecked(&mut position);
-            origins.advance(ply);
+            (number, turn) = (number.saturating_add(turn.index() as u32), !turn);
         }
         Ok(())
     }

@@ -7,11 +7,11 @@ use alloc::{vec, vec::Vec};
 use core::{cmp::Reverse, ops::Range};
 
 use arrayvec::ArrayVec;
-use xadrez_board::{Move, Position};
+use xadrez_board::{Move, Ply, Position};
 
 use super::{Line, LineError, error::LineFault};
 use crate::{
-    MoveError, MoveReader, Origins, Ply, Spelling, Token, TokenKind, chars::is_space, descriptive,
+    MoveError, MoveReader, Origins, Spelling, Token, TokenKind, chars::is_space, descriptive,
     reader::Form,
 };
 
@@ -340,7 +340,7 @@ impl<'a> Solver<'a> {
     /// How much of the rest reads if `mv` stands in for the move at `index`.
     fn plies_read_after(&self, mv: Move, index: usize) -> usize {
         let State { position, mut origins, .. } = self.best();
-        origins.advance(mv.into());
+        origins.advance(mv);
         let rest = &self.moves[index + 1..self.moves.len().min(index + 1 + TRIAL_PLIES)];
         let mut trial =
             Solver::new(self.reader, &position.play_unchecked(mv), &origins, self.text, rest);

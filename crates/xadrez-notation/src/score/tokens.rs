@@ -149,6 +149,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// Takes the score for pasted text rather than PGN, so that `e5; 2. Nf3` holds no comment.
+    #[doc(hidden)]
     #[must_use]
     pub fn pasted(self, is_pasted: bool) -> Self {
         Self { is_pasted, ..self }
@@ -283,10 +284,10 @@ impl<'a> Tokens<'a> {
         numbering.is_black_next = number == numbering.last;
         numbering.repeats |= numbering.is_black_next && !rest.starts_with("..");
         numbering.last = number;
-        Some((
-            TokenKind::Number(number),
-            rest.strip_prefix('.').filter(|rest| !rest.starts_with('.')).unwrap_or(rest),
-        ))
+        // The stops that stand for White's missing move.
+        numbering.is_black_next |= rest.starts_with("..");
+        let after_stops = rest.strip_prefix("...").or(rest.strip_prefix('.'));
+        Some((TokenKind::Number(number), after_stops.unwrap_or(rest)))
     }
 
     fn spelling(&mut self, text: &str) -> Option<(Form, usize)> {
@@ -335,7 +336,7 @@ mod tests {
 
     #[test]
     fn the_shortcuts_change_no_token() {
-        const PARTS: [&str; 22] = [
+        const PARTS: [&str; 23] = [
             "O-O",
             "-O",
             " ",
@@ -345,6 +346,7 @@ mod tests {
             "12",
             "0",
             ".",
+            "..",
             "Nf3",
             "exd5",
             "e2",
@@ -360,18 +362,13 @@ mod tests {
             "-",
         ];
         let reader = MoveReader::new().notation(Notation::San);
-        // The span of a number may take in more of its stops.
-        let seen = |token: Token<'_>| {
-            let end = (!matches!(token.kind, TokenKind::Number(_))).then_some(token.span.end);
-            alloc::format!("{:?} {} {end:?}", token.kind, token.span.start)
-        };
         for number in 0..PARTS.len().pow(4) {
             let text: String = (0..4)
                 .map(|place| PARTS[number / PARTS.len().pow(place) % PARTS.len()])
                 .chain(["        "])
                 .collect();
-            let slow: Vec<_> = Tokens { san: &[], ..reader.tokens(&text) }.map(seen).collect();
-            assert_eq!(reader.tokens(&text).map(seen).collect::<Vec<_>>(), slow, "{text:?}");
+            let slow: Vec<_> = Tokens { san: &[], ..reader.tokens(&text) }.collect();
+            assert_eq!(reader.tokens(&text).collect::<Vec<_>>(), slow, "{text:?}");
         }
     }
 }

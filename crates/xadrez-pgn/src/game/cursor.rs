@@ -2,8 +2,7 @@
 
 use std::ops::Deref;
 
-use xadrez_board::Position;
-use xadrez_notation::Ply;
+use xadrez_board::{Ply, Position};
 
 use super::{Game, Node, NodeId};
 

@@ -2,8 +2,8 @@
 
 use std::{fmt::Display, time::Duration};
 
-use xadrez_board::IllegalMove;
-use xadrez_notation::{MoveError, MoveReader, Nag, Ply};
+use xadrez_board::{IllegalMove, Ply};
+use xadrez_notation::{MoveError, MoveReader, Nag};
 
 use super::{Cursor, Game, NodeId, normalize_comment};
 use crate::{Arrow, Evaluation, SquareMark, commands};

@@ -10,8 +10,7 @@ use std::{fmt, str::FromStr};
 pub use cursor::Cursor;
 pub use node::{MainLine, Node};
 pub(crate) use node::{Notes, normalize_comment};
-use xadrez_board::{Outcome, Position};
-use xadrez_notation::Ply;
+use xadrez_board::{Outcome, Ply, Position};
 
 use crate::{
     Error, Limits, Place, ReadOptions, Reader, Tags, Warning, Writer,

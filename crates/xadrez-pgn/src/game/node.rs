@@ -2,8 +2,8 @@
 
 use std::{borrow::Cow, fmt, time::Duration};
 
-use xadrez_board::Position;
-use xadrez_notation::{Nag, Ply};
+use xadrez_board::{Ply, Position};
+use xadrez_notation::Nag;
 
 use super::{Game, NodeId, Slot};
 use crate::{Arrow, Evaluation, SquareMark, commands};

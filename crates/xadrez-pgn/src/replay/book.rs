@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use xadrez_board::Position;
-use xadrez_notation::{LineError, MoveReader, Origins, Ply, Token, TokenKind};
+use xadrez_board::{Ply, Position};
+use xadrez_notation::{LineError, MoveReader, Origins, Token, TokenKind};
 
 pub(super) struct Book<'a> {
     reader: &'a MoveReader,

@@ -7,8 +7,8 @@ mod state;
 use std::fmt;
 
 use state::State;
-use xadrez_board::{Outcome, Position, accelerated};
-use xadrez_notation::{MoveReader, Nag, Ply, TokenKind, Tokens};
+use xadrez_board::{Outcome, Ply, Position, accelerated};
+use xadrez_notation::{MoveReader, Nag, TokenKind, Tokens};
 
 use crate::{Error, Warning, record::Framed};
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use xadrez_board::{Color, Outcome, Position};
+use xadrez_board::{Color, Outcome, Ply, Position};
 use xadrez_notation::{
-    LineError, MoveReader, Notation, Origins, Ply, Token, TokenKind, Tokens, Verdict,
+    LineError, MoveReader, Notation, Origins, Token, TokenKind, Tokens, Verdict,
     internal::CommonToken,
 };
 

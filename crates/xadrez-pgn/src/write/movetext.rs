@@ -1,7 +1,7 @@
 //! Spelling out movetext: numbers, moves, glyphs, comments and brackets.
 
-use xadrez_board::{Color, Outcome, Position};
-use xadrez_notation::{Nag, Origins, Ply};
+use xadrez_board::{Color, Outcome, Ply, Position};
+use xadrez_notation::{Nag, Origins};
 
 use super::{Layout, WriteOptions, lines::Lines};
 

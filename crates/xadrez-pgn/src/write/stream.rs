@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use xadrez_board::{Outcome, Position};
-use xadrez_notation::{Nag, Notation, Origins, Ply};
+use xadrez_board::{Outcome, Ply, Position};
+use xadrez_notation::{Nag, Notation, Origins};
 
 use super::{Layout, WriteError, WriteOptions, Writer, movetext::Movetext, tag_section};
 use crate::{Tags, game::normalize_comment};

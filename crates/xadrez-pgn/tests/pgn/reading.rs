@@ -216,3 +216,13 @@ fn records_are_the_input_byte_for_byte() {
         }
     }
 }
+
+#[test]
+fn an_error_hands_over_its_cause() {
+    let error = "1. e4 e5 2. Ke3".parse::<xadrez_pgn::Game>().unwrap_err();
+    assert!(error.line_error().is_some_and(|cause| cause.span() == (12..15)));
+    assert!(error.io_error().is_none());
+
+    let error = read([0xff, 0xfe, 0, 0]).remove(0).unwrap_err();
+    assert_eq!(error.io_error().map(|cause| cause.kind()), Some(std::io::ErrorKind::InvalidData));
+}

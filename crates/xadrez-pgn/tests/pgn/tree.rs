@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use xadrez_board::{Color, Outcome, Score, Square};
-use xadrez_notation::{Nag, Ply};
-use xadrez_pgn::{Arrow, Date, Evaluation, Game, MarkColor, SquareMark, TimeControl};
+use xadrez_board::{Color, Outcome, Ply, Score, Square, Tint};
+use xadrez_notation::Nag;
+use xadrez_pgn::{Arrow, Date, Evaluation, Game, SquareMark, TimeControlTag};
 
 use crate::support::movetext;
 
@@ -54,6 +54,34 @@ fn variations_are_added_promoted_and_deleted() {
 }
 
 #[test]
+fn a_cursor_knows_the_position_before_and_clears_comments() {
+    let mut game: Game = "1. {before} e4 $1 {after} *".parse().unwrap();
+    let start = *game.start();
+    let mut cursor = game.cursor_mut();
+    assert_eq!(cursor.previous_position(), None);
+    cursor.go_to_end();
+    assert_eq!(cursor.previous_position(), Some(&start));
+    cursor.clear_comments();
+    assert_eq!(movetext(&game), "1. e4 $1 *");
+}
+
+#[test]
+fn tags_keep_their_places_through_repeats_and_edits() {
+    let game: Game = "[A \"1\"] [Übung \"é\"] [A \"three\"] [B \"\"] *".parse().unwrap();
+    let mut tags = game.tags().clone();
+    assert!(tags.iter().eq([("A", "three"), ("Übung", "é"), ("B", "")]));
+    tags.insert("A", "a\nb").unwrap();
+    assert_eq!(tags.remove("Übung").as_deref(), Some("é"));
+    assert!(tags.iter().eq([("A", "a b"), ("B", "")]));
+}
+
+#[test]
+fn a_date_has_its_parts() {
+    let date: Date = "1951-12-27".parse().unwrap();
+    assert_eq!((date.year(), date.month(), date.day()), (1951, Some(12), Some(27)));
+}
+
+#[test]
 fn commands_are_typed_and_unknown_ones_kept() {
     let mut game: Game = "1. e4 {[%clk 1:02:03.5] Good. [%eval -0.35,24] [%foo a b]} {[%csl Gd5][%cal Re2e4,\n Bg1f3] [%emt 0:07]} *".parse().unwrap();
     let node = game.root().next().unwrap();
@@ -65,10 +93,10 @@ fn commands_are_typed_and_unknown_ones_kept() {
         node.evaluation(),
         Some(Evaluation { score: Score::Centipawns(-35), depth: Some(24) })
     );
-    assert!(node.square_marks().eq([SquareMark { color: MarkColor::Green, square: Square::D5 }]));
+    assert!(node.square_marks().eq([SquareMark { tint: Tint::Green, square: Square::D5 }]));
     assert_eq!(
         node.arrows().last(),
-        Some(Arrow { color: MarkColor::Blue, from: Square::G1, to: Square::F3 })
+        Some(Arrow { tint: Tint::Blue, from: Square::G1, to: Square::F3 })
     );
     assert_eq!(node.text(), "Good.");
 
@@ -79,7 +107,7 @@ fn commands_are_typed_and_unknown_ones_kept() {
     cursor.set_elapsed(None);
     cursor.set_arrows(&[]);
     cursor.set_square_marks(
-        &[Square::A1, Square::B2].map(|square| SquareMark { color: MarkColor::Red, square }),
+        &[Square::A1, Square::B2].map(|square| SquareMark { tint: Tint::Red, square }),
     );
     assert_eq!(
         movetext(&game),
@@ -105,17 +133,20 @@ fn dates_ratings_and_time_controls() {
         ("2024-3-9", "2024.03.09"),
         ("1900", "1900.??.??"),
     ] {
-        assert_eq!(Date::parse(text).unwrap().to_string(), expected);
+        assert_eq!(text.parse::<Date>().unwrap().to_string(), expected);
     }
     assert!(
         ["????.??.??", "09.03.2024", "2023.02.29", "2024.13.01", "2024.1.1.1"]
             .iter()
-            .all(|text| Date::parse(text).is_none())
+            .all(|text| text.parse::<Date>().is_err())
     );
     for text in ["-", "300", "180+2", "40/10+0.1", "40/5400+30:1800+30", "*180", "1/259200"] {
-        assert_eq!(TimeControl::parse(text).unwrap().to_string(), text);
+        assert_eq!(text.parse::<TimeControlTag>().unwrap().to_string(), text);
     }
-    assert!(["?", "", "5 min", "40/", "+2"].iter().all(|text| TimeControl::parse(text).is_none()));
+    assert_eq!("300+2d5".parse::<TimeControlTag>().unwrap().periods()[0].delay.as_secs(), 5);
+    assert!(
+        ["?", "", "5 min", "40/", "+2"].iter().all(|text| text.parse::<TimeControlTag>().is_err())
+    );
 
     let game: Game = "[WhiteElo \"2548\"] [BlackElo \"?\"] [Black \"?\"] [UTCDate \"2025.05.01\"] [TimeControl \"300+3\"] *".parse().unwrap();
     let tags = game.tags();

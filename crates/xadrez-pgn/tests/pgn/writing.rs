@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use proptest::prelude::*;
-use xadrez_board::{Move, Position, Role, Square};
-use xadrez_notation::{Language, MoveWriter, Nag, Notation, Ply};
+use xadrez_board::{Move, Ply, Position, Role, Square};
+use xadrez_notation::{Language, MoveWriter, Nag, Notation};
 use xadrez_pgn::{Game, Layout, ReadOptions, Reader, Tags, WriteError, WriteOptions, Writer};
 use xadrez_testkit::{pgn_cases, property_config, random_game, random_start};
 

@@ -109,7 +109,7 @@ impl OptionNames {
 }
 
 /// One protocol's side of the conversation.
-trait Driver: fmt::Debug + Send {
+trait Driver: fmt::Debug + Send + Sync {
     fn name(&self) -> &str;
     fn set_option(
         &mut self,

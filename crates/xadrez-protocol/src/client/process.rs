@@ -4,7 +4,10 @@ use std::{
     fmt::Display,
     io::{BufRead, BufReader, Read, Write},
     process::{Child, Command, Stdio},
-    sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel},
+    sync::{
+        Mutex, PoisonError,
+        mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel},
+    },
     thread,
     time::{Duration, Instant},
 };
@@ -21,7 +24,8 @@ const GRACE: Duration = Duration::from_millis(300);
 pub(super) struct Process {
     child: Child,
     to_engine: Sender<String>,
-    from_engine: Receiver<String>,
+    /// The lock only makes an engine `Sync`.
+    from_engine: Mutex<Receiver<String>>,
 }
 
 /// A moment that may be too far off to count.
@@ -44,7 +48,7 @@ impl Process {
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(Fault::Start)?;
         let ((to_engine, outgoing), (incoming, from_engine)) =
             (channel::<String>(), sync_channel(UNREAD_LINES));
-        let mut process = Self { child, to_engine, from_engine };
+        let mut process = Self { child, to_engine, from_engine: from_engine.into() };
         let (Some(mut input), Some(output)) =
             (process.child.stdin.take(), process.child.stdout.take())
         else {
@@ -98,7 +102,7 @@ impl Process {
         Deadline(start, wait): Deadline,
     ) -> Result<Option<String>, EngineError> {
         let Some(left) = wait.checked_sub(start.elapsed()) else { return Ok(None) };
-        match self.from_engine.recv_timeout(left) {
+        match self.from_engine.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(left) {
             Ok(line) => Ok(Some(line)),
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => Err(Fault::Died.into()),
@@ -109,7 +113,7 @@ impl Process {
         _ = self.child.kill();
         _ = self.child.wait();
         // What it had said is dropped with the channel.
-        self.from_engine = sync_channel(0).1;
+        self.from_engine = sync_channel(0).1.into();
     }
 }
 

@@ -18,6 +18,7 @@ pub struct EngineOption {
 
 /// The values of an [`EngineOption`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum OptionKind {
     /// True or false, with the default.
     Check(bool),

@@ -59,5 +59,5 @@ pub(super) fn key_after(position: &Position, last: Option<Move>) -> u64 {
 }
 
 pub(super) fn present_key(history: &History) -> u64 {
-    key_after(history.position(), history.moves().last().copied().flatten())
+    key_after(history.position(), history.plies().last().and_then(|ply| ply.to_move()))
 }

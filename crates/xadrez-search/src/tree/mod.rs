@@ -12,7 +12,7 @@ mod root;
 use arrayvec::ArrayVec;
 pub(crate) use experience::Experience;
 use experience::{Arrival, Context};
-use xadrez_board::{Move, Position};
+use xadrez_board::{Move, Ply, Position};
 use xadrez_draw::{History, is_insufficient_material};
 
 use crate::{
@@ -79,7 +79,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         experience: &'a mut Experience,
     ) -> Self {
         let root = *history.position();
-        let moves = history.moves().iter().rev().take_while(|mv| mv.is_some());
+        let moves = history.plies().iter().rev().map_while(|ply| ply.to_move());
         let reversible = moves.take(root.halfmove_clock().min(FIFTY_MOVES) as usize).count();
         let mut keys: Vec<_> =
             history.positions().rev().take(reversible + 1).map(Position::key).collect();
@@ -143,7 +143,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         frame.reversible = mv.map_or(0, |_| (reversible + 1).min(next.halfmove_clock() as usize));
         frame.best_line.clear();
         self.keys[self.frames[0].reversible + ply + 1] = next.key();
-        self.evaluator.play(position, mv);
+        self.evaluator.play(position, mv.map_or(Ply::Pass, Ply::Move));
         Some(())
     }
 

@@ -13,7 +13,7 @@ fn book_of(games: &[(&str, Outcome)], min_games: u32) -> Book {
         builder
             .add_game(
                 &Position::START,
-                game(START, moves).moves().iter().copied().flatten(),
+                game(START, moves).plies().iter().filter_map(|ply| ply.to_move()),
                 Some(outcome),
             )
             .unwrap();

@@ -1,6 +1,6 @@
 //! The built-in evaluation, and the calls that another one gets.
 
-use xadrez_board::{Move, Position, Rank, Setup, Square};
+use xadrez_board::{Ply, Position, Rank, Setup, Square};
 use xadrez_draw::History;
 use xadrez_search::{Evaluator, Limits, Searcher, Tapered};
 use xadrez_testkit::random_position;
@@ -44,9 +44,9 @@ impl Evaluator for Follower {
         self.0 = vec![*root];
     }
 
-    fn play(&mut self, position: &Position, mv: Option<Move>) {
+    fn play(&mut self, position: &Position, ply: Ply) {
         assert_eq!(self.0.last(), Some(position));
-        self.0.push(mv.map_or_else(|| position.pass(), |mv| position.play(mv)).unwrap());
+        self.0.push(ply.play(position).unwrap());
     }
 
     fn undo(&mut self) {

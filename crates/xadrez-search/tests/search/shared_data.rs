@@ -24,7 +24,11 @@ fn the_keys_of_the_format() {
         let mv = history.position().legal_moves()[0];
         let mut builder = BookBuilder::new();
         builder
-            .add_game(&Position::START, history.moves().iter().copied().flatten().chain([mv]), None)
+            .add_game(
+                &Position::START,
+                history.plies().iter().filter_map(|ply| ply.to_move()).chain([mv]),
+                None,
+            )
             .unwrap();
         assert!(
             builder.build(1).as_bytes().chunks(16).any(|entry| entry[..8] == key.to_be_bytes())

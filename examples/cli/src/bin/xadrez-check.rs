@@ -8,7 +8,6 @@ use std::{
 use clap::Parser;
 use xadrez_cli::{games::ReadArgs, report::Report};
 use xadrez_draw::{Budget, Finding, audit};
-use xadrez_notation::Ply;
 use xadrez_pgn::{Error, Game, Place, Record, Warning};
 
 /// Check every move of every game, variations too.
@@ -48,7 +47,7 @@ fn is_awarded(game: &Game) -> bool {
 fn replay_and_audit(record: &Record) -> Result<Checked, Error> {
     let game = record.to_game()?;
     let recorded = game.outcome().filter(|_| !is_awarded(&game));
-    Ok(match audit(game.start(), game.plies().map(Ply::to_move), recorded, Budget::DEFAULT) {
+    Ok(match audit(game.start(), game.plies(), recorded, Budget::DEFAULT) {
         Some(finding) => Checked::Unlawful(Box::new(finding), record.place(), record.number()),
         None => Checked::Good { plies: game.plies().count(), warnings: game.warnings().to_vec() },
     })

@@ -10,7 +10,7 @@ use xadrez_cli::{
     report::{Report, Status},
     tag_filter::TagFilter,
 };
-use xadrez_notation::{Language, MoveText, MoveWriter, Notation, Origins};
+use xadrez_notation::{Language, MoveText, MoveWriter, Notation};
 use xadrez_pgn::{Error, Game, Layout, Record, Tags, Warning, WriteError, WriteOptions, Writer};
 
 const EXAMPLES: &str = "Examples:
@@ -128,12 +128,7 @@ impl Args {
 }
 
 fn json(game: &Game, writer: &MoveWriter) -> io::Result<Vec<u8>> {
-    let mut origins = Origins::new(game.start());
-    let moves = game.main_line().map(|(position, ply, _)| {
-        let text = writer.write_with_origins(&position, &origins, ply);
-        origins.advance(ply);
-        text
-    });
+    let moves = writer.write_each(game.start(), game.plies());
     let result = game.outcome().map_or("*", Outcome::as_str);
     let mut line =
         serde_json::to_vec(&JsonGame { tags: game.tags(), moves: moves.collect(), result })?;

@@ -4,14 +4,14 @@ use std::{process::ExitCode, str::FromStr};
 
 use anyhow::ensure;
 use clap::Parser;
-use xadrez_board::{Color, Position, Setup, Square};
+use xadrez_board::{Color, Position, Setup, Square, Tint};
 use xadrez_cli::{
     lines::{LineFault, Lines},
     output::Output,
     picture::PictureArgs,
     report::Report,
 };
-use xadrez_diagram::{Diagram, Tint};
+use xadrez_diagram::Diagram;
 
 const EXAMPLES: &str = "Examples:
   xadrez-diagram startpos --flip
@@ -52,16 +52,7 @@ impl<const N: usize> FromStr for Pointer<N> {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim().to_lowercase().replace('-', "");
         let (names, tint) = text.split_once(':').unwrap_or((&text, "green"));
-        let tints = [
-            ("green", Tint::Green),
-            ("red", Tint::Red),
-            ("yellow", Tint::Yellow),
-            ("blue", Tint::Blue),
-        ];
-        let (_, tint) = tints
-            .into_iter()
-            .find(|&(name, _)| name == tint)
-            .ok_or("expected green, red, yellow or blue")?;
+        let tint = tint.parse().map_err(|_| "expected green, red, yellow or blue")?;
         let squares: Option<Vec<_>> = names
             .as_bytes()
             .chunks(2)

@@ -6,13 +6,13 @@ use std::{
 };
 
 use clap::Parser;
-use xadrez_board::{Color, Position, Setup};
+use xadrez_board::{Color, Ply, Position, Setup};
 use xadrez_cli::{
     lines::{LineFault, Lines},
     report::Report,
 };
 use xadrez_draw::{Budget, CanMate, History, Judgement, Rules, Status};
-use xadrez_notation::{MoveReader, MoveWriter, Ply};
+use xadrez_notation::{MoveReader, MoveWriter};
 
 const EXAMPLES: &str = "Examples:
   xadrez-judge '4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1'
@@ -66,11 +66,8 @@ impl Args {
             .read_line(&start, moves)
             .map_err(|error| LineFault::new(at + error.span().start, error))?;
 
-        let mut history = History::new(start);
-        for ply in line.plies() {
-            if let Ply::Move(mv) = *ply { history.play(mv) } else { history.pass() }
-                .map_err(|error| LineFault::new(at, error))?;
-        }
+        let history =
+            History::from_plies(start, line.plies()).map_err(|error| LineFault::new(at, error))?;
         Ok(history)
     }
 

@@ -8,5 +8,6 @@ mod matches;
 mod perft;
 mod pictures;
 mod play;
+mod readme;
 mod shared_data;
 mod support;

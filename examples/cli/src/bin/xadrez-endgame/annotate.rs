@@ -93,7 +93,7 @@ pub(crate) fn run(
                 Ok(mut game) => {
                     diagnostics.warnings(game.warnings());
                     annotate(&mut game, &tables, diagnostics.report)?;
-                    output.write(format!("{}\n\n", game.to_string().trim_end()).as_bytes())?;
+                    output.write(format!("{game}\n\n").as_bytes())?;
                 }
                 Err(error) => diagnostics.error(&error),
             }

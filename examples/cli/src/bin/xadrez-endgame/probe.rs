@@ -184,7 +184,7 @@ impl Questions {
             } else {
                 Outcome::Draw
             }));
-            Ok(format!("{}\n", game.to_string().trim_end()))
+            Ok(format!("{game}\n"))
         })
     }
 }

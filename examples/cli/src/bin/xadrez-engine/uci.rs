@@ -86,10 +86,7 @@ impl Uci {
         for (word, number) in moves.iter().zip(1..) {
             let ply =
                 word.resolve(game.position()).with_context(|| format!("move {number}, {word}"))?;
-            match ply.to_move() {
-                Some(mv) => game.play(mv)?,
-                None => game.pass()?,
-            }
+            game.play(ply)?;
         }
         self.game = Some(game);
         Ok(())

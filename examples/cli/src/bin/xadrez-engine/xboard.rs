@@ -144,10 +144,7 @@ impl Xboard {
         match if self.is_void { Err("no legal position".into()) } else { ply } {
             Ok(ply) => {
                 self.interrupt();
-                match ply.to_move() {
-                    Some(mv) => self.game.play(mv)?,
-                    None => self.game.pass()?,
-                }
+                self.game.play(ply)?;
             }
             Err(cause) => {
                 say(Message::IllegalMove(format!(" ({}): {word}", cause.replace(':', ","))))?
@@ -157,7 +154,7 @@ impl Xboard {
     }
 
     fn take_back(&mut self, plies: usize) -> anyhow::Result<()> {
-        ensure!(self.game.moves().len() >= plies, "no move to take back");
+        ensure!(self.game.plies().len() >= plies, "no move to take back");
         self.interrupt();
         (0..plies).for_each(|_| _ = self.game.undo());
         Ok(())
@@ -281,7 +278,7 @@ impl Xboard {
 
     /// The protocol counts from the position that was set up, whatever its move number.
     fn moves_to_go(&self, moves: u32) -> Option<u32> {
-        ((self.game.moves().len() / 2) as u32).checked_rem(moves).map(|made| moves - made)
+        ((self.game.plies().len() / 2) as u32).checked_rem(moves).map(|made| moves - made)
     }
 
     /// Says so if the game is over, and then plays no more.

@@ -103,18 +103,14 @@ impl Board {
         let patience = self.go.clocks[side.index()]
             .or(self.go.move_time)
             .map_or(LONGEST_SEARCH, |time| time + GRACE);
-        let moves: Vec<_> = self.history.moves().iter().copied().flatten().collect();
+        let moves: Vec<_> = self.history.plies().iter().filter_map(|ply| ply.to_move()).collect();
 
         let (started, mut evaluation) = (Instant::now(), None);
         let answer = engine.think(self.history.start(), &moves, &self.go, patience, |info| {
             if let Some(score) =
                 info.score.filter(|_| info.line_number.is_none_or(|number| number == 1))
             {
-                let sign = if side == Color::White { 1 } else { -1 };
-                let score = match score {
-                    Score::Centipawns(value) => Score::Centipawns(value.saturating_mul(sign)),
-                    Score::Mate(moves) => Score::Mate(moves.saturating_mul(sign)),
-                };
+                let score = if side == Color::White { score } else { -score };
                 evaluation = Some(Evaluation { score, depth: info.depth });
             }
         });
@@ -175,7 +171,7 @@ impl Conditions {
         (go.move_time, go.nodes, go.depth) = (self.move_time, self.nodes, self.depth);
         let mut record = Game::from_position(*opening.start());
         let mut cursor = record.cursor_mut();
-        opening.moves().iter().flatten().try_for_each(|&mv| cursor.play(mv).map(drop))?;
+        opening.plies().iter().try_for_each(|ply| cursor.play(ply).map(drop))?;
         let mut board = Board {
             history: opening.clone(),
             record,
@@ -234,10 +230,6 @@ impl Conditions {
         let forfeit = end
             .offender
             .map(|side| (side, format!("game {round}: {}: {}", names[side.index()], end.reason)));
-        Ok(Some(Played {
-            pgn: format!("{}\n\n", record.to_string().trim_end()),
-            outcome: end.outcome,
-            forfeit,
-        }))
+        Ok(Some(Played { pgn: format!("{record}\n\n"), outcome: end.outcome, forfeit }))
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use xadrez_board::{Color, Move, Position, Score, Square};
+use xadrez_board::{Color, Move, Position, Square};
 use xadrez_notation::{MoveErrorKind, MoveReader, Origins};
 use xadrez_table::{Action, Phase, Proposal, Refusal};
 
@@ -169,10 +169,7 @@ impl Session {
             claimed => claimed?,
         };
         if self.game.terms.engine.is_some() && self.game.outcome().is_none() {
-            let score = match self.game.advice(&mut self.searcher).1 {
-                Score::Centipawns(value) => Score::Centipawns(-value),
-                Score::Mate(moves) => Score::Mate(-moves),
-            };
+            let score = -self.game.advice(&mut self.searcher).1;
             let answer = if self.game.is_content_with_a_draw(score) {
                 Action::Accept
             } else {

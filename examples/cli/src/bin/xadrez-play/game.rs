@@ -3,9 +3,8 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use xadrez_board::{Color, Move, Outcome, Position, Score};
+use xadrez_board::{Color, Move, Outcome, Ply, Position, Score};
 use xadrez_draw::Status;
-use xadrez_notation::Ply;
 use xadrez_search::{Level, Limits, Searcher};
 use xadrez_table::{
     Action, Cause, Event, Phase, Player, PlayerId, Proposal, Refusal, Settings, Table, TimeControl,
@@ -119,8 +118,8 @@ impl Game {
         self.table.history().position()
     }
 
-    pub(crate) fn plies(&self) -> Vec<Ply> {
-        self.table.history().moves().iter().flatten().map(|&mv| mv.into()).collect()
+    pub(crate) fn plies(&self) -> &[Ply] {
+        self.table.history().plies()
     }
 
     /// The side for which the keyboard speaks.

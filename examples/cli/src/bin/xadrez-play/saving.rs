@@ -22,7 +22,7 @@ const NAME: &str = "%Y-%m-%d-%H%M%S-%6f.pgn";
 
 pub(crate) fn write(game: &Game, path: &Path) -> anyhow::Result<()> {
     let mut file = Output::create(Some(path))?;
-    file.write(format!("{}\n", game.to_pgn().to_string().trim_end()).as_bytes())?;
+    file.write(format!("{}\n", game.to_pgn()).as_bytes())?;
     file.finish(true)
 }
 

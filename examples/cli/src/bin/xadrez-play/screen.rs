@@ -5,9 +5,9 @@ use std::{
     io::{self, IsTerminal, Write},
 };
 
-use xadrez_board::{Color, Move, Square};
+use xadrez_board::{Color, Move, Ply, Square, Tint};
 use xadrez_cli::picture::{Style, is_screen};
-use xadrez_diagram::{Diagram, Tint};
+use xadrez_diagram::Diagram;
 use xadrez_draw::Status;
 use xadrez_notation::{Language, MoveWriter, Notation, Origins};
 use xadrez_table::{Event, Phase};
@@ -66,20 +66,18 @@ impl Screen {
 
     pub(crate) fn score(&self, game: &Game) -> String {
         let result = game.outcome().map_or("*".into(), |outcome| outcome.to_string());
-        format!("{} {result}", self.writer().line(&game.terms.start, &game.plies()))
+        format!("{} {result}", self.writer().line(&game.terms.start, game.plies()))
             .trim_start()
             .into()
     }
 
     /// The moves so far, each with its number and side.
     fn spelt_moves(&self, game: &Game) -> Vec<(u32, Color, String)> {
-        let mut origins = Origins::new(&game.terms.start);
-        let spell = |(position, ply): (&xadrez_board::Position, _)| {
-            let text = self.writer().write_with_origins(position, &origins, ply).to_string();
-            origins.advance(ply);
-            (position.fullmove_number(), position.turn(), text)
-        };
-        game.table.history().positions().zip(game.plies()).map(spell).collect()
+        let texts = self.writer().write_each(&game.terms.start, game.plies());
+        let spelt = game.table.history().positions().zip(texts);
+        spelt
+            .map(|(position, text)| (position.fullmove_number(), position.turn(), text.to_string()))
+            .collect()
     }
 
     pub(crate) fn show_board(
@@ -90,7 +88,7 @@ impl Screen {
         let near = game.terms.engine.map_or(Color::White, |engine| !engine);
         let mut diagram =
             Diagram::of(game.position()).bottom(if self.is_flipped { !near } else { near });
-        if let Some(Some(mv)) = game.table.history().moves().last() {
+        if let Some(Ply::Move(mv)) = game.plies().last() {
             diagram = diagram.last_move(mv.from(), mv.to());
         }
         let board = self.style.draw(

@@ -1,6 +1,6 @@
 //! One side's turn.
 
-use xadrez_board::{IllegalMove, Move, Position};
+use crate::{IllegalMove, Move, Position};
 
 /// What a side does on its turn: a move or, in analysis, a pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,5 +46,20 @@ impl From<Move> for Ply {
     #[inline]
     fn from(mv: Move) -> Self {
         Self::Move(mv)
+    }
+}
+
+/// So that a slice of moves serves where plies are wanted.
+impl From<&Move> for Ply {
+    #[inline]
+    fn from(mv: &Move) -> Self {
+        Self::Move(*mv)
+    }
+}
+
+impl From<&Ply> for Ply {
+    #[inline]
+    fn from(ply: &Ply) -> Self {
+        *ply
     }
 }

@@ -1,0 +1,88 @@
+//! Chess libraries that read real games, check every move, and write them in any notation; with the
+//! draw rules, a search, tablebases, and a table to play at.
+//!
+//! ```
+//! use xadrez::prelude::*;
+//!
+//! let game: Game = "1. P-K4 P-K4 2. B-B4 Kt-QB3 3. Q-R5 Kt-B3 4. QxBP mate 1-0".parse()?;
+//! assert!(game.end().is_checkmate());
+//!
+//! let german = MoveWriter::SAN.language(Language::German).line(game.start(), game.plies());
+//! assert_eq!(german.to_string(), "1. e4 e5 2. Lc4 Sc6 3. Dh5 Sf6 4. Dxf7#");
+//! # Ok::<(), xadrez::pgn::Error>(())
+//! ```
+//!
+//! Each module is a crate of its own, `xadrez-board` and so on, behind a feature of its name.
+//!
+//! | Module | For | Needs | Default |
+//! |---|---|---|---|
+//! | `board` | Positions, legal moves, FEN | `core` | Always |
+//! | `notation` | Moves as text; EPD | `alloc` | Yes |
+//! | `pgn` | Games in files; the game tree | `std` | Yes |
+//! | `draw` | Repetition, claims, who can still mate | `alloc` | Yes |
+//! | `diagram` | A position as text or SVG | `alloc` | Yes |
+//! | `search` | Choosing a move; opening books | `std` | |
+//! | `endgame` | Tablebases | `std`, and a C compiler for zstd | |
+//! | `table` | Seats, clocks, offers and ratings | `alloc` | |
+//! | `protocol` | UCI and XBoard | `std` | |
+//!
+//! The feature `full` is all of them, and `serde` serialises the values of those that are on.
+#![no_std]
+
+#[doc(inline)]
+pub use xadrez_board as board;
+#[cfg(feature = "diagram")]
+#[doc(inline)]
+pub use xadrez_diagram as diagram;
+#[cfg(feature = "draw")]
+#[doc(inline)]
+pub use xadrez_draw as draw;
+#[cfg(feature = "endgame")]
+#[doc(inline)]
+pub use xadrez_endgame as endgame;
+#[cfg(feature = "notation")]
+#[doc(inline)]
+pub use xadrez_notation as notation;
+#[cfg(feature = "pgn")]
+#[doc(inline)]
+pub use xadrez_pgn as pgn;
+#[cfg(feature = "protocol")]
+#[doc(inline)]
+pub use xadrez_protocol as protocol;
+#[cfg(feature = "search")]
+#[doc(inline)]
+pub use xadrez_search as search;
+#[cfg(feature = "table")]
+#[doc(inline)]
+pub use xadrez_table as table;
+
+/// The types that most programs name, from the modules that are on. Names that mean little by
+/// themselves, such as `Reader` and `Limits`, are left to their modules.
+pub mod prelude {
+    pub use crate::board::{
+        Bitboard, Board, Color, Move, Outcome, Piece, Ply, Position, Role, Score, Setup, Square,
+    };
+    #[cfg(feature = "diagram")]
+    pub use crate::diagram::Diagram;
+    #[cfg(feature = "draw")]
+    pub use crate::draw::{History, Rules};
+    #[cfg(feature = "endgame")]
+    pub use crate::endgame::{Tablebase, Wdl};
+    #[cfg(feature = "notation")]
+    pub use crate::notation::{Language, MoveReader, MoveWriter, Nag, Notation};
+    #[cfg(feature = "pgn")]
+    pub use crate::pgn::Game;
+    #[cfg(feature = "search")]
+    pub use crate::search::{Evaluator, Searcher};
+    #[cfg(feature = "table")]
+    pub use crate::table::Table;
+}
+
+/// Runs the code in the README as a test.
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/migrating.md")]
+struct Migrating;

@@ -1,0 +1,36 @@
+//! The commands that the README shows.
+
+use std::{path::Path, process::Command};
+
+const README: &str = include_str!("../../../../README.md");
+
+/// Runs a command in the root of the checkout, and returns what it prints.
+fn output(command_line: &str) -> String {
+    let words = shlex::split(command_line).unwrap();
+    let run = Command::new(Path::new(crate::support::CHECK).with_file_name(&words[0]))
+        .args(&words[1..])
+        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
+        .output()
+        .unwrap();
+    assert!(run.status.success() && run.stderr.is_empty(), "{command_line}: {run:?}");
+    String::from_utf8(run.stdout).unwrap()
+}
+
+#[test]
+fn the_first_command_converts_the_sample() {
+    let line = README.lines().find_map(|line| line.strip_prefix("cargo run --release --bin "));
+    let games = output(&line.unwrap().replacen(" -- ", " ", 1));
+    assert!(games.contains("\n1. P-Q4 P-Q4 2. P-QB4 P-QB3 "), "{games}");
+    assert_eq!(games.matches("[Event ").count(), 2);
+}
+
+#[test]
+fn the_transcript_is_what_the_commands_print() {
+    let transcript = README.split("```").find(|part| part.starts_with("console")).unwrap();
+    let steps: Vec<_> = transcript.split("$ ").skip(1).collect();
+    assert!(!steps.is_empty());
+    for step in steps {
+        let (command_line, printed) = step.split_once('\n').unwrap();
+        assert!(output(command_line).lines().eq(printed.lines()), "{}", output(command_line));
+    }
+}
