@@ -1,7 +1,7 @@
 //! Whole commands: PGN to PGN, with the output discarded so that the disk plays no part.
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
@@ -20,11 +20,19 @@ fn count_games(pgn: &[u8]) -> u64 {
     pgn.split(|&byte| byte == b'\n').filter(|line| line.starts_with(b"[Event ")).count() as u64
 }
 
-/// `xadrez-convert` must be built beside this program, and `pgn-extract` be on the path.
+/// Builds the command, and returns its path: one folder above this program.
+fn xadrez_convert() -> PathBuf {
+    let mut build = Command::new(env!("CARGO"));
+    build.args(["build", "-q", "--release", "-p", "xadrez-cli", "--bin", "xadrez-convert"]);
+    assert!(build.status().is_ok_and(|status| status.success()), "the build failed");
+    std::env::current_exe().expect("a path").with_file_name("../xadrez-convert")
+}
+
+/// `pgn-extract` must be on the path.
 pub(crate) fn against_pgn_extract(work: &str, pgn: &[u8]) {
     let input = tempfile::NamedTempFile::new().expect("a temporary file");
     std::fs::write(&input, pgn).expect("the file is writable");
-    let program = std::env::current_exe().expect("a path").with_file_name("xadrez-convert");
+    let program = xadrez_convert();
     let ours = |output| convert(&program, &["--threads", "1"], input.path(), output);
     let theirs = |output| convert("pgn-extract".as_ref(), &["-s"], input.path(), output);
     assert_eq!(ours(Stdio::piped()), count_games(pgn));

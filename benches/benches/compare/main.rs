@@ -45,7 +45,8 @@ fn main() {
         ("Generating KRBvKR", &endgame::generate),
     ];
 
-    let wanted: Vec<String> = std::env::args().skip(1).map(|word| word.to_lowercase()).collect();
+    let words = std::env::args().skip(1).filter(|word| word != "--bench");
+    let wanted: Vec<String> = words.map(|word| word.to_lowercase()).collect();
     println!("| Work | xadrez | Peer | Its speed | Ratio |\n|---|--:|---|--:|--:|");
     for (work, run) in rows {
         if wanted.is_empty() || wanted.iter().any(|word| work.to_lowercase().contains(word)) {
