@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     round_trip::<TimeControl>(text);
     round_trip::<Material>(text);
     if let Ok(table) = serde_json::from_str::<Table>(text) {
-        assert_eq!(table.to_pgn().plies().count(), table.move_times().len());
+        assert_eq!(table.to_game().plies().count(), table.move_times().len());
         assert_eq!(
             serde_json::from_str::<Table>(&serde_json::to_string(&table).unwrap()).unwrap(),
             table

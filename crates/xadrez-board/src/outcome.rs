@@ -5,7 +5,7 @@ use core::{fmt, str::FromStr};
 use crate::{Color, ParseNameError};
 
 /// The result of a finished game. As text it is `1-0`, `0-1` or `1/2-1/2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Outcome {
     /// This side won.
     Win(Color),
@@ -14,6 +14,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// The side that won, unless the game was drawn.
+    pub const fn winner(self) -> Option<Color> {
+        if let Self::Win(color) = self { Some(color) } else { None }
+    }
+
     /// The result as a score sheet has it.
     pub const fn as_str(self) -> &'static str {
         match self {

@@ -138,6 +138,13 @@ impl Position {
                 == (other.turn, other.castling_rights, other.en_passant)
     }
 
+    /// The position with its counters as at the start of a game. Such positions are equal if they
+    /// [repeat](Self::repeats), so they serve as keys of a map.
+    #[must_use]
+    pub const fn without_counters(&self) -> Self {
+        Self { halfmove_clock: 0, fullmove_number: 1, ..*self }
+    }
+
     /// The square of a king.
     #[inline(always)]
     pub const fn king(&self, color: Color) -> Square {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{
     Bitboard, Board, CastlingSide, Color, File, Move, Outcome, Piece, Ply, Position, Rank, Role,
-    Setup, Square, Tint, Variant, square::only_char,
+    Score, Setup, Square, Tint, Variant, square::only_char,
 };
 
 trait Text: Sized {
@@ -50,7 +50,7 @@ macro_rules! serde_as_text {
 }
 
 serde_as_text!(File, Rank, Square, Bitboard, Color, Role, Piece, Move, Ply);
-serde_as_text!(Board, Setup, Position, Variant, CastlingSide, Outcome, Tint);
+serde_as_text!(Board, Setup, Position, Variant, CastlingSide, Outcome, Score, Tint);
 
 macro_rules! text_as_displayed {
     ($($name:ident $expected:literal),*) => {$(
@@ -69,7 +69,7 @@ macro_rules! text_as_displayed {
 }
 
 text_as_displayed!(File "a file", Rank "a rank", Square "a square", Color "a colour", Role "a role");
-text_as_displayed!(Tint "a tint");
+text_as_displayed!(Score "a score", Tint "a tint");
 text_as_displayed!(Piece "a piece letter", Board "the first field of a FEN", Outcome "a result");
 
 macro_rules! text_as_names {

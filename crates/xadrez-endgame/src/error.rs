@@ -33,8 +33,8 @@ pub enum ErrorKind {
 pub(crate) enum Fault {
     #[error("the position has castling rights, which no table covers")]
     Castling,
-    #[error("there is no table {0}.{1}")]
-    Missing(Material, &'static str),
+    #[error("there is no table {}", .0.display())]
+    Missing(PathBuf),
     #[error("there is no table for {0}: it has {men} men, and the limit is {1}", men = .0.men())]
     Uncovered(Material, usize),
     #[error("{} is damaged: {}", .0.display(), .1)]

@@ -98,7 +98,7 @@ pub(crate) fn write_list<T: fmt::Display>(
     Ok(())
 }
 
-/// An unknown name of a notation or a language, or piece letters that cannot be told apart.
+/// An unknown name of a notation, a language or a glyph, or piece letters that cannot be told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct OptionError(pub(crate) OptionFault);
 
@@ -107,6 +107,7 @@ pub(crate) enum OptionFault {
     Notation,
     Language,
     Letters,
+    Nag,
 }
 
 impl fmt::Display for OptionError {
@@ -120,6 +121,7 @@ impl fmt::Display for OptionError {
                 f.write_str("expected six piece letters with commas between them, or one of ")?;
                 write_list(f, Language::ALL, "or")
             }
+            OptionFault::Nag => f.write_str("expected $0 to $255, or a sign such as ! or ?!"),
             OptionFault::Letters => f.write_str(
                 "piece letters must differ; each is a capital or caseless letter other than X, \
                  which one small letter other than a to h and x may follow",

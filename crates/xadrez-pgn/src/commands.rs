@@ -4,7 +4,7 @@ use std::{fmt, ops::Range, time::Duration};
 
 use xadrez_board::{Score, Square, Tint};
 
-/// An engine's verdict in `%eval`, for White. It displays as the command has it: `0.17`, `#-3,24`.
+/// An engine's verdict in `%eval`, for White, on the position after the ply. It displays as the command has it: `0.17`, `#-3,24`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Evaluation {
     /// The score, for White.
@@ -61,16 +61,7 @@ impl Evaluation {
             Some((score, depth)) => (score.trim(), Some(depth.trim().parse().ok()?)),
             None => (text, None),
         };
-        let score = match score.strip_prefix('#') {
-            Some(moves) => Score::Mate(moves.parse().ok()?),
-            None => {
-                let centipawns = (score.parse::<f64>().ok()? * 100.0).round();
-                Score::Centipawns(
-                    (centipawns.abs() <= i32::MAX.into()).then_some(centipawns as i32)?,
-                )
-            }
-        };
-        Some(Self { score, depth })
+        Some(Self { score: score.parse().ok()?, depth })
     }
 }
 

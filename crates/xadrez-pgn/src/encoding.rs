@@ -31,6 +31,16 @@ impl Encoding {
                     "the encoding is UTF-32; save the file as UTF-8",
                 ));
             }
+            [0x28, 0xb5, 0x2f, 0xfd, ..]
+            | [0x1f, 0x8b, ..]
+            | [b'B', b'Z', b'h', b'1'..=b'9', ..]
+            | [0xfd, b'7', b'z', b'X', ..]
+            | [b'P', b'K', 3, 4, ..] => {
+                return Err(io::Error::new(
+                    io::ErrorKind::InvalidData,
+                    "the input is compressed; unpack it first",
+                ));
+            }
             [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => Self::Utf16 { is_big_endian: false },
             [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => Self::Utf16 { is_big_endian: true },
             _ => Self::Bytes,

@@ -26,6 +26,9 @@
 //! # Ok::<(), xadrez_pgn::Error>(())
 //! ```
 //!
+//! A bad game is an error for that game alone: reading may go on after any error, and ends by
+//! itself if the input fails.
+//!
 //! Adding a variation and saving:
 //!
 //! ```

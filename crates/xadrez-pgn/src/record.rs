@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, cell::OnceCell, fmt};
 
+use xadrez_board::{Color, Outcome};
 use xadrez_notation::{MoveReader, Tokens};
 
 use crate::{
@@ -9,6 +10,8 @@ use crate::{
     encoding::{Encoding, decode_text, decode_value, undecoded_offset},
     error::Cause,
     frame::{Frame, TagSpan},
+    replay::start::parse_result,
+    tag_values::{RATING_TAGS, parse_rating},
 };
 
 /// All that is known of a record apart from its bytes and its tags.
@@ -80,6 +83,17 @@ impl<'a> Record<'a> {
     #[inline]
     pub fn tag(&self, name: &str) -> Option<Cow<'a, str>> {
         self.tags().rfind(|tag| tag.is(name)).map(|tag| tag.value())
+    }
+
+    /// What the `Result` tag says, unless that is `*` or nothing. The marker after the moves counts
+    /// for more, but only a [replay](Replay::outcome) finds that.
+    pub fn outcome(&self) -> Option<Outcome> {
+        parse_result(&self.tag("Result")?)?
+    }
+
+    /// As [`Tags::rating`](crate::Tags::rating).
+    pub fn rating(&self, color: Color) -> Option<i32> {
+        parse_rating(&self.tag(RATING_TAGS[color.index()])?)
     }
 
     /// The text after the tags.

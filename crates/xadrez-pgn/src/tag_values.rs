@@ -1,8 +1,14 @@
-//! Dates and time controls.
+//! Ratings, dates and time controls.
 
 use std::{fmt, str::FromStr, time::Duration};
 
 use crate::commands::{parse_seconds, write_seconds};
+
+pub(crate) const RATING_TAGS: [&str; 2] = ["WhiteElo", "BlackElo"];
+
+pub(crate) fn parse_rating(text: &str) -> Option<i32> {
+    text.trim().parse::<u16>().ok().filter(|&rating| rating > 0).map(i32::from)
+}
 
 /// Text that is no [`Date`], or no [`TimeControlTag`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -4,7 +4,11 @@ use std::{borrow::Cow, collections::HashMap, fmt, ops::Range};
 
 use xadrez_board::Color;
 
-use crate::{Date, Record, TimeControlTag, frame::is_name_char};
+use crate::{
+    Date, Record, TimeControlTag,
+    frame::is_name_char,
+    tag_values::{RATING_TAGS, parse_rating},
+};
 
 /// A game's tags, in order. A name stands once, and a value is one line of text.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -137,12 +141,8 @@ impl Tags {
     }
 
     /// The rating in `WhiteElo` or `BlackElo`, unless it is missing, 0 or no number.
-    pub fn rating(&self, color: Color) -> Option<u16> {
-        self.get(["WhiteElo", "BlackElo"][color.index()])?
-            .trim()
-            .parse()
-            .ok()
-            .filter(|&rating| rating > 0)
+    pub fn rating(&self, color: Color) -> Option<i32> {
+        parse_rating(self.get(RATING_TAGS[color.index()])?)
     }
 
     /// The `Date`, or else the `UTCDate`, if its year is known.

@@ -36,6 +36,14 @@ pub struct TimeControl([Option<Period>; MAX_PERIODS]);
 #[non_exhaustive]
 pub struct ParseTimeControlError;
 
+impl TimeControl {
+    /// So much time for the game and so much more after each move, unless the first is zero or
+    /// either is above a year.
+    pub fn new(time: Duration, increment: Duration) -> Option<Self> {
+        alloc::format!("{}+{}", time.as_secs_f64(), increment.as_secs_f64()).parse().ok()
+    }
+}
+
 impl Period {
     fn parse(text: &str) -> Option<Self> {
         let seconds = |text: &str| {
@@ -145,9 +153,12 @@ impl Clock {
         Self { remaining, delay: self.delay.saturating_sub(time), ..self }
     }
 
-    /// The clock after the player has completed a move.
+    /// The clock after the player has completed a move. A flag that has fallen stays down.
     #[must_use]
     pub fn press(mut self) -> Self {
+        if self.time_to_flag().is_zero() {
+            return self;
+        }
         let mut gain = self.increment();
         if self.moves_to_go() == Some(1) {
             self.period +=

@@ -29,7 +29,7 @@
 //! ```
 //!
 //! The crate needs `alloc` but not `std`. The `serde` feature serialises actions, events and tables,
-//! and `pgn` gives a table's game as PGN.
+//! and `pgn` gives a table's game to `xadrez-pgn`.
 #![no_std]
 
 extern crate alloc;

@@ -1,7 +1,6 @@
 //! A table's game as PGN.
 
 use alloc::string::ToString;
-use core::time::Duration;
 
 use xadrez_pgn::Game;
 
@@ -10,16 +9,14 @@ use crate::{Cause, Phase, Table};
 impl Table {
     /// The present game or the last, with the time of each move, the result and its reason. The
     /// players' names, the event and the date are for you to add.
-    pub fn to_pgn(&self) -> Game {
+    pub fn to_game(&self) -> Game {
         let mut game = Game::from_position(self.settings().start);
         let mut cursor = game.cursor_mut();
-        let rounded =
-            |time: Duration| Duration::new(time.as_secs(), time.subsec_millis() * 1_000_000);
         for (ply, time) in self.history().plies().iter().zip(self.move_times()) {
             // The moves were legal when they were played.
             _ = cursor.play(ply);
-            cursor.set_clock(time.remaining.map(rounded));
-            cursor.set_elapsed(time.remaining.map(|_| rounded(time.spent)));
+            cursor.set_clock(time.remaining);
+            cursor.set_elapsed(time.remaining.map(|_| time.spent));
         }
 
         let control =

@@ -49,7 +49,7 @@ impl Scene {
 
     fn wait(&mut self, seconds: u64) -> &mut Self {
         self.now += Duration::from_secs(seconds);
-        self.table.tick(self.now);
+        _ = self.table.tick(self.now);
         self
     }
 
@@ -108,6 +108,10 @@ fn time_controls_as_text() {
         assert!(text.parse::<TimeControl>().is_err(), "{text}");
     }
     assert_eq!(Clock::new("40/60".parse().unwrap()).press().moves_to_go(), Some(39));
+    let control =
+        xadrez_table::TimeControl::new(Duration::from_secs(1), Duration::from_secs(2)).unwrap();
+    assert_eq!(control.to_string(), "1+2");
+    assert!(Clock::new(control).run(Duration::from_secs(10)).press().time_to_flag().is_zero());
 }
 
 #[test]

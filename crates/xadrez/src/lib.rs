@@ -61,6 +61,7 @@ pub use xadrez_table as table;
 pub mod prelude {
     pub use crate::board::{
         Bitboard, Board, Color, Move, Outcome, Piece, Ply, Position, Role, Score, Setup, Square,
+        Tint,
     };
     #[cfg(feature = "diagram")]
     pub use crate::diagram::Diagram;
@@ -86,3 +87,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/migrating.md")]
 struct Migrating;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/recipes.md")]
+struct Recipes;

@@ -54,7 +54,7 @@ impl Snapshot {
     }
 
     pub(crate) fn pgn(&self) -> String {
-        let mut game = self.table.to_pgn();
+        let mut game = self.table.to_game();
         let [white, black] =
             self.players().map(|player| player.map_or("?", |player| self.name(player)));
         let event = if self.table.settings().is_rated { "Rated game" } else { "Casual game" };

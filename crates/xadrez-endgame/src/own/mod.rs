@@ -58,7 +58,7 @@ impl Folder {
 
     #[inline]
     pub(crate) fn table(&self, material: Material) -> Result<&Table, Error> {
-        let missing = || Fault::Missing(material, EXTENSION).into();
+        let missing = || Fault::Missing(self.path_of(material)).into();
         let Ok(at) = self.tables.binary_search_by_key(&material, |(material, _)| *material) else {
             return Err(missing());
         };

@@ -62,7 +62,7 @@ impl Syzygy {
     #[inline]
     fn table(&self, kind: Kind, material: Material) -> Result<&Table, Error> {
         let Some(listing) = self.files[kind as usize].get(&material) else {
-            return Err(Fault::Missing(material, kind.extension()).into());
+            return Err(Fault::Missing(format!("{material}.{}", kind.extension()).into()).into());
         };
         let open = || {
             let mut source = Source::open(&listing.path)?;

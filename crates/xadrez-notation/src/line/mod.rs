@@ -64,9 +64,20 @@ impl MoveReader {
     /// assert_eq!(error.languages()[0], Language::German);
     /// ```
     pub fn read_line(&self, start: &Position, text: &str) -> Result<Line, LineError> {
-        self.read_main_line(start, text).map_err(|error| {
+        self.read_line_with_origins(start, &Origins::new(start), text)
+    }
+
+    /// As [`read_line`](Self::read_line) in the middle of a game, where descriptive notation names
+    /// some pieces by the side on which they began.
+    pub fn read_line_with_origins(
+        &self,
+        start: &Position,
+        origins: &Origins,
+        text: &str,
+    ) -> Result<Line, LineError> {
+        self.read_main_line(start, origins, text).map_err(|error| {
             let languages =
-                self.other_languages(|reader| reader.read_main_line(start, text).is_ok());
+                self.other_languages(|reader| reader.read_main_line(start, origins, text).is_ok());
             error.with_languages(languages)
         })
     }
@@ -94,7 +105,12 @@ impl MoveReader {
         solve::solve(self, start, origins, text, moves)
     }
 
-    fn read_main_line(&self, start: &Position, text: &str) -> Result<Line, LineError> {
+    fn read_main_line(
+        &self,
+        start: &Position,
+        origins: &Origins,
+        text: &str,
+    ) -> Result<Line, LineError> {
         let heading = text.len() - strip_heading(text).len();
         let (mut moves, mut number_offset) = (Vec::new(), None);
         let (mut marker, mut verdict, mut stray) = (None, None, None);
@@ -129,7 +145,7 @@ impl MoveReader {
         }
 
         // What is cut short by a stray token may well be ambiguous, but that is not the fault.
-        let mut line = match self.resolve_line(start, &Origins::new(start), text, &moves) {
+        let mut line = match self.resolve_line(start, origins, text, &moves) {
             Err(error) if stray.is_some() && error.kind() == LineErrorKind::SeveralReadings => {
                 Line { plies: error.plies_before().into(), ..Line::default() }
             }

@@ -1,8 +1,9 @@
 //! Numeric annotation glyphs, and the signs that are printed for them.
 
-use core::fmt;
+use core::{fmt, str::FromStr};
 
 use crate::chars::{is_space, strip_loosely, strip_word};
+use crate::{OptionError, error::OptionFault};
 
 /// A numeric annotation glyph of the PGN standard, such as `$1` for a good move. It displays so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,9 +58,19 @@ impl Nag {
     }
 }
 
+/// Reads `$16`, or a sign such as `!?` or `±`.
+impl FromStr for Nag {
+    type Err = OptionError;
+
+    fn from_str(text: &str) -> Result<Self, OptionError> {
+        let whole = Self::strip(text).filter(|(_, rest)| rest.is_empty());
+        whole.map(|(nag, _)| nag).ok_or(OptionError(OptionFault::Nag))
+    }
+}
+
 impl fmt::Display for Nag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "${}", self.0)
+        f.pad(&alloc::format!("${}", self.0))
     }
 }
 

@@ -6,7 +6,8 @@ use crate::{Error, Event, Record, Tags};
 impl Game {
     pub(crate) fn read(record: &Record) -> Result<Self, Error> {
         let mut replay = record.replay()?;
-        let mut game = Self { tags: Tags::read(record), ..Self::from_position(*replay.position()) };
+        let mut game =
+            Self { tags: Tags::read(record), ..Self::from_position(*replay.position_before()) };
         game.slots.reserve((record.movetext().len() / 5).min(512));
 
         // The next ply follows `at`. Each open variation keeps the node that it replaces.

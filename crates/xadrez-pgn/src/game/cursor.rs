@@ -1,8 +1,9 @@
 //! Walking the tree with the position at hand.
 
-use std::ops::Deref;
+use std::{iter::successors, ops::Deref};
 
-use xadrez_board::{Ply, Position};
+use xadrez_board::{Color, Ply, Position};
+use xadrez_notation::Origins;
 
 use super::{Game, Node, NodeId};
 
@@ -35,8 +36,15 @@ impl<G: Deref<Target = Game>> Cursor<G> {
     }
 
     /// The position in which the node's ply is played; `None` at the root.
-    pub fn previous_position(&self) -> Option<&Position> {
+    pub fn position_before(&self) -> Option<&Position> {
         self.earlier.last()
+    }
+
+    /// Where the pieces began the game, which descriptive notation needs.
+    pub fn origins(&self) -> Origins {
+        let plies: Vec<_> =
+            successors(Some(self.node()), Node::parent).filter_map(|node| node.ply()).collect();
+        Origins::after(self.game.start(), plies.iter().rev())
     }
 
     /// Goes to the main continuation.
@@ -74,10 +82,20 @@ impl<G: Deref<Target = Game>> Cursor<G> {
         while self.forward() {}
     }
 
-    /// Goes to any node that has not been deleted.
+    /// Goes to a ply of the main line by its number and side: `(12, Color::Black)` for `12... Nf6`.
+    #[must_use = "the game may have no such move"]
+    pub fn go_to_move(&mut self, number: u32, side: Color) -> bool {
+        let mut line = self.game.main_line();
+        let found =
+            line.find(|(before, ..)| (before.fullmove_number(), before.turn()) == (number, side));
+        found.map(|(.., node)| node.id).is_some_and(|id| self.go_to(id))
+    }
+
+    /// Goes to any node of this game that has not been deleted.
+    #[must_use = "the node may have been deleted"]
     pub fn go_to(&mut self, id: NodeId) -> bool {
         let path: Vec<NodeId> =
-            std::iter::successors(self.game.node(id), Node::parent).map(|node| node.id).collect();
+            successors(self.game.node(id), Node::parent).map(|node| node.id).collect();
         let Some((_, below_root)) = path.split_last() else { return false };
         self.go_to_start();
         below_root.iter().rev().for_each(|&child| self.descend(child));

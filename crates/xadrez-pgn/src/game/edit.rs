@@ -3,7 +3,7 @@
 use std::{fmt::Display, time::Duration};
 
 use xadrez_board::{IllegalMove, Ply};
-use xadrez_notation::{MoveError, MoveReader, Nag};
+use xadrez_notation::{LineError, MoveError, MoveReader, Nag, Notation};
 
 use super::{Cursor, Game, NodeId, normalize_comment};
 use crate::{Arrow, Evaluation, SquareMark, commands};
@@ -13,18 +13,37 @@ impl Cursor<&mut Game> {
     /// there is none, otherwise as the last variation.
     pub fn play(&mut self, ply: impl Into<Ply>) -> Result<NodeId, IllegalMove> {
         let ply = ply.into();
-        if !self.follow(ply) {
-            ply.play(self.position())?;
-            let child = self.game.add_child(self.id, ply);
-            self.descend(child);
-        }
+        ply.play(self.position())?;
+        self.play_legal(ply);
         Ok(self.id)
     }
 
     /// As [`play`](Self::play), for a move in any notation with English letters.
     pub fn play_text(&mut self, text: &str) -> Result<NodeId, MoveError> {
-        let ply = MoveReader::new().read(self.position(), text)?;
-        Ok(self.play(ply)?)
+        let reader = MoveReader::new();
+        // Finding the origins walks the whole line.
+        let ply = match reader.parse(text)?.notation() {
+            Some(Notation::Descriptive) => {
+                reader.read_with_origins(self.position(), &self.origins(), text)
+            }
+            _ => reader.read(self.position(), text),
+        };
+        Ok(self.play(ply?)?)
+    }
+
+    /// As [`play_text`](Self::play_text), for a line of moves. If one is bad, none is played.
+    pub fn play_line(&mut self, text: &str) -> Result<NodeId, LineError> {
+        let line =
+            MoveReader::new().read_line_with_origins(self.position(), &self.origins(), text)?;
+        line.plies().iter().for_each(|&ply| self.play_legal(ply));
+        Ok(self.id)
+    }
+
+    fn play_legal(&mut self, ply: Ply) {
+        if !self.follow(ply) {
+            let child = self.game.add_child(self.id, ply);
+            self.descend(child);
+        }
     }
 
     /// Moves the variation that the cursor is in one place up among its alternatives. Returns false
@@ -90,14 +109,14 @@ impl Cursor<&mut Game> {
         }
     }
 
-    /// Sets or removes `%clk`.
+    /// Sets or removes `%clk`, to the millisecond.
     pub fn set_clock(&mut self, time: Option<Duration>) {
-        self.set_command("clk", time.map(commands::clock));
+        self.set_command("clk", time.map(in_milliseconds).map(commands::clock));
     }
 
-    /// Sets or removes `%emt`.
+    /// Sets or removes `%emt`, to the millisecond.
     pub fn set_elapsed(&mut self, time: Option<Duration>) {
-        self.set_command("emt", time.map(commands::clock));
+        self.set_command("emt", time.map(in_milliseconds).map(commands::clock));
     }
 
     /// Sets or removes `%eval`.
@@ -168,4 +187,8 @@ impl Game {
             self.link_last(parent, sibling);
         }
     }
+}
+
+fn in_milliseconds(time: Duration) -> Duration {
+    Duration::new(time.as_secs(), time.subsec_millis() * 1_000_000)
 }

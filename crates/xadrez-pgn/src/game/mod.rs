@@ -10,7 +10,7 @@ use std::{fmt, str::FromStr};
 pub use cursor::Cursor;
 pub use node::{MainLine, Node};
 pub(crate) use node::{Notes, normalize_comment};
-use xadrez_board::{Outcome, Ply, Position};
+use xadrez_board::{IllegalMove, Outcome, Ply, Position};
 
 use crate::{
     Error, Limits, Place, ReadOptions, Reader, Tags, Warning, Writer,
@@ -32,7 +32,8 @@ pub struct Game {
     warnings: Vec<Warning>,
 }
 
-/// Names a node of one [`Game`], and stays valid through edits until that node is deleted.
+/// Names a node of one [`Game`], and stays valid through edits until that node is deleted. In
+/// another game, unless that is a later clone, it names any node or none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId(u32);
 
@@ -91,6 +92,17 @@ impl Game {
         }
     }
 
+    /// A game without tags that has these plies as its main line, if all are legal.
+    pub fn from_plies(
+        start: Position,
+        plies: impl IntoIterator<Item: Into<Ply>>,
+    ) -> Result<Self, IllegalMove> {
+        let mut game = Self::from_position(start);
+        let mut cursor = game.cursor_mut();
+        plies.into_iter().try_for_each(|ply| cursor.play(ply).map(drop))?;
+        Ok(game)
+    }
+
     /// The tags.
     pub fn tags(&self) -> &Tags {
         &self.tags
@@ -114,7 +126,7 @@ impl Game {
         position
     }
 
-    /// The result; `None` for `*`.
+    /// The result as it is recorded, never as the position has it; `None` for `*`.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
     }

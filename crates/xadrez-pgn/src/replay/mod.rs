@@ -16,7 +16,7 @@ use crate::{Error, Warning, record::Framed};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event<'a> {
-    /// A legal move or pass, played in [`Replay::position`].
+    /// A legal move or pass, played in [`Replay::position_before`].
     Ply(Ply),
     /// An annotation glyph.
     Nag(Nag),
@@ -40,7 +40,7 @@ pub enum Event<'a> {
 /// let mut captures = 0;
 /// while let Some(event) = replay.next_event()? {
 ///     match event {
-///         Event::Ply(ply) => captures += ply.to_move().filter(|&mv| replay.position().is_capture(mv)).iter().len(),
+///         Event::Ply(ply) => captures += ply.to_move().filter(|&mv| replay.position_before().is_capture(mv)).iter().len(),
 ///         Event::VariationStart => replay.skip_variation()?,
 ///         _ => {}
 ///     }
@@ -78,6 +78,19 @@ impl<'a> Replay<'a> {
         self.find_event(|event, _, _| Some(event))
     }
 
+    /// The next ply of the main line, played in [`position_before`](Self::position_before). The
+    /// variations on the way are checked too.
+    #[inline]
+    pub fn next_ply(&mut self) -> Result<Option<Ply>, Error> {
+        let is_ply = |event| if let Event::Ply(ply) = event { Some(ply) } else { None };
+        while let Some(ply) = self.find_event(|event, _, _| is_ply(event))? {
+            if self.depth() == 0 {
+                return Ok(Some(ply));
+            }
+        }
+        Ok(None)
+    }
+
     /// Checks the rest of the game, variations included, and returns how many of the plies were in
     /// the main line.
     pub fn finish(&mut self) -> Result<usize, Error> {
@@ -87,7 +100,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Goes on until `visit` makes something of an event, or the game ends. It is also given the
-    /// [`position`](Self::position), and whether a move number has come since the last ply.
+    /// [`position_before`](Self::position_before), and whether a move number has come since the last ply.
     #[inline(always)]
     pub(crate) fn find_event<T>(
         &mut self,
@@ -142,7 +155,7 @@ impl<'a> Replay<'a> {
 
     /// The position in which the last ply of the open line is played; before any, the line's start.
     #[inline(always)]
-    pub fn position(&self) -> &Position {
+    pub fn position_before(&self) -> &Position {
         &self.state.position
     }
 
@@ -173,7 +186,7 @@ impl<'a> Replay<'a> {
 impl fmt::Debug for Replay<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Replay")
-            .field("position", self.position())
+            .field("position", self.position_before())
             .field("depth", &self.depth())
             .finish_non_exhaustive()
     }

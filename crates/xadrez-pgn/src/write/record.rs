@@ -26,9 +26,9 @@ impl<W: Write> Writer<W> {
     /// ```
     pub fn write_record(&mut self, record: &Record) -> Result<Vec<Warning>, WriteError> {
         let mut replay = record.replay()?;
-        let mut origins = Origins::new(replay.position());
+        let mut origins = Origins::new(replay.position_before());
         let is_descriptive = self.options.moves.notation() == Notation::Descriptive;
-        let mut stream = self.begin_game(replay.position());
+        let mut stream = self.begin_game(replay.position_before());
         let movetext = &mut stream.movetext;
         let mut takes_nags = false;
         // Only the tree can put variations, and notes that stand out of order, in their places.

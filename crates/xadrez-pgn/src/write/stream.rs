@@ -24,6 +24,7 @@ use crate::{Tags, game::normalize_comment};
 /// # Ok::<(), xadrez_pgn::WriteError>(())
 /// ```
 #[derive(Debug)]
+#[must_use = "nothing is written without `finish`"]
 pub struct GameWriter<'a, W> {
     output: &'a mut W,
     head: &'a mut Vec<u8>,

@@ -226,3 +226,20 @@ fn an_error_hands_over_its_cause() {
     let error = read([0xff, 0xfe, 0, 0]).remove(0).unwrap_err();
     assert_eq!(error.io_error().map(|cause| cause.kind()), Some(std::io::ErrorKind::InvalidData));
 }
+
+#[test]
+fn compressed_input_is_one_clear_error() {
+    let games = read(b"\x28\xb5\x2f\xfd [Event \"x\"] 1. e4 *");
+    assert!(matches!(&games[..], [Err(error)] if error.to_string().contains("compressed")));
+}
+
+#[test]
+fn the_next_ply_is_of_the_main_line() {
+    let mut reader = xadrez_pgn::Reader::new(&b"1. e4 (1. d4 d5) {a} e5 (1... Ke7) *"[..]);
+    let record = reader.next_record().unwrap().unwrap();
+    let mut replay = record.replay().unwrap();
+    for square in ["e4", "e5"] {
+        assert_eq!(replay.next_ply().unwrap().unwrap().to_move().unwrap().to().to_string(), square);
+    }
+    assert!(replay.next_ply().is_err());
+}

@@ -58,9 +58,9 @@ fn a_cursor_knows_the_position_before_and_clears_comments() {
     let mut game: Game = "1. {before} e4 $1 {after} *".parse().unwrap();
     let start = *game.start();
     let mut cursor = game.cursor_mut();
-    assert_eq!(cursor.previous_position(), None);
+    assert_eq!(cursor.position_before(), None);
     cursor.go_to_end();
-    assert_eq!(cursor.previous_position(), Some(&start));
+    assert_eq!(cursor.position_before(), Some(&start));
     cursor.clear_comments();
     assert_eq!(movetext(&game), "1. e4 $1 *");
 }
@@ -199,4 +199,33 @@ fn a_game_serialises_as_its_pgn() {
     assert!(serde_json::from_str::<Game>("\"1. e5\"").is_err());
     assert_eq!(serde_json::to_string(game.tags()).unwrap(), r#"{"Z":"1","A":"2"}"#);
     assert!(serde_json::from_str::<xadrez_pgn::Tags>(r#"{"a b":"c"}"#).is_err());
+}
+
+#[test]
+fn a_cursor_knows_which_knight_is_the_queens() {
+    let score = "1. P-K4 P-K4 2. Kt-KB3 Kt-QB3 3. Kt-B3 Kt-B3 4. Kt-Q5 P-Q3 5. Kt-K3 P-QR3 \
+        6. Kt-B5 P-R3 7. Kt(B5)-R4 P-QKt3 8. Kt-Q4 B-Kt2";
+    let whole: Game = format!("{score} 9. QKt-B5").parse().unwrap();
+    assert!(movetext(&whole).ends_with("9. Nhf5 *"));
+    for is_line in [false, true] {
+        let mut game: Game = score.parse().unwrap();
+        let mut cursor = game.cursor_mut();
+        assert!(!cursor.go_to_move(9, Color::White) && cursor.go_to_move(8, Color::Black));
+        assert!(cursor.play_line("9. P-QR3 K-K4").is_err());
+        assert!(if is_line {
+            cursor.play_line("9. QKt-B5").is_ok()
+        } else {
+            cursor.play_text("QKt-B5").is_ok()
+        });
+        assert_eq!(game, whole);
+    }
+}
+
+#[test]
+fn a_clock_is_set_to_the_millisecond() {
+    let mut game = Game::from_plies(*Game::new().start(), [Ply::Pass]).unwrap();
+    let mut cursor = game.cursor_mut();
+    cursor.forward();
+    cursor.set_clock(Some(Duration::from_nanos(2_818_103_828)));
+    assert_eq!(movetext(&game), "1. -- {[%clk 0:00:02.818]} *");
 }

@@ -44,6 +44,7 @@ impl Table {
     }
 
     /// Ends the game if a flag has fallen by this time.
+    #[must_use = "the events say if the game has ended"]
     pub fn tick(&mut self, now: Duration) -> Vec<Event> {
         let mut step = self.step(now);
         if step.table.deadline().is_none_or(|deadline| step.now < deadline) {

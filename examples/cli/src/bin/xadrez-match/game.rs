@@ -110,8 +110,8 @@ impl Board {
             if let Some(score) =
                 info.score.filter(|_| info.line_number.is_none_or(|number| number == 1))
             {
-                let score = if side == Color::White { score } else { -score };
-                evaluation = Some(Evaluation { score, depth: info.depth });
+                evaluation =
+                    score.for_white(side).map(|score| Evaluation { score, depth: info.depth });
             }
         });
         let clock = clock.map(|clock| clock.run(started.elapsed()));

@@ -169,8 +169,8 @@ impl Session {
             claimed => claimed?,
         };
         if self.game.terms.engine.is_some() && self.game.outcome().is_none() {
-            let score = -self.game.advice(&mut self.searcher).1;
-            let answer = if self.game.is_content_with_a_draw(score) {
+            let score = self.game.advice(&mut self.searcher).1.opposite();
+            let answer = if score.is_some_and(|score| self.game.is_content_with_a_draw(score)) {
                 Action::Accept
             } else {
                 Action::Decline

@@ -90,7 +90,7 @@ impl Game {
     }
 
     pub(crate) fn to_pgn(&self) -> xadrez_pgn::Game {
-        let mut record = self.table.to_pgn();
+        let mut record = self.table.to_game();
         let [white, black] = Color::ALL.map(|side| self.name(side));
         let event = if self.terms.engine.is_some() { "Game against the engine" } else { FRIENDLY };
         let date = jiff::Zoned::now().strftime("%Y.%m.%d").to_string();
