@@ -66,7 +66,7 @@ impl Position {
     fn is_plain(&self, us: Color, mv: Move) -> bool {
         let to = Bitboard::square(mv.target()).0;
         let beside = Bitboard(to << 1 | to >> 1) & Effect::of(mv, us).double_step_rank;
-        !mv.is_special() && (beside & self.board.by_piece(Role::Pawn.of(!us))).is_empty()
+        !mv.is_special() && ((beside & self.board.by_piece(Role::Pawn.of(!us))).is_empty() || !is_double_step(mv))
     }
 
     /// Each field is worked out and written once. Editing a copy would be simpler, but the copy that
@@ -123,7 +123,7 @@ impl Position {
         self.toggle(mv.promotion().unwrap_or(Role::Pawn).of(us), to);
         self.halfmove_clock = 0;
         self.lose_rights(to.into());
-        if from.index() ^ to.index() == 16 {
+        if is_double_step(mv) {
             self.offer_en_passant(Square::wrapping((from.index() + to.index()) / 2));
         }
     }
@@ -187,4 +187,10 @@ impl Position {
             self.key ^= zobrist::right(skipped);
         }
     }
+}
+
+/// For a pawn's move.
+#[inline(always)]
+fn is_double_step(mv: Move) -> bool {
+    mv.from().index() ^ mv.target().index() == 16
 }
