@@ -66,7 +66,9 @@ impl Position {
     fn is_plain(&self, us: Color, mv: Move) -> bool {
         let to = Bitboard::square(mv.target()).0;
         let beside = Bitboard(to << 1 | to >> 1) & Effect::of(mv, us).double_step_rank;
-        !mv.is_special() && ((beside & self.board.by_piece(Role::Pawn.of(!us))).is_empty() || !is_double_step(mv))
+        !mv.is_special()
+            && ((beside & self.board.by_piece(Role::Pawn.of(!us))).is_empty()
+                || !is_double_step(mv))
     }
 
     /// Each field is worked out and written once. Editing a copy would be simpler, but the copy that

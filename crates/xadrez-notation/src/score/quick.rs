@@ -1,11 +1,13 @@
 //! Shortcuts for the tokens that are common in databases. Each declines what it is unsure of, and
 //! a test holds them to the general tokeniser.
 
+use core::ops::Range;
+
 use xadrez_board::{CastlingSide, Color, File, Outcome, Rank, Role, Square};
 
-use super::{Nag, TokenKind};
+use super::{Nag, TokenKind, Tokens};
 use crate::{
-    MoveReader, Spelling,
+    MoveReader, Notation, Spelling,
     algebraic::{
         Pattern,
         quick::{self, PlainMove},
@@ -35,9 +37,51 @@ impl<'a> From<CommonToken<'a>> for TokenKind<'a> {
     }
 }
 
+impl<'a> Tokens<'a> {
+    /// The next token if it is a common one. Otherwise only white space is passed.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn next_common(&mut self) -> Option<(CommonToken<'a>, Range<usize>)> {
+        loop {
+            let start = self.at;
+            let rest = self.san.get(start..)?;
+            let word = u64::from_le_bytes(*rest.first_chunk()?);
+            // A blank after the token is passed with it. The test is a branch, so that the next
+            // token need not wait for it.
+            let mut pass = |length: usize| {
+                self.at = start + length + 1;
+                if !rest.get(length).copied().is_some_and(is_blank) {
+                    core::hint::cold_path();
+                    self.at = start + length;
+                }
+                start..start + length
+            };
+            match word as u8 {
+                b'{' => {
+                    let close = closing_brace(rest)?;
+                    let comment = self.text.get(start + 1..start + close)?;
+                    return Some((CommonToken::Comment(comment), pass(close + 1)));
+                }
+                b'A'.. => {
+                    let (mv, length) = quick::parse(word, &self.reader.capitals)?;
+                    self.family = Some(Notation::San);
+                    return Some((CommonToken::Move(mv), pass(length)));
+                }
+                b'0'.. => {
+                    let (number, length) = quick_number(word)?;
+                    self.numbering.last = number;
+                    return Some((CommonToken::Number(number), pass(length)));
+                }
+                first if is_blank(first) => self.at += 1,
+                _ => return None,
+            }
+        }
+    }
+}
+
 /// Whether a byte is a space or a line end.
 #[inline(always)]
-pub(super) fn is_blank(byte: u8) -> bool {
+fn is_blank(byte: u8) -> bool {
     static BLANKS: [bool; 256] = {
         let mut blanks = [false; 256];
         (blanks[b' ' as usize], blanks[b'\n' as usize], blanks[b'\r' as usize]) =
@@ -49,7 +93,7 @@ pub(super) fn is_blank(byte: u8) -> bool {
 
 /// One to three digits, then one stop or three; with the length.
 #[inline(always)]
-pub(super) fn quick_number(word: u64) -> Option<(u32, usize)> {
+fn quick_number(word: u64) -> Option<(u32, usize)> {
     let [first, second, third, fourth, ..] = word.to_le_bytes();
     let digit = |byte: u8| byte.is_ascii_digit().then(|| u32::from(byte - b'0'));
     let with_stops = |number: u32, digits: usize| {
@@ -71,7 +115,7 @@ pub(super) fn quick_number(word: u64) -> Option<(u32, usize)> {
 
 /// The offset of the first `}`. Most comments are clock times, too short to pay for a call.
 #[inline(always)]
-pub(super) fn closing_brace(bytes: &[u8]) -> Option<usize> {
+fn closing_brace(bytes: &[u8]) -> Option<usize> {
     if let Some(head) = bytes.first_chunk::<40>() {
         for (index, word) in head.as_chunks().0.iter().enumerate() {
             let found = quick::bytes_equal(u64::from_le_bytes(*word), b'}');

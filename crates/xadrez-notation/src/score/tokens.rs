@@ -1,16 +1,12 @@
 //! The tokeniser of scores.
 
-use core::{iter::FusedIterator, ops::Range};
+use core::iter::FusedIterator;
 
 use super::{
-    Nag, Token, TokenKind, Verdict,
-    endings::strip_result,
-    nag::strip_remark,
-    quick::{CommonToken, closing_brace, is_blank, quick_number, quick_rarity},
+    Nag, Token, TokenKind, Verdict, endings::strip_result, nag::strip_remark, quick::quick_rarity,
 };
 use crate::{
-    MoveReader, Notation, Spelling,
-    algebraic::{self, quick},
+    MoveReader, Notation, Spelling, algebraic,
     chars::{is_dash, is_space},
     descriptive,
     reader::Form,
@@ -24,22 +20,22 @@ use crate::{
 /// notation, one that touches the move before it or is followed by a number only parts the moves.
 #[derive(Clone, Debug)]
 pub struct Tokens<'a> {
-    reader: &'a MoveReader,
-    text: &'a str,
-    at: usize,
+    pub(super) reader: &'a MoveReader,
+    pub(super) text: &'a str,
+    pub(super) at: usize,
     /// `San` stands for all three algebraic notations.
-    family: Option<Notation>,
+    pub(super) family: Option<Notation>,
     /// The text while the score may be in SAN, so that its quick reader applies; otherwise empty.
-    san: &'a [u8],
+    pub(super) san: &'a [u8],
     is_running_text: bool,
     is_pasted: bool,
-    numbering: Numbering,
+    pub(super) numbering: Numbering,
 }
 
 /// What descriptive notation needs to tell the next move number from a rank.
 #[derive(Clone, Copy, Debug, Default)]
-struct Numbering {
-    last: u32,
+pub(super) struct Numbering {
+    pub(super) last: u32,
     /// Whether Black's moves have their number too.
     repeats: bool,
     is_black_next: bool,
@@ -106,46 +102,6 @@ impl<'a> Tokens<'a> {
             depth -= usize::from(token.kind == TokenKind::VariationEnd);
             depth == 0
         })
-    }
-
-    /// The next token if it is a common one. Otherwise only white space is passed.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn next_common(&mut self) -> Option<(CommonToken<'a>, Range<usize>)> {
-        loop {
-            let start = self.at;
-            let rest = self.san.get(start..)?;
-            let word = u64::from_le_bytes(*rest.first_chunk()?);
-            // A blank after the token is passed with it. The test is a branch, so that the next
-            // token need not wait for it.
-            let mut pass = |length: usize| {
-                self.at = start + length + 1;
-                if !rest.get(length).copied().is_some_and(is_blank) {
-                    core::hint::cold_path();
-                    self.at = start + length;
-                }
-                start..start + length
-            };
-            match word as u8 {
-                b'{' => {
-                    let close = closing_brace(rest)?;
-                    let comment = self.text.get(start + 1..start + close)?;
-                    return Some((CommonToken::Comment(comment), pass(close + 1)));
-                }
-                b'A'.. => {
-                    let (mv, length) = quick::parse(word, &self.reader.capitals)?;
-                    self.family = Some(Notation::San);
-                    return Some((CommonToken::Move(mv), pass(length)));
-                }
-                b'0'.. => {
-                    let (number, length) = quick_number(word)?;
-                    self.numbering.last = number;
-                    return Some((CommonToken::Number(number), pass(length)));
-                }
-                first if is_blank(first) => self.at += 1,
-                _ => return None,
-            }
-        }
     }
 
     /// Takes the score for pasted text rather than PGN, so that `e5; 2. Nf3` holds no comment.

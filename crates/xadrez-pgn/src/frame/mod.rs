@@ -2,8 +2,10 @@
 //! level of reading, on any number of threads, sees the same games.
 
 mod between;
+mod first_line;
 mod movetext;
-mod plain;
+mod plain_movetext;
+mod plain_tags;
 mod scanner;
 mod tag;
 mod tagless;

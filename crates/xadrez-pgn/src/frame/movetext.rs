@@ -2,7 +2,7 @@
 
 use xadrez_notation::TokenKind;
 
-use super::{Framer, plain, starts_tag};
+use super::{Framer, plain_movetext, starts_tag};
 use crate::{encoding::decode_text, error::Fault};
 
 impl Framer<'_> {
@@ -14,8 +14,8 @@ impl Framer<'_> {
     pub(super) fn movetext(&mut self, mut at: usize) -> usize {
         let mut depth = 0_usize;
         loop {
-            if self.options.limits.comment_length >= plain::LONGEST_COMMENT {
-                at = plain::skip_movetext(self.scanner.bytes, at);
+            if self.options.limits.comment_length >= plain_movetext::LONGEST_COMMENT {
+                at = plain_movetext::skip_movetext(self.scanner.bytes, at);
             }
             at = self.scanner.find(at, |byte| {
                 matches!(

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Framer, plain, starts_tag};
+use super::{Framer, plain_tags, starts_tag};
 use crate::{encoding::decode_value, error::Fault};
 
 /// Where a tag's name and value lie.
@@ -29,7 +29,7 @@ impl Framer<'_> {
     #[inline]
     pub(super) fn tag_section(&mut self, tags: &mut Vec<TagSpan>) {
         let limits = self.options.limits;
-        let mut at = plain::read_tags(self.scanner.bytes, self.frame.start, &limits, tags);
+        let mut at = plain_tags::read_tags(self.scanner.bytes, self.frame.start, &limits, tags);
         let mut first_comment = None;
         loop {
             let next = self.scanner.skip_space(at);
@@ -171,7 +171,7 @@ mod tests {
                 text.insert_str(random.usize(1..text.len() - 131), random.choice(PARTS).unwrap());
             }
             let mut tags = Vec::new();
-            let end = plain::read_tags(text.as_bytes(), 0, &options.limits, &mut tags);
+            let end = plain_tags::read_tags(text.as_bytes(), 0, &options.limits, &mut tags);
             let scanner = Scanner::new(text.as_bytes());
             let framer = Framer { scanner, options: &options, frame: Frame::default() };
             if let Some(tag) = tags.pop() {

@@ -1,8 +1,8 @@
 //! Games without tags, as people paste them. Only their tokens tell where they begin and end.
 
-use xadrez_notation::{Notation, Token, TokenKind};
+use xadrez_notation::{Token, TokenKind};
 
-use super::{Context, Frame, Framer, scanner::Scanner};
+use super::{Context, Frame, Framer, first_line::FirstLine, scanner::Scanner};
 use crate::encoding::{decode_text, undecoded_offset};
 
 /// More than the tokeniser ever looks ahead.
@@ -15,64 +15,7 @@ impl Framer<'_> {
     pub(super) fn starts_moves(&self, at: usize, context: Context) -> bool {
         let line = decode_text(self.scanner.line(at, MARGIN));
         let tokens: Vec<Token> = self.options.moves.tokens(&line).collect();
-        let has = |token: &Token, test: fn(&char) -> bool| {
-            line[token.span.clone()].chars().any(|c| test(&c))
-        };
-        // Words such as "de" and years such as 1851 are spelt like moves too.
-        let is_shaped_like_move =
-            |token: &Token| has(token, char::is_ascii_digit) && has(token, |c| c.is_alphabetic());
-        let is_plain_move = |token: &&Token| match token.kind {
-            TokenKind::Move(spelling) => {
-                spelling.notation() == Some(Notation::Descriptive) || is_shaped_like_move(token)
-            }
-            _ => false,
-        };
-        let plain_moves = tokens.iter().filter(is_plain_move).count();
-        let is_all_known = tokens.iter().all(|token| token.kind != TokenKind::Unknown);
-        let is_stopped = |number: &Token| {
-            line[number.span.clone()].ends_with('.') || line[number.span.end..].starts_with('.')
-        };
-
-        // `Sf3`, `e9` and `Kt.` may be misread or misprinted, but they are no heading.
-        let looks_like_move = |token: &Token| {
-            let word = line[token.span.clone()].trim_end_matches(['+', '#']).as_bytes();
-            matches!(word, [.., b'a'..=b'h', b'0'..=b'9']) && word.len() < 12
-        };
-        let is_piece = |token: &Token| {
-            ["P", "K", "Q", "R", "B", "N", "Kt"]
-                .contains(&line[token.span.clone()].trim_end_matches('.'))
-        };
-
-        match &tokens[..] {
-            [] => false,
-            [Token { kind: TokenKind::Result(_), .. }] => !context.follows_tags,
-            [number @ Token { kind: TokenKind::Number(_), .. }] => is_stopped(number),
-            [number @ Token { kind: TokenKind::Number(_), .. }, next, ..] => {
-                let is_odd_move = is_shaped_like_move(next) || is_piece(next);
-                is_all_known && tokens.iter().any(|token| matches!(token.kind, TokenKind::Move(_)))
-                    || plain_moves > 0
-                    || is_stopped(number)
-                        && (!matches!(next.kind, TokenKind::Unknown | TokenKind::Verdict(_))
-                            || is_odd_move)
-            }
-            [Token { kind: TokenKind::Move(_), .. }, ..] if is_all_known => {
-                line.contains(char::is_alphanumeric)
-            }
-            [first, ..] if is_plain_move(&first) || tokens.iter().all(looks_like_move) => true,
-            // A move number may be glued to markup or a quote, as in `<p>1.d4 d5`.
-            _ => {
-                plain_moves
-                    + tokens
-                        .iter()
-                        .filter(|token| {
-                            token.kind == TokenKind::Unknown
-                                && looks_like_move(token)
-                                && line[token.span.clone()].contains("1.")
-                        })
-                        .count()
-                    > 1
-            }
-        }
+        FirstLine { text: &line, tokens: &tokens }.is_score(context.follows_tags)
     }
 
     /// Where the game ends: as one with tags does, or earlier by [`end_by_tokens`](Self::end_by_tokens).
