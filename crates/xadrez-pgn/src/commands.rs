@@ -121,9 +121,10 @@ pub(crate) fn parse_clock(text: &str) -> Option<Duration> {
     text.splitn(3, ':').try_fold(Duration::ZERO, add)
 }
 
+/// The argument of `%clk` or `%emt`, to the millisecond.
 pub(crate) fn clock(time: Duration) -> impl fmt::Display {
     let (minutes, seconds) =
-        (time.as_secs() / 60, Duration::new(time.as_secs() % 60, time.subsec_nanos()));
+        (time.as_secs() / 60, Duration::new(time.as_secs() % 60, time.subsec_millis() * 1_000_000));
     fmt::from_fn(move |f| {
         write!(f, "{}:{:02}:", minutes / 60, minutes % 60)?;
         write_seconds(f, seconds, 2)

@@ -111,12 +111,12 @@ impl Cursor<&mut Game> {
 
     /// Sets or removes `%clk`, to the millisecond.
     pub fn set_clock(&mut self, time: Option<Duration>) {
-        self.set_command("clk", time.map(in_milliseconds).map(commands::clock));
+        self.set_command("clk", time.map(commands::clock));
     }
 
     /// Sets or removes `%emt`, to the millisecond.
     pub fn set_elapsed(&mut self, time: Option<Duration>) {
-        self.set_command("emt", time.map(in_milliseconds).map(commands::clock));
+        self.set_command("emt", time.map(commands::clock));
     }
 
     /// Sets or removes `%eval`.
@@ -187,8 +187,4 @@ impl Game {
             self.link_last(parent, sibling);
         }
     }
-}
-
-fn in_milliseconds(time: Duration) -> Duration {
-    Duration::new(time.as_secs(), time.subsec_millis() * 1_000_000)
 }

@@ -169,9 +169,7 @@ impl Conditions {
     ) -> anyhow::Result<Option<Played>> {
         let (control, mut go) = (self.control(), Go::default());
         (go.move_time, go.nodes, go.depth) = (self.move_time, self.nodes, self.depth);
-        let mut record = Game::from_position(*opening.start());
-        let mut cursor = record.cursor_mut();
-        opening.plies().iter().try_for_each(|ply| cursor.play(ply).map(drop))?;
+        let record = Game::from_plies(*opening.start(), opening.plies())?;
         let mut board = Board {
             history: opening.clone(),
             record,
