@@ -1,8 +1,11 @@
 //! What the binaries share. This is no public interface, and may change in any release.
 
+pub mod compress;
 pub mod estimate;
 pub mod games;
+pub mod identity;
 pub mod input;
+pub mod interrupt;
 pub mod lines;
 pub mod output;
 pub mod picture;

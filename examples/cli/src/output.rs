@@ -7,54 +7,61 @@ use std::{
 };
 
 use anyhow::Context;
-use tempfile::TempPath;
+
+use crate::{
+    compress::{Encoder, Packing},
+    identity::Destination,
+    interrupt::TemporaryFile,
+};
 
 /// A buffered output. If it is dropped without [`finish`](Self::finish), a file keeps its old content.
 pub struct Output {
-    writer: BufWriter<Box<dyn Write>>,
+    writer: BufWriter<Box<dyn Encoder>>,
     /// The temporary file, and the path that it is to take.
-    pending: Option<(File, TempPath, PathBuf)>,
+    pending: Option<(File, TemporaryFile, PathBuf)>,
     is_terminal: bool,
 }
 
 impl Output {
-    /// Standard output for no path or `-`, otherwise a file.
+    /// Standard output for no path or `-`, otherwise a file, compressed as its extension asks.
     pub fn create(path: Option<&Path>) -> anyhow::Result<Self> {
-        match path.filter(|&path| path != "-") {
-            Some(path) => {
-                Self::file(path).with_context(|| format!("cannot write {}", path.display()))
+        Self::create_packed(path, Packing::Plain)
+    }
+
+    /// The same, with the compression that a file gets if its extension asks for none. A zip archive
+    /// takes the name of its member from there too.
+    pub(crate) fn create_packed(path: Option<&Path>, usual: Packing) -> anyhow::Result<Self> {
+        let name = path.unwrap_or("-".as_ref());
+        Self::open(name, usual).with_context(|| format!("cannot write {}", name.display()))
+    }
+
+    fn open(name: &Path, usual: Packing) -> io::Result<Self> {
+        let packing = match (Packing::of(name)?, usual) {
+            (Packing::Plain, usual) | (Packing::Zip(_), usual @ Packing::Zip(_)) => usual,
+            (named, _) => named,
+        };
+        let (mut pending, mut is_terminal) = (None, false);
+        let encoder: Box<dyn Encoder> = match Destination::of(Some(name))? {
+            Destination::Stdout => {
+                is_terminal = io::stdout().is_terminal();
+                Box::new(io::stdout())
             }
-            None => Ok(Self {
-                is_terminal: io::stdout().is_terminal(),
-                ..Self::new(io::stdout().lock(), None)
-            }),
-        }
-    }
-
-    fn new(writer: impl Write + 'static, pending: Option<(File, TempPath, PathBuf)>) -> Self {
-        Self {
-            writer: BufWriter::with_capacity(64 << 10, Box::new(writer)),
-            pending,
-            is_terminal: false,
-        }
-    }
-
-    fn file(path: &Path) -> io::Result<Self> {
-        let old = fs::metadata(path).ok();
-        // A device or a pipe cannot be replaced, and a link should stay a link.
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return Ok(Self::new(File::create(path)?, None));
-        }
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().unwrap_or(&path);
-        let (file, temporary) = tempfile::Builder::new()
-            .prefix(".xadrez-")
-            .make_in(folder, |path| File::create_new(path))?
-            .into_parts();
-        if let Some(old) = old {
-            file.set_permissions(old.permissions())?;
-        }
-        Ok(Self::new(file.try_clone()?, Some((file, temporary, path))))
+            Destination::Stderr => Box::new(io::stderr()),
+            Destination::Stream(path) => {
+                packing.encoder(File::options().append(true).open(path)?)?
+            }
+            Destination::File(path) => {
+                // The name may be a link to a file whose own name asks for compression.
+                let packing = if packing == Packing::Plain { Packing::of(&path)? } else { packing };
+                let (file, temporary) = TemporaryFile::create_in(path.parent().unwrap_or(&path))?;
+                if let Ok(old) = fs::metadata(&path) {
+                    file.set_permissions(old.permissions())?;
+                }
+                pending = Some((file.try_clone()?, temporary, path));
+                packing.encoder(file)?
+            }
+        };
+        Ok(Self { writer: BufWriter::with_capacity(64 << 10, encoder), pending, is_terminal })
     }
 
     /// Whether a person is watching it, in which case a progress bar would get in the way.
@@ -65,17 +72,24 @@ impl Output {
     /// Writes some bytes; to a terminal, at once.
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.writer.write_all(bytes)?;
-        if self.is_terminal { self.writer.flush() } else { Ok(()) }
+        if self.is_terminal { self.flush() } else { Ok(()) }
+    }
+
+    /// Hands all that was written to the system.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
     }
 
     /// Flushes, and puts a file in its place if `is_whole`.
-    pub fn finish(mut self, is_whole: bool) -> anyhow::Result<()> {
-        self.writer.flush()?;
-        drop(self.writer);
-        if let Some((file, temporary, path)) = self.pending.filter(|_| is_whole) {
-            file.sync_all()?;
+    pub fn finish(self, is_whole: bool) -> anyhow::Result<()> {
+        let ended = self.writer.into_inner().map_err(io::Error::from).and_then(Encoder::end);
+        let Some((file, temporary, path)) = self.pending else { return Ok(ended?) };
+        if is_whole {
+            let synced = ended.and_then(|()| file.sync_all());
             drop(file);
-            temporary.persist(&path).with_context(|| format!("cannot write {}", path.display()))?;
+            synced
+                .and_then(|()| temporary.rename(&path))
+                .with_context(|| format!("cannot write {}", path.display()))?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ mod screen;
 
 use std::{
     path::PathBuf,
-    process::{self, ExitCode},
+    process::ExitCode,
     sync::mpsc::{self, Receiver, RecvTimeoutError},
     thread,
     time::Duration,
@@ -19,6 +19,7 @@ use saving::Autosave;
 use screen::{Screen, say};
 use xadrez_board::{Color, Position};
 use xadrez_cli::{
+    interrupt,
     lines::{LineFault, Lines},
     picture::Style,
     report::Report,
@@ -202,11 +203,11 @@ fn main() -> ExitCode {
     Report::run(|_| {
         let mut session = Session::new(args)?;
         let farewell = session.autosave.farewell.clone();
-        ctrlc::set_handler(move || {
+        interrupt::wind_down_with(move || {
             // The lock waits for any save that is under way.
             _ = farewell.lock().map(|farewell| {
                 _ = say(format_args!("\n{farewell}"));
-                process::exit(0)
+                interrupt::exit(0)
             });
         })?;
         session.run()?;
