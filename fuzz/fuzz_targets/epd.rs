@@ -2,8 +2,9 @@
 
 use xadrez_notation::Epd;
 
-libfuzzer_sys::fuzz_target!(|text: &str| match text.parse::<Epd>() {
-    Ok(epd) => {
+libfuzzer_sys::fuzz_target!(|text: &str| match Epd::parse_lossy(text) {
+    Ok((epd, faults)) => {
+        assert!(faults.iter().all(|fault| text.is_char_boundary(fault.offset())));
         let read: Epd = epd.to_string().parse().unwrap();
         assert_eq!(read.setup().fen(), epd.setup().fen());
         assert!(read.operations().eq(epd.operations()));

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use xadrez_board::Position;
 use xadrez_notation::{Epd, EpdErrorKind};
-use xadrez_testkit::{property_config, random_position, shared_text};
+use xadrez_testkit::{case_path, property_config, random_position, shared_text};
 
 const BOARD: &str = "4k3/8/8/8/8/8/8/R3K3 w - -";
 
@@ -31,6 +31,7 @@ fn errors_have_a_place() {
     for (operations, kind, offset) in [
         ("id \"open", EpdErrorKind::UnclosedString, 3),
         ("id a; id b;", EpdErrorKind::Opcode, 6),
+        ("id \"open; am Kd1; c0 \"b\";", EpdErrorKind::UnclosedString, 3),
         ("b-m e4;", EpdErrorKind::Opcode, 0),
         ("hmvc x;", EpdErrorKind::Counter, 0),
     ] {
@@ -39,6 +40,99 @@ fn errors_have_a_place() {
     }
     let illegal: Epd = format!("{BOARD} bm Rb8;").parse().unwrap();
     assert!(matches!(illegal.moves("bm").unwrap_err().kind(), EpdErrorKind::Move(_)));
+}
+
+/// The operations of a line, as `bm=Ra8|Ra7 id=a`.
+fn operations(text: &str) -> String {
+    let epd: Epd = format!("{BOARD} {text}").parse().expect(text);
+    assert_eq!(epd.to_string().parse().as_ref(), Ok(&epd));
+    let spell = |(opcode, operands): (&str, &[String])| format!("{opcode}={}", operands.join("|"));
+    epd.operations().map(spell).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_reported_cases_hold() {
+    let read =
+        |name: &str| std::fs::read_to_string(case_path(&format!("reported/{name}"))).unwrap();
+    let cases: serde_json::Map<_, _> = serde_json::from_str(&read("expected-epd.json")).unwrap();
+    assert_eq!(cases.len(), 6);
+    for (name, expected) in cases {
+        let (epd, faults) = Epd::parse_lossy(&read(&format!("{name}.epd"))).expect(&name);
+        let fen = epd.position().unwrap().to_string();
+        assert!(fen.starts_with(expected["position"].as_str().unwrap()), "{name}");
+        let best = epd.moves("bm").expect(&name);
+        let best: Vec<_> = best.iter().map(|mv| format!("{}{}", mv.from(), mv.to())).collect();
+        assert_eq!(serde_json::json!(best), expected["bm"], "{name}");
+        assert_eq!(faults.len(), usize::from(name == "epd-note-after-fen"), "{name}");
+    }
+}
+
+#[test]
+fn strings_have_no_escapes() {
+    for (text, expected) in [
+        (r#"id "dir\";"#, r"id=dir\"),
+        (r#"id "dir\""#, r"id=dir\"),
+        (r#"id "dir\"; bm Ra8; c0 "x";"#, r"id=dir\ bm=Ra8 c0=x"),
+        (r#"id "a\"; c0 " b\";"#, r"id=a\ c0= b\"),
+        (r#"id "a\"; c0 "";"#, r"id=a\ c0="),
+        (r#"id "C:\games\new\\run";"#, r"id=C:\games\new\\run"),
+        (r#"id "a\new"; c0 "b\c";"#, r"id=a\new c0=b\c"),
+    ] {
+        assert_eq!(operations(text), expected);
+    }
+    let line = format!(r#"{BOARD} id "dir\"; c0 "C:\games";"#);
+    assert_eq!(line.parse::<Epd>().unwrap().to_string(), line);
+}
+
+#[test]
+fn a_missing_semicolon_is_supplied_before_an_opcode() {
+    for (text, expected) in [
+        ("bm Ra8 Ra7 am Kd1 dm 1", "bm=Ra8|Ra7 am=Kd1 dm=1"),
+        (r#"id "a" bm Ra8 c0 "b" c1 "c" ce -30 acd 2"#, "id=a bm=Ra8 c0=b c1=c ce=-30 acd=2"),
+        ("id T.1 bm Ra8 depth 20;", "id=T.1 bm=Ra8 depth=20"),
+        ("D1 15 D2 66", "D1=15 D2=66"),
+        (r#"pv e4 c5 c3 D5 c4 "x";"#, "pv=e4|c5|c3|D5 c4=x"),
+        ("bm Ra8 or Ra7; c0 the bm is hard; x dm 1;", "bm=Ra8|or|Ra7 c0=the|bm|is|hard x=dm|1"),
+        (r#"bm Ra8 "dm" 1;"#, "bm=Ra8|dm|1"),
+    ] {
+        assert_eq!(operations(text), expected);
+    }
+}
+
+#[test]
+fn debris_and_repeats_change_nothing() {
+    for text in [
+        "- bm Ra8;",
+        "– - bm Ra8;",
+        "0 1 - bm Ra8",
+        "bm Ra8\0",
+        "bm Ra8;\0\0\r",
+        "bm Ra8; -; bm Ra8;",
+    ] {
+        assert_eq!(operations(text), "bm=Ra8");
+    }
+    assert_eq!(format!("{BOARD}\0").parse::<Epd>(), BOARD.parse());
+    assert_eq!(format!("{BOARD} - 3 40").parse::<Epd>(), format!("{BOARD} 3 40").parse());
+}
+
+#[test]
+fn marks_may_stand_apart_from_their_moves() {
+    let moves = |text: &str| format!("{BOARD} bm {text};").parse::<Epd>().unwrap().moves("bm");
+    for text in ["Ra8 + Ra7", "Ra8 +! Ra7 ?!", "Ra8 ch, Ra7 +-", "Ra8+ !!! Ra7 $1"] {
+        assert_eq!(moves(text), Ok(moves("Ra8 Ra7").unwrap()), "{text}");
+    }
+    assert!(moves("+").is_err() && moves("Ra8 Rx9").is_err());
+}
+
+#[test]
+fn lossy_reading_keeps_what_is_around_a_fault() {
+    for note in ["v=-310;", "1-0", "0 1 [0.5];", "0 0.5;", "\"text\";", "am Kd1; am Kd2;"] {
+        let line = format!("{BOARD} {note} bm Ra8;");
+        let (epd, faults) = Epd::parse_lossy(&line).unwrap();
+        assert_eq!((epd.moves("bm").unwrap().len(), faults.len()), (1, 1), "{note}");
+        assert_eq!(line.parse::<Epd>(), Err(faults[0]));
+    }
+    assert!(Epd::parse_lossy("4k3/8/8/8/8/8/8/R3K3 x - - 1-0").is_err());
 }
 
 #[test]
@@ -58,6 +152,30 @@ fn the_test_suites_read_and_write() {
 
 proptest! {
     #![proptest_config(property_config(500))]
+
+    /// Release 0.1.0 escaped every backslash, quote and line end in a string.
+    #[test]
+    fn escaped_strings_read_back(strings in prop::collection::vec("[anr;\"\\\\\n\r “”]{0,6}", 1..4)) {
+        let escape = |string: &String| {
+            let pairs = [("\\", r"\\"), ("\"", r#"\""#), ("”", r"\”"), ("\n", r"\n"), ("\r", r"\r")];
+            pairs.iter().fold(string.clone(), |string, (plain, escape)| string.replace(plain, escape))
+        };
+        let mut line = BOARD.to_owned();
+        for (number, string) in strings.iter().enumerate() {
+            line += &format!(" c{number} \"{}\";", escape(string));
+        }
+        let epd: Epd = line.parse().unwrap();
+        prop_assert_eq!(epd.operations().flat_map(|(_, operands)| operands.to_vec()).collect::<Vec<_>>(), strings);
+    }
+
+    #[test]
+    fn operands_that_look_like_opcodes_survive(operands in prop::collection::vec("dm|c4|D2|1|e4|a b|-|\\\\|\0", 0..5)) {
+        let mut epd: Epd = BOARD.parse().unwrap();
+        for opcode in ["bm", "ce", "c0", "D1"] {
+            epd.set(opcode, operands.clone()).unwrap();
+        }
+        prop_assert_eq!(epd.to_string().parse(), Ok(epd));
+    }
 
     #[test]
     fn any_operand_survives(seed: u64, operands in prop::collection::vec("[a;\"\\\\n\n “”]{0,5}", 0..4)) {

@@ -1,19 +1,26 @@
 //! Extended Position Description: a position with named operations.
 
+mod read;
+mod words;
+mod write;
+
 use alloc::{
     string::{String, ToString},
     vec::Vec,
 };
-use core::{fmt, str::FromStr};
 
 use xadrez_board::{FenError, Move, Position, Setup, SetupError};
 
-use crate::{MoveError, MoveReader, MoveWriter, chars::is_space};
+use crate::{MoveError, MoveReader, MoveWriter, Nag};
 
 /// One line of EPD: the first four fields of a FEN, then operations such as `bm Nf3; id "x";`.
 ///
 /// Reading also takes the two counters of a FEN, as perft suites have them. `hmvc` and `fmvn` are
-/// the setup's counters, not operations. A repeated opcode is an error.
+/// the setup's counters, not operations. An opcode may be repeated only with the same operands.
+///
+/// Strings have no escapes, so `id "dir\";` names `dir\`. The standard cannot put a quote or a line
+/// end in a string. For those we write `\"`, `\n`, `\r` and `\\`, and we read them so in a line that
+/// is well formed with them and has no other backslash in a string.
 ///
 /// ```
 /// use xadrez_notation::Epd;
@@ -50,7 +57,7 @@ pub enum EpdErrorKind {
     /// The position is not playable, so its moves cannot be read.
     #[error("{0}")]
     Setup(SetupError),
-    /// An opcode is malformed or repeated.
+    /// An opcode is malformed, or repeated with other operands.
     #[error("an opcode is a letter, then letters, digits or underscores, and stands only once")]
     Opcode,
     /// A quoted operand is not closed.
@@ -146,7 +153,8 @@ impl Epd {
     }
 
     /// The operands of `bm` (best moves), `am` (moves to avoid) or the like, each as a move in this
-    /// position; none if the opcode is absent.
+    /// position; none if the opcode is absent. A mark that stands apart from its move, as in `Ra8 +`, is
+    /// passed over.
     pub fn moves(&self, opcode: &str) -> Result<Vec<Move>, EpdError> {
         let position = self.position().map_err(EpdErrorKind::Setup)?;
         let reader = MoveReader::new();
@@ -158,7 +166,9 @@ impl Epd {
             .flat_map(|operand| operand.split([',', ' ']));
         texts
             .filter(|text| !text.is_empty())
-            .map(|text| Ok(read(text).map_err(EpdErrorKind::Move)?))
+            .enumerate()
+            .filter(|&(index, text)| index == 0 || !is_mark(text))
+            .map(|(_, text)| Ok(read(text).map_err(EpdErrorKind::Move)?))
             .collect()
     }
 
@@ -189,115 +199,11 @@ impl Epd {
     }
 }
 
-/// Splits off the text up to the next space or semicolon.
-fn split_word(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|c| is_space(c) || c == ';').unwrap_or(text.len()))
-}
-
-/// Reads up to a closing quote. A backslash before an unknown letter stands for itself.
-fn split_string(text: &str) -> Option<(String, &str)> {
-    let mut string = String::new();
-    let mut chars = text.chars();
-    loop {
-        let escaped =
-            ESCAPES.iter().find_map(|&(c, escape)| Some((c, chars.as_str().strip_prefix(escape)?)));
-        if let Some((c, rest)) = escaped {
-            string.push(c);
-            chars = rest.chars();
-            continue;
-        }
-        match chars.next()? {
-            '"' | '”' => return Some((string, chars.as_str())),
-            c => string.push(c),
-        }
-    }
-}
-
-const ESCAPES: [(char, &str); 5] =
-    [('"', "\\\""), ('”', "\\”"), ('\\', "\\\\"), ('\n', "\\n"), ('\r', "\\r")];
-
-impl FromStr for Epd {
-    type Err = EpdError;
-
-    fn from_str(line: &str) -> Result<Self, EpdError> {
-        let error = |kind, rest: &str| EpdError { kind, offset: line.len() - rest.len() };
-        let mut rest = line;
-        for field in 0..6 {
-            let (word, after) = split_word(rest.trim_start_matches(is_space));
-            if field >= 4 && !word.starts_with(|c: char| c.is_ascii_digit()) {
-                break;
-            }
-            rest = after;
-        }
-        let setup = line[..line.len() - rest.len()].parse::<Setup>();
-        let mut epd = Self::new(setup.map_err(|fault| EpdError {
-            kind: EpdErrorKind::Fen(fault),
-            offset: fault.offset(),
-        })?);
-
-        loop {
-            let operation = rest.trim_start_matches(|c| is_space(c) || c == ';');
-            if operation.is_empty() {
-                return Ok(epd);
-            }
-            let (opcode, mut operands) = (split_word(operation).0, Vec::new());
-            rest = operation[opcode.len()..].trim_start_matches(is_space);
-            while !rest.is_empty() && !rest.starts_with(';') {
-                let (operand, after) = match rest.strip_prefix(['"', '“']) {
-                    Some(quoted) => {
-                        split_string(quoted).ok_or(error(EpdErrorKind::UnclosedString, rest))?
-                    }
-                    None => (split_word(rest).0.into(), split_word(rest).1),
-                };
-                operands.push(operand);
-                rest = after.trim_start_matches(is_space);
-            }
-            if epd.get(opcode).is_some() {
-                return Err(error(EpdErrorKind::Opcode, operation));
-            }
-            epd.set(opcode, operands).map_err(|fault| error(fault.kind, operation))?;
-        }
-    }
-}
-
-impl fmt::Display for Epd {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // X-FEN cannot say that a position with the standard rights belongs to Chess960.
-        let fen = Some(self.setup.fen())
-            .filter(|fen| fen.parse() == Ok(self.setup))
-            .unwrap_or(self.setup.shredder_fen());
-        f.write_str(fen.rsplitn(3, ' ').last().unwrap_or_default())?;
-
-        for (opcode, operands) in self.operations() {
-            write!(f, " {opcode}")?;
-            let takes_strings =
-                matches!(opcode.as_bytes(), b"id" | b"eco" | b"nic" | [b'c' | b'v', b'0'..=b'9']);
-            for operand in operands {
-                if !takes_strings
-                    && !operand.is_empty()
-                    && !operand.contains(|c| is_space(c) || ";\"“".contains(c))
-                {
-                    write!(f, " {operand}")?;
-                    continue;
-                }
-                f.write_str(" \"")?;
-                for c in operand.chars() {
-                    match ESCAPES.iter().find(|&&(escaped, _)| escaped == c) {
-                        Some((_, escape)) => f.write_str(escape),
-                        None => write!(f, "{c}"),
-                    }?;
-                }
-                f.write_str("\"")?;
-            }
-            f.write_str(";")?;
-        }
-        for (opcode, value, default) in
-            [("hmvc", self.setup.halfmove_clock, 0), ("fmvn", self.setup.fullmove_number, 1)]
-        {
-            if value != default {
-                write!(f, " {opcode} {value};")?;
-            }
-        }
-        Ok(())
-    }
+/// Whether a word only remarks on the move before it.
+fn is_mark(word: &str) -> bool {
+    let rest = word.trim_start_matches(['+', '#', '†', '‡']);
+    matches!(rest, "" | "e.p." | "ep" | "ch" | "mate" | "(+)")
+        || rest.parse::<Nag>().is_ok()
+        || word.parse::<Nag>().is_ok()
+        || word.chars().all(|c| "!?+#".contains(c))
 }
