@@ -48,6 +48,7 @@
 //! The `serde` feature serialises a [`Game`] as its PGN.
 
 mod commands;
+mod compression;
 mod encoding;
 mod error;
 mod frame;
@@ -61,12 +62,15 @@ mod record;
 mod replay;
 #[cfg(feature = "serde")]
 mod serde_text;
+mod source;
 mod tag_values;
 mod tags;
 mod warning;
 mod write;
 
 pub use commands::{Arrow, Evaluation, SquareMark};
+pub use compression::Compression;
+pub use encoding::{Encoding, EncodingError};
 pub use error::{Error, ErrorKind, Excerpt};
 pub use game::{Cursor, Game, MainLine, Node, NodeId};
 pub use options::{Limits, ReadOptions};

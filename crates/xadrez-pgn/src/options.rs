@@ -3,12 +3,16 @@
 use xadrez_board::Position;
 use xadrez_notation::{Language, MoveReader, Notation};
 
+use crate::Encoding;
+
 /// How to read. By default: any notation, English letters, forgivingly, within [`Limits::new`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ReadOptions {
     pub(crate) moves: MoveReader,
     pub(crate) start: Option<Position>,
     pub(crate) is_relaxed: bool,
+    pub(crate) skips_variations: bool,
+    pub(crate) encoding: Option<Encoding>,
     pub(crate) limits: Limits,
 }
 
@@ -46,6 +50,38 @@ impl ReadOptions {
     #[must_use]
     pub fn relaxed(self, is_relaxed: bool) -> Self {
         Self { is_relaxed, ..self }
+    }
+
+    /// Whether variations are read, as they are by default. If not, they are passed over unchecked,
+    /// so that a bad move in one does not cost the main line.
+    ///
+    /// ```
+    /// use xadrez_pgn::{ReadOptions, Reader};
+    ///
+    /// let text = &b"1. e4 (1. Ke2) e5 *"[..];
+    /// let game = Reader::with_options(text, ReadOptions::new().variations(false)).games().next();
+    /// assert_eq!(game.unwrap()?.plies().count(), 2);
+    /// # Ok::<(), xadrez_pgn::Error>(())
+    /// ```
+    #[must_use]
+    pub fn variations(self, has_variations: bool) -> Self {
+        Self { skips_variations: !has_variations, ..self }
+    }
+
+    /// States the encoding of the input. Only a byte order mark outranks it. By default the input is
+    /// UTF-16, or UTF-8 with Windows-1252 wherever it is not valid.
+    ///
+    /// ```
+    /// use xadrez_pgn::{ReadOptions, Reader};
+    ///
+    /// let options = ReadOptions::new().encoding("windows-1251".parse()?);
+    /// let mut reader = Reader::with_options(&b"[White \"\xd2\xe0\xeb\xfc\"] *"[..], options);
+    /// assert_eq!(reader.next_record()?.unwrap().tag("White").unwrap(), "Таль");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding: Some(encoding), ..self }
     }
 
     /// Sets the limits.

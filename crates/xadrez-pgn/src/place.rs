@@ -4,7 +4,7 @@ use std::fmt;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
-use crate::encoding::Encoding;
+use crate::source::Transcoding;
 
 /// A place in the input. It displays as `line:column`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,9 +38,9 @@ impl Place {
 
     /// The place after `bytes`, which start here.
     #[inline]
-    pub(crate) fn after(mut self, bytes: &[u8], encoding: Encoding) -> Self {
+    pub(crate) fn after(mut self, bytes: &[u8], transcoding: Transcoding) -> Self {
         let Some(&last) = bytes.last() else { return self };
-        self.offset += encoding.restored_length(bytes) as u64;
+        self.offset += transcoding.restored_length(bytes) as u64;
         self.line +=
             dispatch!(Level::new(), simd => count_line_ends(simd, bytes, self.follows_return));
         self.follows_return = last == b'\r';

@@ -5,14 +5,19 @@ use std::{
     ops::Range,
 };
 
-use crate::{ReadOptions, Reader, encoding::Encoding, frame::begins_with_tag};
+use crate::{
+    ReadOptions, Reader,
+    frame::begins_with_tag,
+    source::{Source, Transcoding},
+};
 
 impl<R: Read + Seek> Reader<Take<R>> {
     /// A reader of the games in a range of bytes, with both ends moved forward to game boundaries.
     ///
     /// Ranges that tile a file give each of its games once, however they fall. Offsets count from
     /// the start of the file; lines and game numbers from the start of the part. A boundary is a tag
-    /// that follows a line of moves, so a file without tags, or in UTF-16, all goes to the first part.
+    /// that follows a line of moves, so a file without tags all goes to the first part. So does one in
+    /// UTF-16, or in a stated encoding with several bytes for a character other than UTF-8.
     ///
     /// ```
     /// use std::io::Cursor;
@@ -28,17 +33,20 @@ impl<R: Read + Seek> Reader<Take<R>> {
         let mut head = Vec::new();
         file.rewind()?;
         file.by_ref().take(4).read_to_end(&mut head)?;
-        let is_divisible = Encoding::detect(&head)? == Encoding::Bytes;
+        let transcoding = Transcoding::of(&head, options.encoding)?;
 
         let mut boundary = |offset: u64| match offset {
             0 => Ok(0),
-            _ if offset >= size || !is_divisible => Ok(size),
+            _ if offset >= size || !transcoding.is_divisible() => Ok(size),
             _ => next_boundary(&mut file, offset, options.limits.comment_length as u64)
                 .map(|found| found.unwrap_or(size)),
         };
         let (start, end) = (boundary(range.start)?, boundary(range.end)?);
         file.seek(SeekFrom::Start(start))?;
-        Ok(Self::starting_at(file.take(end.saturating_sub(start)), options, start))
+        let part = file.take(end.saturating_sub(start));
+        let source =
+            if start == 0 { Source::new(part) } else { Source::within_file(part, transcoding) };
+        Ok(Self::starting_at(source, options, start))
     }
 }
 

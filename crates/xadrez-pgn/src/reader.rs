@@ -1,13 +1,16 @@
 //! The streaming reader: a bounded buffer, cut into records.
 
-use std::{fmt, io::Read};
+use std::{
+    fmt,
+    io::{self, Read},
+};
 
 use crate::{
     Error, Excerpt, Game, Place, ReadOptions, Record, Warning, WarningKind,
-    encoding::{Encoding, MIN_ROOM, Source},
     error::{Cause, Fault},
     frame::{self, Context, Piece, Resync, TagSpan},
     record::Header,
+    source::Source,
 };
 
 const INITIAL_BUFFER: usize = 128 << 10;
@@ -17,7 +20,8 @@ const EAGER_SIZE: usize = 4096;
 
 /// Reads the games of one input, in order and in flat memory. It does its own buffering.
 ///
-/// The input may be UTF-8, Windows-1252 or UTF-16, with line ends of any kind. The result never
+/// The input may be UTF-8, Windows-1252, UTF-16 or in a [stated encoding](ReadOptions::encoding),
+/// with line ends of any kind. The result never
 /// depends on how the input is split into reads. `docs/pgn.md` lists what is accepted.
 pub struct Reader<R> {
     source: Source<R>,
@@ -33,6 +37,7 @@ pub struct Reader<R> {
     context: Context,
     /// The first text that was skipped since the last game.
     skipped: Option<(Place, Excerpt)>,
+    first_windows_1252: Option<Place>,
     resync: Option<Resync>,
     has_failed: bool,
 }
@@ -45,13 +50,12 @@ impl<R: Read> Reader<R> {
 
     /// A reader with the given options.
     pub fn with_options(input: R, options: ReadOptions) -> Self {
-        Self::starting_at(input, options, 0)
+        Self::starting_at(Source::new(input), options, 0)
     }
 
-    /// Past the start of a file there is no byte order mark to look for.
-    pub(crate) fn starting_at(input: R, options: ReadOptions, offset: u64) -> Self {
+    pub(crate) fn starting_at(source: Source<R>, options: ReadOptions, offset: u64) -> Self {
         Self {
-            source: Source::new(input, (offset > 0).then_some(Encoding::Bytes)),
+            source,
             options,
             buffer: Vec::new(),
             start: 0,
@@ -61,6 +65,7 @@ impl<R: Read> Reader<R> {
             games: 0,
             context: Context { starts_line: true, follows_tags: false },
             skipped: None,
+            first_windows_1252: None,
             resync: None,
             has_failed: false,
         }
@@ -90,6 +95,19 @@ impl<R: Read> Reader<R> {
             place,
             game: self.games + 1,
         })
+    }
+
+    /// The first place in the games so far where bytes were not UTF-8, and were taken as Windows-1252
+    /// because no [encoding](ReadOptions::encoding) is stated. Text in any other code page is garbled.
+    ///
+    /// ```
+    /// let mut reader = xadrez_pgn::Reader::new(&b"[White \"M\xfcller\"] 1. e4 *"[..]);
+    /// assert_eq!(reader.next_record()?.unwrap().tag("White").unwrap(), "Müller");
+    /// assert_eq!(reader.assumed_windows_1252().unwrap().to_string(), "1:10");
+    /// # Ok::<(), xadrez_pgn::Error>(())
+    /// ```
+    pub fn assumed_windows_1252(&self) -> Option<Place> {
+        self.first_windows_1252
     }
 
     fn next_header(&mut self) -> Result<Option<Header>, Error> {
@@ -122,6 +140,7 @@ impl<R: Read> Reader<R> {
             match piece.flatten() {
                 Some(Piece::Game(frame)) => {
                     self.refuse_if_strict()?;
+                    let view = &self.buffer[self.start..self.end];
                     self.games += 1;
                     self.context.follows_tags = !self.tags.is_empty();
                     if frame.end - frame.start > game_size {
@@ -129,12 +148,19 @@ impl<R: Read> Reader<R> {
                         self.consume(frame.end);
                         return Err(error);
                     }
+                    if self.first_windows_1252.is_none()
+                        && let Err(error) = simdutf8::compat::from_utf8(&view[..frame.end])
+                    {
+                        let valid = &view[..error.valid_up_to()];
+                        self.first_windows_1252 =
+                            Some(self.place.after(valid, self.source.transcoding()));
+                    }
                     let skipped = self.skipped.take().map(|(place, _)| place);
                     let header = Header {
                         frame,
                         place: self.place,
                         number: self.games,
-                        encoding: self.source.encoding(),
+                        transcoding: self.source.transcoding(),
                         skipped,
                     };
                     self.consume(frame.end);
@@ -144,7 +170,7 @@ impl<R: Read> Reader<R> {
                     if let Some(at) = text.filter(|_| self.skipped.is_none()) {
                         let line = Excerpt::new(&view[at..length], 0);
                         self.skipped =
-                            Some((self.place.after(&view[..at], self.source.encoding()), line));
+                            Some((self.place.after(&view[..at], self.source.transcoding()), line));
                     }
                     self.consume(length);
                 }
@@ -180,7 +206,7 @@ impl<R: Read> Reader<R> {
         let excerpt = Excerpt::new(&game[..game.len().min(self.options.limits.game_size)], 0);
         Error::new(
             fault,
-            self.place.after(before, self.source.encoding()),
+            self.place.after(before, self.source.transcoding()),
             self.games,
             Some(excerpt),
         )
@@ -189,7 +215,7 @@ impl<R: Read> Reader<R> {
     #[inline]
     fn consume(&mut self, length: usize) {
         let consumed = &self.buffer[self.start..self.start + length];
-        self.place = self.place.after(consumed, self.source.encoding());
+        self.place = self.place.after(consumed, self.source.transcoding());
         self.context.starts_line = self.place.column() == 1;
         self.start += length;
     }
@@ -207,20 +233,24 @@ impl<R: Read> Reader<R> {
             (self.start, self.end) = (0, pending);
         }
         // The buffer starts small, for the sake of single games, and grows with the input.
-        let size =
-            (wanted + MIN_ROOM).max(INITIAL_BUFFER.min(4 * self.buffer.len()).max(EAGER_SIZE));
+        let size = wanted.max(INITIAL_BUFFER.min(4 * self.buffer.len()).max(EAGER_SIZE));
         if self.buffer.len() < size {
             self.buffer.resize(size, 0);
         }
+        self.read_up_to(wanted).map_err(|error| {
+            self.has_failed = true;
+            let place = self.place.after(&self.buffer[..self.end], self.source.transcoding());
+            Error::new(Cause::Io(error), place, self.games + 1, None)
+        })
+    }
+
+    fn read_up_to(&mut self, wanted: usize) -> io::Result<()> {
+        let mark = self.source.open(self.options.encoding)?;
+        if mark > 0 {
+            self.place = Place::start(mark as u64);
+        }
         while self.end < wanted && !self.source.is_finished() {
-            match self.source.read(&mut self.buffer[self.end..]) {
-                Ok(length) => self.end += length,
-                Err(error) => {
-                    self.has_failed = true;
-                    let place = self.place.after(&self.buffer[..self.end], self.source.encoding());
-                    return Err(Error::new(Cause::Io(error), place, self.games + 1, None));
-                }
-            }
+            self.end += self.source.read(&mut self.buffer[self.end..])?;
         }
         Ok(())
     }
@@ -243,6 +273,11 @@ impl<R: Read> Games<R> {
     /// See [`Reader::final_warning`].
     pub fn final_warning(&self) -> Option<Warning> {
         self.0.final_warning()
+    }
+
+    /// See [`Reader::assumed_windows_1252`].
+    pub fn assumed_windows_1252(&self) -> Option<Place> {
+        self.0.assumed_windows_1252()
     }
 }
 

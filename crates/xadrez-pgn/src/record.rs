@@ -7,10 +7,11 @@ use xadrez_notation::{MoveReader, Tokens};
 
 use crate::{
     Error, Excerpt, Game, Place, ReadOptions, Replay,
-    encoding::{Encoding, decode_text, decode_value, undecoded_offset},
+    encoding::{decode_text, decode_value, undecoded_offset},
     error::Cause,
     frame::{Frame, TagSpan},
     replay::start::parse_result,
+    source::Transcoding,
     tag_values::{RATING_TAGS, parse_rating},
 };
 
@@ -21,7 +22,7 @@ pub(crate) struct Header {
     /// The place of the first byte, which may be white space before the game.
     pub(crate) place: Place,
     pub(crate) number: u64,
-    pub(crate) encoding: Encoding,
+    pub(crate) transcoding: Transcoding,
     /// The first text that was skipped before the game.
     pub(crate) skipped: Option<Place>,
 }
@@ -68,9 +69,10 @@ impl<'a> Record<'a> {
         self.framed.place_at(self.framed.header.frame.start)
     }
 
-    /// The game exactly as the input has it, with the blank line after it.
+    /// The game exactly as the input has it, with the blank line after it. In UTF-16 or a stated
+    /// encoding the text is encoded again, so bytes that were no character are not restored.
     pub fn bytes(&self) -> Cow<'a, [u8]> {
-        self.framed.header.encoding.restore(&self.framed.bytes[self.framed.header.frame.start..])
+        self.framed.header.transcoding.restore(&self.framed.bytes[self.framed.header.frame.start..])
     }
 
     /// The well-formed tags, in the order of the input.
@@ -136,7 +138,7 @@ impl<'a> Framed<'a> {
     }
 
     pub(crate) fn place_at(&self, offset: usize) -> Place {
-        self.header.place.after(&self.bytes[..offset], self.header.encoding)
+        self.header.place.after(&self.bytes[..offset], self.header.transcoding)
     }
 
     /// The offset in the record of one in the decoded movetext.
@@ -174,7 +176,8 @@ impl<'a> Tag<'a> {
         if self.span.is_escaped { unescape(&value).into() } else { value }
     }
 
-    /// The value as the input has it, neither decoded nor unescaped. UTF-16 has become UTF-8.
+    /// The value as the input has it, neither decoded nor unescaped. UTF-16 and a stated
+    /// encoding have become UTF-8.
     #[inline]
     pub fn value_bytes(&self) -> &'a [u8] {
         &self.bytes[self.span.value.clone()]

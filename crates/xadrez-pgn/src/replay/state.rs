@@ -171,6 +171,12 @@ impl<'a> State<'a> {
             TokenKind::Move(_) | TokenKind::Unknown => {
                 return self.careful_move(token).map(|ply| Some(Event::Ply(ply)));
             }
+            TokenKind::VariationStart if self.record.options.skips_variations => {
+                match tokens.skip_variation() {
+                    Some(_) => return Ok(None),
+                    None => Fault::UnclosedVariation,
+                }
+            }
             TokenKind::VariationStart if self.outer.len() >= limits.nesting => {
                 Fault::Nesting(limits.nesting)
             }
