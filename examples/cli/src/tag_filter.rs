@@ -1,79 +1,256 @@
 //! Picking games by a tag.
 
-use std::{cmp::Ordering, str::FromStr};
+mod values;
 
+use std::{borrow::Cow, cmp::Ordering, str::FromStr};
+
+use values::{Date, DateError};
 use xadrez_pgn::Record;
+
+const USAGE: &str = "expected a tag's name, one of = != ~ !~ < <= > >=, and a value";
+const SIGNS: [char; 8] = ['=', '!', '~', '<', '>', '≤', '≥', '≠'];
 
 /// A condition such as `White=Tal`, `Event~olympiad` or `WhiteElo>=2500`.
 #[derive(Clone, Debug)]
 pub struct TagFilter {
     name: String,
     test: Test,
-    value: String,
+    is_negated: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Test {
+    /// The tag is one of these texts, or stands for this value.
+    Equals(Vec<String>, Option<Value>),
+    /// The tag, in lower case, contains one of these texts.
+    Contains(Vec<String>),
+    Orders(fn(Ordering) -> bool, Value),
+}
+
+#[derive(Clone, Copy)]
+enum Operator {
     Equals,
     Differs,
     Contains,
+    Lacks,
     Orders(fn(Ordering) -> bool),
+}
+
+/// The longer spellings come first.
+const OPERATORS: [(&str, Operator); 15] = [
+    ("<=", Operator::Orders(Ordering::is_le)),
+    ("=<", Operator::Orders(Ordering::is_le)),
+    (">=", Operator::Orders(Ordering::is_ge)),
+    ("=>", Operator::Orders(Ordering::is_ge)),
+    ("==", Operator::Equals),
+    ("!=", Operator::Differs),
+    ("<>", Operator::Differs),
+    ("!~", Operator::Lacks),
+    ("≤", Operator::Orders(Ordering::is_le)),
+    ("≥", Operator::Orders(Ordering::is_ge)),
+    ("≠", Operator::Differs),
+    ("<", Operator::Orders(Ordering::is_lt)),
+    (">", Operator::Orders(Ordering::is_gt)),
+    ("=", Operator::Equals),
+    ("~", Operator::Contains),
+];
+
+/// What a tag holds, to judge by its name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Date,
+    Number,
+    Round,
+    Result,
+    Eco,
+    Other,
+}
+
+/// What a tag is compared with.
+#[derive(Clone, Debug)]
+enum Value {
+    Date(Date),
+    Number(f64),
+    /// Parts between stops, as in round `10.1`, or plain text.
+    Parts(String),
+}
+
+impl Kind {
+    fn of(name: &str) -> Self {
+        let name = name.to_lowercase();
+        let numbers = ["elo", "rating", "ratingdiff", "uscf", "dwz", "plycount", "fideid"];
+        match name.as_str() {
+            "round" => Self::Round,
+            "result" => Self::Result,
+            "eco" => Self::Eco,
+            _ if name.ends_with("date") && !name.ends_with("candidate") => Self::Date,
+            _ if numbers.iter().any(|end| name.ends_with(end)) => Self::Number,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// The text within a pair of quotes, which some shells pass on.
+fn within_quotes(text: &str) -> Option<&str> {
+    [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')]
+        .into_iter()
+        .find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close))
 }
 
 impl FromStr for TagFilter {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const USAGE: &str = "expected a tag's name, one of = != ~ < <= > >=, and a value";
-        let (name, rest) =
-            text.split_at(text.find(['=', '!', '~', '<', '>']).filter(|&at| at > 0).ok_or(USAGE)?);
-        let tests = [
-            ("<=", Test::Orders(Ordering::is_le)),
-            (">=", Test::Orders(Ordering::is_ge)),
-            ("!=", Test::Differs),
-            ("<", Test::Orders(Ordering::is_lt)),
-            (">", Test::Orders(Ordering::is_gt)),
-            ("=", Test::Equals),
-            ("~", Test::Contains),
-        ];
-        let (test, value) = tests
-            .into_iter()
-            .find_map(|(sign, test)| Some((test, rest.strip_prefix(sign)?)))
+        let text = within_quotes(text.trim()).unwrap_or(text);
+        let (name, rest) = text.split_at(text.find(SIGNS).ok_or(USAGE)?);
+        let (is_spaced, name) = (name.ends_with(char::is_whitespace), name.trim());
+        if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "_+#:-./".contains(c)) {
+            return Err("a condition begins with a tag's name, which is one word such as WhiteElo");
+        }
+        // In `Annotator=<unknown>`, the brackets belong to the value.
+        let bracketed = rest.strip_prefix('=').filter(|it| it.starts_with('<') && it.contains('>'));
+        let (operator, typed) = bracketed
+            .map(|value| (Operator::Equals, value))
+            .or_else(|| {
+                OPERATORS.iter().find_map(|&(sign, it)| Some((it, rest.strip_prefix(sign)?)))
+            })
             .ok_or(USAGE)?;
-        let value =
-            if matches!(test, Test::Contains) { value.to_lowercase() } else { value.to_owned() };
-        Ok(Self { name: name.trim().to_owned(), test, value })
+        let quoted = within_quotes(typed.trim());
+        let value = quoted.unwrap_or(typed.trim());
+        let is_bracketed = value.starts_with('<') && value.contains('>');
+        let is_mark =
+            matches!(operator, Operator::Contains | Operator::Lacks) && !value.starts_with('=');
+        if quoted.is_none() && value.starts_with(SIGNS) && !is_bracketed && !is_mark {
+            return Err("the operator is none of = != ~ !~ < <= > >=; \
+                 if the sign belongs to the value, put the value in double quotes");
+        }
+
+        let kind = Kind::of(name);
+        let test = match operator {
+            Operator::Equals | Operator::Differs => equality(kind, typed, value, quoted.is_some())?,
+            // A space that stands only after the operator marks the start of a word.
+            Operator::Contains | Operator::Lacks if is_spaced || quoted.is_some() => {
+                containment(kind, value)
+            }
+            Operator::Contains | Operator::Lacks => containment(kind, typed),
+            Operator::Orders(holds) => Test::Orders(holds, bound(kind, value, quoted.is_some())?),
+        };
+        let is_negated = matches!(operator, Operator::Differs | Operator::Lacks);
+        Ok(Self { name: name.to_owned(), test, is_negated })
+    }
+}
+
+fn equality(kind: Kind, typed: &str, value: &str, is_quoted: bool) -> Result<Test, &'static str> {
+    let mut texts = vec![typed.to_owned(), value.to_owned()];
+    let meaning = match kind {
+        // With question marks, it asks for the games whose date is just so incomplete.
+        Kind::Date if value.contains('?') => {
+            texts.push(value.replace(['-', '/'], "."));
+            None
+        }
+        Kind::Date => match Date::parse(value) {
+            Ok(date) => Some(Value::Date(date)),
+            Err(_) if is_quoted || !value.contains(|c: char| c.is_ascii_digit()) => None,
+            Err(error) => return Err(error.message()),
+        },
+        Kind::Number => values::number(value).map(Value::Number),
+        Kind::Result => {
+            let result = value.replace([':', '–'], "-").replace('½', "1/2").replace("0.5", "1/2");
+            let is_draw = result == "1/2" || result.eq_ignore_ascii_case("draw");
+            texts.push(if is_draw { "1/2-1/2".into() } else { result });
+            None
+        }
+        Kind::Eco => {
+            texts.push(eco(value));
+            None
+        }
+        Kind::Round | Kind::Other => None,
+    };
+    Ok(Test::Equals(texts, meaning))
+}
+
+fn containment(kind: Kind, value: &str) -> Test {
+    let mut texts = vec![value.to_lowercase()];
+    if kind == Kind::Date {
+        texts.push(value.replace(['-', '/'], "."));
+    }
+    Test::Contains(texts)
+}
+
+/// An ECO code has a capital first, and perhaps a small letter last.
+fn eco(code: &str) -> String {
+    let mut code = code.to_owned();
+    if let Some(first) = code.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    code
+}
+
+/// The value of an ordering, unless comparing with it would be meaningless.
+fn bound(kind: Kind, value: &str, is_quoted: bool) -> Result<Value, &'static str> {
+    let is_numeric = value.split('.').all(|part| part.parse::<i64>().is_ok());
+    let is_text = !value.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c));
+    let is_time = value.split(':').all(|part| part.len() == 2 && part.parse::<u8>().is_ok());
+    match kind {
+        Kind::Date => Date::parse(value).map(Value::Date).map_err(DateError::message),
+        Kind::Number => {
+            values::number(value).map(Value::Number).ok_or("expected a number, as 2500")
+        }
+        Kind::Result => Err("results have no order; use = or !="),
+        _ if value.is_empty() || value.contains('?') => Err("an unknown value has no order"),
+        _ if is_numeric => Ok(Value::Parts(value.to_owned())),
+        Kind::Round => Err("expected a round, as 9 or 10.1"),
+        _ if value.contains(SIGNS) && !is_quoted => Err("give each condition a --tag of its own"),
+        Kind::Eco if is_text => Ok(Value::Parts(eco(value))),
+        _ if is_text || is_time || is_quoted => Ok(Value::Parts(value.to_owned())),
+        _ => values::number(value)
+            .map(Value::Number)
+            .or_else(|| Date::parse(value).ok().map(Value::Date))
+            .ok_or(
+                "expected a number, a date or a time such as 09:30; \
+                 to order by the alphabet, put the value in double quotes",
+            ),
+    }
+}
+
+impl Value {
+    /// How a tag stands to this value, if it is known well enough to tell.
+    fn order_of(&self, tag: &str) -> Option<Ordering> {
+        match self {
+            Self::Date(date) => date.order_of(tag),
+            Self::Number(number) => values::number(tag)?.partial_cmp(number),
+            Self::Parts(parts) => values::order_by_parts(tag, parts),
+        }
     }
 }
 
 impl TagFilter {
-    /// Whether a game meets the condition. A tag that is missing or unknown meets only `!=`.
+    /// Whether a game meets the condition. A tag that is missing meets only `!=` and `!~`.
     pub fn accepts(&self, record: &Record) -> bool {
-        let Some(actual) = record.tag(&self.name) else {
-            return matches!(self.test, Test::Differs);
-        };
-        match self.test {
-            Test::Equals => actual == self.value,
-            Test::Differs => actual != self.value,
-            Test::Contains => actual.to_lowercase().contains(&self.value),
-            Test::Orders(holds) => order(&actual, &self.value).is_some_and(holds),
-        }
+        self.tag(record).is_some_and(|tag| self.test.holds(&tag)) != self.is_negated
+    }
+
+    fn tag<'a>(&self, record: &Record<'a>) -> Option<Cow<'a, str>> {
+        record.tag(&self.name).or_else(|| {
+            let tag = record.tags().rfind(|tag| tag.name().eq_ignore_ascii_case(&self.name))?;
+            Some(tag.value())
+        })
     }
 }
 
-/// Compares part by part between stops, numbers as numbers, as far as `wanted` goes. So every date
-/// of 1990 equals `1990`, and round `10.1` comes after round `9`.
-fn order(actual: &str, wanted: &str) -> Option<Ordering> {
-    let mut actual = actual.split('.');
-    for wanted in wanted.split('.') {
-        let actual = actual.next().filter(|part| !part.is_empty() && !part.contains('?'))?;
-        let order = match wanted.parse::<i64>() {
-            Ok(number) => actual.parse::<i64>().ok()?.cmp(&number),
-            Err(_) => actual.cmp(wanted),
-        };
-        if order.is_ne() {
-            return Some(order);
+impl Test {
+    fn holds(&self, tag: &str) -> bool {
+        match self {
+            Self::Equals(texts, value) => {
+                texts.iter().any(|text| text == tag)
+                    || value.as_ref().and_then(|value| value.order_of(tag)) == Some(Ordering::Equal)
+            }
+            Self::Contains(texts) => {
+                // The first word has a space before it like any other.
+                let tag = format!(" {}", tag.to_lowercase());
+                texts.iter().any(|text| if text == " " { &tag[1..] } else { &tag }.contains(text))
+            }
+            Self::Orders(holds, value) => value.order_of(tag).is_some_and(holds),
         }
     }
-    Some(Ordering::Equal)
 }
