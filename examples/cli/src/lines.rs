@@ -69,6 +69,11 @@ impl Lines {
         })
     }
 
+    /// Whether the words of a command line leave the questions to standard input.
+    pub fn asks_standard_input(words: &[String]) -> bool {
+        words.is_empty() || words == ["-"]
+    }
+
     /// Has `answer` deal with the words of the command line as one question, or without any with each
     /// line of standard input. The faults that it returns are reported.
     pub fn each_question(
@@ -80,7 +85,7 @@ impl Lines {
             &mut Report,
         ) -> anyhow::Result<Option<LineFault>>,
     ) -> anyhow::Result<()> {
-        if !words.is_empty() && words != ["-"] {
+        if !Self::asks_standard_input(words) {
             let question = words.join(" ");
             if let Some(fault) = answer(Ok(&question), report)? {
                 report.say(

@@ -12,7 +12,7 @@ use xadrez_cli::{
     report::Report,
 };
 use xadrez_draw::{Budget, CanMate, History, Judgement, Rules, Status};
-use xadrez_notation::{MoveReader, MoveWriter};
+use xadrez_notation::{Epd, MoveReader, MoveWriter};
 
 const EXAMPLES: &str = "Examples:
   xadrez-judge '4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1'
@@ -22,7 +22,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(Parser)]
 #[command(name = "xadrez-judge", version, after_help = EXAMPLES)]
 struct Args {
-    /// A FEN or "startpos", then perhaps "moves" and moves in any notation. Without it, or with -,
+    /// A FEN, a line of EPD or "startpos", then perhaps "moves" and moves in any notation. Without it, or with -,
     /// each line of standard input is answered
     #[arg(value_name = "FEN [moves M…]")]
     question: Vec<String>,
@@ -52,13 +52,48 @@ struct Answer<'a> {
     black_can_mate: Option<bool>,
 }
 
+/// What stands before and after the word `moves`, unless that is within a string of EPD.
+fn split_at_moves(question: &str) -> (&str, &str) {
+    let mut is_quoted = false;
+    for (at, byte) in question.bytes().enumerate() {
+        is_quoted ^= byte == b'"';
+        if byte == b'm'
+            && !is_quoted
+            && let Some(moves) = question[at..].strip_prefix("moves")
+        {
+            return (&question[..at], moves);
+        }
+    }
+    (question, "")
+}
+
+/// Reads `startpos`, a FEN, or a line of EPD, of whose operations only the counters matter.
+fn read_setup(text: &str) -> Result<Setup, LineFault> {
+    if text.trim() == "startpos" {
+        return Ok(Position::START.to_setup());
+    }
+    let fen_fault = match text.parse::<Setup>() {
+        Ok(setup) => return Ok(setup),
+        Err(error) => LineFault::new(error.offset(), error),
+    };
+    // Without a semicolon, a FEN with a mistyped counter or a stray word could pass for EPD.
+    let has_semicolon = text.contains(';');
+    let is_operation = |(opcode, operands): (&str, &[String])| {
+        ["bm", "am", "dm", "id", "c0", "ce", "pv", "sm"].contains(&opcode) && !operands.is_empty()
+    };
+    match text.parse::<Epd>() {
+        Ok(epd) if has_semicolon || epd.operations().next().is_some_and(is_operation) => {
+            Ok(*epd.setup())
+        }
+        Err(error) if has_semicolon => Err(LineFault::new(error.offset(), error)),
+        _ => Err(fen_fault),
+    }
+}
+
 impl Args {
     fn read(&self, question: &str) -> Result<History, LineFault> {
-        let (fen, moves) = question.split_once("moves").unwrap_or((question, ""));
-        let setup = match fen.trim() {
-            "startpos" => Position::START.to_setup(),
-            _ => fen.parse::<Setup>().map_err(|error| LineFault::new(error.offset(), error))?,
-        };
+        let (fen, moves) = split_at_moves(question);
+        let setup = read_setup(fen)?;
         let start = if self.relaxed { setup.validate_relaxed() } else { setup.validate() }
             .map_err(|error| LineFault::new(0, error))?;
         let at = question.len() - moves.len();
@@ -128,10 +163,12 @@ fn describe(history: &History, judgement: &Judgement, rules: Rules) -> String {
 fn main() -> ExitCode {
     let args = Args::parse();
     Report::run(|report| {
-        // Even a blank line gets its answer, so that a program can pair them up.
-        Lines::each_question(&args.question, false, report, |question, _| {
+        // In JSON even a blank line gets an answer, so that a program can pair them up.
+        let reads_lines = Lines::asks_standard_input(&args.question);
+        Lines::each_question(&args.question, !args.json, report, |question, _| {
+            let is_blank = reads_lines && question.as_ref().is_ok_and(|it| it.trim().is_empty());
             let history = question.and_then(|question| args.read(question));
-            args.answer(&history).map(|()| history.err())
+            args.answer(&history).map(|()| history.err().filter(|_| !is_blank))
         })
     })
 }

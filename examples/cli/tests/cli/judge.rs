@@ -80,3 +80,38 @@ fn results_are_audited_on_request() {
     );
     assert_eq!(run(CHECK, &["--results", SAMPLE], "").code, 0);
 }
+
+#[test]
+fn a_blank_line_is_no_bad_input() {
+    let input = "\nstartpos\n \t\r\nstartpos moves e4\n\n";
+    let result = run(JUDGE, &[], input);
+    assert_eq!(
+        (result.code, result.err.as_str(), result.out.matches("ongoing").count()),
+        (0, "", 2)
+    );
+    let result = run(JUDGE, &["--json"], input);
+    let are_errors: Vec<_> =
+        json_lines(&result.out).iter().map(|it| it["error"].is_string()).collect();
+    assert_eq!((result.code, are_errors), (0, vec![true, false, true, false, true]));
+    assert_eq!(run(JUDGE, &["--json", ""], "").code, 1);
+}
+
+#[test]
+fn a_line_of_epd_stands_for_its_position() {
+    let fen = |rest: &str| {
+        let out = run(JUDGE, &["--json"], format!("7k/8/8/8/8/8/8/R3K3 w - - {rest}")).out;
+        json_lines(&out)[0]["fen"].as_str().map(str::to_owned)
+    };
+    for (rest, expected) in [
+        ("bm Ra8+; c0 \"mate in many moves\";", "7k/8/8/8/8/8/8/R3K3 w - - 0 1"),
+        ("bm Ra8+", "7k/8/8/8/8/8/8/R3K3 w - - 0 1"),
+        ("hmvc 100; fmvn 90;", "7k/8/8/8/8/8/8/R3K3 w - - 100 90"),
+        ("3 4 ;D1 15", "7k/8/8/8/8/8/8/R3K3 w - - 3 4"),
+        ("id \"a\"; moves Ra2", "7k/8/8/8/8/8/R7/4K3 b - - 1 1"),
+    ] {
+        assert_eq!(fen(rest).as_deref(), Some(expected), "{rest}");
+    }
+    for rest in ["hmvc many;", "0 1 Ra2 Kg8", "0 1 move Ra2", "O 1"] {
+        assert_eq!(fen(rest), None, "{rest}");
+    }
+}
