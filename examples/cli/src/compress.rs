@@ -15,7 +15,7 @@ const REFUSED: [&str; 22] = [
 ];
 const XZ_LEVEL: u32 = 6;
 
-/// How an output is compressed.
+/// How a file is compressed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Packing {
     /// Not at all.
@@ -37,17 +37,24 @@ pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// The extension of what a file holds: `pgn` for `games.pgn` and for `games.pgn.gz`.
+pub(crate) fn inner_extension(path: &Path) -> String {
+    match Packing::of(path) {
+        Ok(Packing::Plain) | Err(_) => extension(path),
+        Ok(_) => extension(path.file_stem().unwrap_or_default().as_ref()),
+    }
+}
+
 impl Packing {
     /// What a file's extension asks for. It fails for an archive that cannot be made.
     pub fn of(path: &Path) -> io::Result<Self> {
         let (stem, last) = (Path::new(path.file_stem().unwrap_or_default()), extension(path));
         let packing = match last.as_str() {
-            "gz" | "gzip" => Self::Gzip,
+            "gz" | "gzip" | "svgz" => Self::Gzip,
             "zst" | "zstd" => Self::Zstd,
             "bz2" | "bzip2" => Self::Bzip2,
             "xz" => Self::Xz,
-            "zip" if stem.extension().is_some() => Self::Zip(stem.display().to_string()),
-            "zip" => Self::Zip(format!("{}.pgn", stem.display())),
+            "zip" => Self::Zip(stem.display().to_string()),
             _ => Self::Plain,
         };
         let content = if packing == Self::Plain { last } else { extension(stem) };

@@ -2,6 +2,7 @@
 
 use std::{
     fmt,
+    io::{self, Read},
     num::NonZeroUsize,
     path::{Path, PathBuf},
     str::FromStr,
@@ -14,14 +15,15 @@ use xadrez_notation::{Language, Notation, OptionError};
 use xadrez_pgn::{Error, ErrorKind, Limits, Place, ReadOptions, Reader, Record, Warning};
 
 use crate::{
-    input::{self, Input},
+    identity,
+    input::{self, Content, Input},
     report::{Report, Status},
 };
 
 /// What to read, and how.
 #[derive(Debug, clap::Args)]
 pub struct ReadArgs {
-    /// PGN files or plain scores, also as .zst, .gz, .bz2 or .xz; none or - is standard input
+    /// PGN files or plain scores, also as .zst, .gz, .bz2, .xz or .zip; none or - is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -89,9 +91,30 @@ pub struct Diagnostics<'a> {
     /// Where they go.
     pub report: &'a mut Report,
     bad_games: u64,
+    set_aside: u64,
+}
+
+/// How many games of each input were bad, and how many of those were set aside.
+#[derive(Debug, Default)]
+pub struct BadGames(Vec<(PathBuf, u64, u64)>);
+
+impl BadGames {
+    /// Their number in all inputs.
+    pub fn count(&self) -> u64 {
+        self.0.iter().map(|(_, bad, _)| bad).sum()
+    }
+
+    pub(crate) fn not_set_aside(&self, is_counted: impl Fn(&Path) -> bool) -> u64 {
+        let inputs = self.0.iter().filter(|(path, bad, kept)| bad > kept && is_counted(path));
+        inputs.map(|(_, bad, kept)| bad - kept).sum()
+    }
 }
 
 impl Diagnostics<'_> {
+    pub(crate) fn count_as_set_aside(&mut self) {
+        self.set_aside += 1;
+    }
+
     /// Reports a bad game, with its line and a caret, or a failure of the input.
     pub fn error(&mut self, error: &Error) {
         let is_io = error.kind() == ErrorKind::Io;
@@ -150,47 +173,96 @@ impl ReadArgs {
         Ok(options)
     }
 
+    /// The paths to read, in which `-` is standard input.
+    pub fn inputs(&self) -> Vec<&Path> {
+        let standard_input = self.files.is_empty().then_some(Path::new("-"));
+        self.files.iter().map(PathBuf::as_path).chain(standard_input).collect()
+    }
+
+    /// Prints a warning, unless none are wanted.
+    pub fn warn(&self, report: &mut Report, warning: impl fmt::Display) {
+        if !self.quiet {
+            report.say(Status::Good, warning);
+        }
+    }
+
     /// Runs `work` on every game of every input, in parallel, and `consume` on its results in order.
-    /// An input that fails is reported, and the next is read. Returns the number of bad games.
+    /// An input that fails is reported, and the next is read.
     pub fn for_each_game<T: Send>(
         &self,
         report: &mut Report,
         shows_progress: bool,
         work: impl Fn(&Record) -> T + Sync,
         mut consume: impl FnMut(T, &mut Diagnostics) -> anyhow::Result<()>,
-    ) -> anyhow::Result<u64> {
+    ) -> anyhow::Result<BadGames> {
+        identity::ensure_apart(&self.inputs(), &[("", None)])?;
         let (options, threads) = (self.options()?, crate::thread_count(self.threads));
-        let standard_input = self.files.is_empty().then_some(Path::new("-"));
-        let mut bad_games = 0;
-        for path in self.files.iter().map(PathBuf::as_path).chain(standard_input) {
-            let name = &input::name(path);
-            let opened = Input::open(path).and_then(|input| {
-                let bar = if shows_progress {
-                    report.byte_progress(name, input.size)
-                } else {
-                    ProgressBar::hidden()
-                };
-                input.unpacked(&bar)
-            });
-            let mut reader = match opened {
-                Ok(input) => Reader::with_options(input, options.clone()),
-                Err(error) => {
-                    report.say(Status::Failed, format_args!("error: cannot read {name}: {error}"));
-                    continue;
-                }
-            };
-            let mut diagnostics = Diagnostics { name, is_quiet: self.quiet, report, bad_games: 0 };
-            reader.for_each_parallel(threads, &work, |result| match result {
-                Ok(value) => consume(value, &mut diagnostics),
-                Err(error) => {
-                    diagnostics.error(&error);
-                    Ok(())
-                }
+        let mut bad_games = BadGames::default();
+        for path in self.inputs() {
+            self.for_each_text(path, report, shows_progress, |name, text, report| {
+                let mut reader = Reader::with_options(text, options.clone());
+                let mut diagnostics =
+                    Diagnostics { name, is_quiet: self.quiet, report, bad_games: 0, set_aside: 0 };
+                reader.for_each_parallel(threads, &work, |result| match result {
+                    Ok(value) => consume(value, &mut diagnostics),
+                    Err(error) => {
+                        diagnostics.error(&error);
+                        Ok(())
+                    }
+                })?;
+                diagnostics.warnings(reader.final_warning().as_slice());
+                bad_games.0.push((path.to_owned(), diagnostics.bad_games, diagnostics.set_aside));
+                Ok(())
             })?;
-            diagnostics.warnings(reader.final_warning().as_slice());
-            bad_games += diagnostics.bad_games;
         }
         report.end_progress();
         Ok(bad_games)
+    }
+
+    /// Has `read` deal with the content of an input, or with each member of an archive that holds games.
+    fn for_each_text(
+        &self,
+        path: &Path,
+        report: &mut Report,
+        shows_progress: bool,
+        mut read: impl FnMut(&str, &mut dyn Read, &mut Report) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let fail = |report: &mut Report, name: &str, error: io::Error| {
+            report.say(Status::Failed, format_args!("error: cannot read {name}: {error}"));
+        };
+        let name = &input::name(path);
+        let content = Input::open(path).and_then(|input| {
+            let bar = if shows_progress {
+                report.byte_progress(name, input.size)
+            } else {
+                ProgressBar::hidden()
+            };
+            input.content(&bar)
+        });
+        match content {
+            Err(error) => fail(report, name, error),
+            Ok(Content::Text(mut text)) => read(name, &mut text, report)?,
+            Ok(Content::Archive(mut archive)) => {
+                let members = archive.members();
+                for member in &members {
+                    let name = &format!("{name}/{}", member.name.replace(char::is_control, "?"));
+                    if !member.is_wanted {
+                        self.warn(
+                            report,
+                            format_args!("{name}: warning: not read, as it is not PGN"),
+                        );
+                        continue;
+                    }
+                    match archive.read(member) {
+                        Ok(mut text) => read(name, &mut text, report)?,
+                        Err(error) => fail(report, name, error),
+                    }
+                }
+                if !members.iter().any(|member| member.is_wanted) {
+                    fail(report, name, input::refusal("the zip archive holds no PGN"));
+                }
+            }
+        }
+        Ok(())
     }
 }

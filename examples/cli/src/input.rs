@@ -8,11 +8,21 @@ use std::{
 
 use indicatif::ProgressBar;
 
+use crate::{archive::Archive, compress::Packing, decompress, identity};
+
 /// An input that is open but not yet read.
 pub struct Input {
     source: Box<dyn Read>,
+    /// A regular file once more, as an archive is read from its end.
+    file: Option<File>,
     /// Its size, if it is a file.
     pub size: Option<u64>,
+}
+
+/// What an input holds.
+pub(crate) enum Content {
+    Text(Box<dyn Read>),
+    Archive(Archive),
 }
 
 /// How diagnostics name an input.
@@ -24,45 +34,69 @@ pub fn name(path: &Path) -> String {
     }
 }
 
-impl Input {
-    /// Opens a file, or standard input for `-`.
-    pub fn open(path: &Path) -> io::Result<Self> {
-        if path == "-" {
-            return Ok(Self { source: Box::new(io::stdin().lock()), size: None });
+pub(crate) fn refusal(cause: impl Into<String>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, cause.into())
+}
+
+/// How some bytes are compressed, to judge by the first of them, and all the bytes again.
+pub(crate) fn detect<R: Read>(mut source: R) -> io::Result<(Packing, impl Read + use<R>)> {
+    let mut head = Vec::new();
+    // Someone who has typed a short line is waiting for the answer.
+    while head.len() < 4
+        && !head.ends_with(b"\n")
+        && source.by_ref().take(1).read_to_end(&mut head)? > 0
+    {}
+    let packing = match head[..] {
+        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => Packing::Zstd,
+        [0x1f, 0x8b, ..] => Packing::Gzip,
+        [b'B', b'Z', b'h', b'1'..=b'9'] => Packing::Bzip2,
+        [0xfd, b'7', b'z', b'X'] => Packing::Xz,
+        [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => Packing::Zip(String::new()),
+        [b'7', b'z', 0xbc, 0xaf] | [b'R', b'a', b'r', b'!'] => {
+            return Err(refusal("of archives, only zip can be read; unpack it first"));
         }
-        let file = File::open(path)?;
-        let metadata = file.metadata()?;
-        Ok(Self { source: Box::new(file), size: metadata.is_file().then_some(metadata.len()) })
+        _ => Packing::Plain,
+    };
+    Ok((packing, Cursor::new(head).chain(source)))
+}
+
+impl Input {
+    /// Opens a file, or standard input for `-`. A file to which standard output or standard error
+    /// goes is refused, as the program would feed on what it writes.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        identity::ensure_apart(&[path], &[("", None)]).map_err(io::Error::other)?;
+        if path == "-" {
+            return Ok(Self { source: Box::new(io::stdin().lock()), file: None, size: None });
+        }
+        let source = File::open(path)?;
+        let metadata = source.metadata()?;
+        Ok(Self {
+            file: metadata.is_file().then(|| source.try_clone()).transpose()?,
+            size: metadata.is_file().then_some(metadata.len()),
+            source: Box::new(source),
+        })
     }
 
-    /// The content, unpacked if its first bytes are those of zstd, gzip, bzip2 or xz. The bar counts
-    /// the bytes as they are stored.
+    /// The content, unpacked if it is compressed, or is a zip archive of one text. The bar counts the
+    /// bytes as they are stored.
     pub fn unpacked(self, bar: &ProgressBar) -> io::Result<Box<dyn Read>> {
-        let (mut source, mut head) = (bar.wrap_read(self.source), Vec::new());
-        // Someone who has typed a short line is waiting for the answer.
-        while head.len() < 4
-            && !head.ends_with(b"\n")
-            && source.by_ref().take(1).read_to_end(&mut head)? > 0
-        {}
-        let whole = Cursor::new(head.clone()).chain(source);
-        Ok(match head[..] {
-            // Parallel compressors begin with a skippable frame.
-            [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
-                Box::new(zstd::Decoder::new(whole)?)
-            }
-            [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(whole)),
-            [b'B', b'Z', b'h', b'1'..=b'9'] => Box::new(bzip2::read::MultiBzDecoder::new(whole)),
-            [0xfd, b'7', b'z', b'X'] => {
-                Box::new(lzma_rust2::XzReader::new(io::BufReader::new(whole), true))
-            }
-            [b'P', b'K', 3, 4] | [b'7', b'z', 0xbc, 0xaf] | [b'R', b'a', b'r', b'!'] => {
-                return Err(io::Error::new(
-                    io::ErrorKind::InvalidData,
-                    "this is an archive or an office document, not PGN text",
-                ));
-            }
-            _ => Box::new(whole),
+        Ok(match self.content(bar)? {
+            Content::Text(text) => text,
+            Content::Archive(archive) => Box::new(Cursor::new(archive.into_single()?)),
         })
+    }
+
+    pub(crate) fn content(self, bar: &ProgressBar) -> io::Result<Content> {
+        match (detect(bar.wrap_read(self.source))?, self.file) {
+            ((Packing::Zip(_), _), Some(file)) => Archive::open(file, bar).map(Content::Archive),
+            ((Packing::Zip(_), mut bytes), None) => {
+                // This file has no name, so it cannot be left behind.
+                let mut file = tempfile::tempfile()?;
+                io::copy(&mut bytes, &mut file)?;
+                Archive::open(file, bar).map(Content::Archive)
+            }
+            ((packing, bytes), _) => decompress::decoder(&packing, bytes).map(Content::Text),
+        }
     }
 }
 

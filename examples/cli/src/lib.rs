@@ -1,6 +1,8 @@
 //! What the binaries share. This is no public interface, and may change in any release.
 
+mod archive;
 pub mod compress;
+mod decompress;
 pub mod estimate;
 pub mod games;
 pub mod identity;
@@ -10,6 +12,7 @@ pub mod lines;
 pub mod output;
 pub mod picture;
 pub mod report;
+pub mod rewrite;
 pub mod standings;
 pub mod tag_filter;
 pub mod time;

@@ -9,7 +9,7 @@ use std::{
 use anyhow::Context;
 
 use crate::{
-    compress::{Encoder, Packing},
+    compress::{Encoder, Packing, inner_extension},
     identity::Destination,
     interrupt::TemporaryFile,
 };
@@ -25,23 +25,40 @@ pub struct Output {
 impl Output {
     /// Standard output for no path or `-`, otherwise a file, compressed as its extension asks.
     pub fn create(path: Option<&Path>) -> anyhow::Result<Self> {
-        Self::create_packed(path, Packing::Plain)
+        Self::create_as(path, "pgn")
     }
 
-    /// The same, with the compression that a file gets if its extension asks for none. A zip archive
-    /// takes the name of its member from there too.
-    pub(crate) fn create_packed(path: Option<&Path>, usual: Packing) -> anyhow::Result<Self> {
+    /// The same for another format than PGN, whose extension the member of a zip archive gets.
+    pub fn create_as(path: Option<&Path>, extension: &str) -> anyhow::Result<Self> {
+        Self::create_packed(path, extension, None)
+    }
+
+    /// `old` is the compression of the input that is replaced. It stays, unless the name asks for another.
+    pub(crate) fn create_packed(
+        path: Option<&Path>,
+        extension: &str,
+        old: Option<Packing>,
+    ) -> anyhow::Result<Self> {
         let name = path.unwrap_or("-".as_ref());
-        Self::open(name, usual).with_context(|| format!("cannot write {}", name.display()))
+        Self::open(name, extension, old).with_context(|| format!("cannot write {}", name.display()))
     }
 
-    fn open(name: &Path, usual: Packing) -> io::Result<Self> {
-        let packing = match (Packing::of(name)?, usual) {
-            (Packing::Plain, usual) | (Packing::Zip(_), usual @ Packing::Zip(_)) => usual,
-            (named, _) => named,
+    fn open(name: &Path, extension: &str, old: Option<Packing>) -> io::Result<Self> {
+        let destination = Destination::of(Some(name))?;
+        let asked = match (Packing::of(name)?, &destination) {
+            // The name may be a link to a file whose own name asks for compression.
+            (Packing::Plain, Destination::File(path)) => Packing::of(path)?,
+            (asked, _) => asked,
+        };
+        let packing = match (asked, old) {
+            (Packing::Plain, Some(old)) | (Packing::Zip(_), Some(old @ Packing::Zip(_))) => old,
+            (Packing::Zip(stem), _) if !inner_extension(name).starts_with(char::is_alphabetic) => {
+                Packing::Zip(format!("{stem}.{extension}"))
+            }
+            (asked, _) => asked,
         };
         let (mut pending, mut is_terminal) = (None, false);
-        let encoder: Box<dyn Encoder> = match Destination::of(Some(name))? {
+        let encoder: Box<dyn Encoder> = match destination {
             Destination::Stdout => {
                 is_terminal = io::stdout().is_terminal();
                 Box::new(io::stdout())
@@ -51,8 +68,6 @@ impl Output {
                 packing.encoder(File::options().append(true).open(path)?)?
             }
             Destination::File(path) => {
-                // The name may be a link to a file whose own name asks for compression.
-                let packing = if packing == Packing::Plain { Packing::of(&path)? } else { packing };
                 let (file, temporary) = TemporaryFile::create_in(path.parent().unwrap_or(&path))?;
                 if let Ok(old) = fs::metadata(&path) {
                     file.set_permissions(old.permissions())?;

@@ -6,7 +6,21 @@ use std::{
     path::Path,
 };
 
+use anyhow::ensure;
 use xadrez_diagram::Diagram;
+
+use crate::{
+    compress::{extension, inner_extension},
+    identity,
+    output::Output,
+};
+
+/// Extensions of pictures, films and documents that cannot be made here.
+const REFUSED: [&str; 36] = [
+    "ai", "apng", "avif", "bmp", "doc", "docx", "emf", "eps", "gif", "heic", "heif", "ico", "jfif",
+    "jp2", "jpe", "jpeg", "jpg", "jxl", "mp4", "odg", "odt", "pbm", "pcx", "pdf", "pgm", "png",
+    "pnm", "ppm", "ps", "psd", "tga", "tif", "tiff", "webm", "webp", "wmf",
+];
 
 /// A form of diagram.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -31,13 +45,7 @@ impl Style {
     /// The style that suits an output: SVG for a file so named, colour for a terminal, and else ASCII.
     pub fn suiting(path: Option<&Path>) -> Self {
         match path.filter(|&path| path != "-") {
-            Some(path)
-                if path
-                    .extension()
-                    .is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) =>
-            {
-                Self::Svg
-            }
+            Some(path) if inner_extension(path) == "svg" || extension(path) == "svgz" => Self::Svg,
             None if is_screen() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) => {
                 Self::Color
             }
@@ -62,12 +70,24 @@ pub struct PictureArgs {
     /// The form [default: svg for FILE.svg, color on a terminal, else ascii]
     #[arg(long)]
     style: Option<Style>,
-    /// Write to a file
+    /// Write to a file, as SVG or as text
     #[arg(short, long, value_name = "FILE")]
-    pub output: Option<std::path::PathBuf>,
+    output: Option<std::path::PathBuf>,
 }
 
 impl PictureArgs {
+    /// Opens the output, unless it is one of the inputs or its name promises another format.
+    pub fn create_output(&self, inputs: &[&Path]) -> anyhow::Result<Output> {
+        let path = self.output.as_deref();
+        let format = path.map(inner_extension).unwrap_or_default();
+        ensure!(
+            !REFUSED.contains(&format.as_str()),
+            "a .{format} file cannot be made; write an .svg file, which other programs can convert"
+        );
+        identity::ensure_apart(inputs, &[("-o", path)])?;
+        Output::create_as(path, if self.style == Some(Style::Svg) { "svg" } else { "txt" })
+    }
+
     /// The diagram in the form that was asked for, or that suits the output.
     pub fn draw(&self, diagram: &Diagram) -> String {
         self.style.unwrap_or_else(|| Style::suiting(self.output.as_deref())).draw(diagram)

@@ -71,6 +71,6 @@ fn main() -> ExitCode {
             }
             Ok(())
         })?;
-        Ok(writeln!(io::stdout(), "games={games} plies={plies} bad={bad}")?)
+        Ok(writeln!(io::stdout(), "games={games} plies={plies} bad={}", bad.count())?)
     })
 }

@@ -4,12 +4,7 @@ use std::{io, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
 use xadrez_board::Outcome;
-use xadrez_cli::{
-    games::ReadArgs,
-    output::Output,
-    report::{Report, Status},
-    tag_filter::TagFilter,
-};
+use xadrez_cli::{games::ReadArgs, report::Report, rewrite::Rewrite, tag_filter::TagFilter};
 use xadrez_notation::{Language, MoveText, MoveWriter, Notation};
 use xadrez_pgn::{Error, Game, Layout, Record, Tags, Warning, WriteError, WriteOptions, Writer};
 
@@ -37,12 +32,13 @@ struct Args {
     #[arg(long, value_name = "F", default_value = "pgn")]
     format: Format,
 
-    /// Write to this file, which is replaced only once the output is whole
+    /// Write to this file, which is replaced only once the output is whole. It is compressed if
+    /// named .gz, .zst, .bz2, .xz or .zip, and may be an input unless a bad game would be lost
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 
     /// Take only games that meet every such condition: White=Tal, Event~open (contains, in any
-    /// case), Result!=1-0, WhiteElo>=2500, Date<1950. The others are not checked
+    /// case), Result!=1-0, WhiteElo>=2500, Date<1950-07. The others are not checked
     #[arg(long, value_name = "CONDITION")]
     tag: Vec<TagFilter>,
 
@@ -139,18 +135,21 @@ fn json(game: &Game, writer: &MoveWriter) -> io::Result<Vec<u8>> {
 fn main() -> ExitCode {
     let args = Args::parse();
     Report::run(|report| {
-        anyhow::ensure!(
-            args.output.is_none() || args.output != args.bad_games,
-            "-o and --bad-games name the same file"
-        );
-        let mut output = Output::create(args.output.as_deref())?;
-        let mut set_aside =
-            args.bad_games.as_deref().map(|path| Output::create(Some(path))).transpose()?;
-        let work = |record: &Record| args.convert(record);
-        args.read.for_each_game(
+        let extension = match args.format {
+            Format::Pgn | Format::Compact => "pgn",
+            Format::Moves => "txt",
+            Format::Json => "jsonl",
+        };
+        let mut output = Rewrite::create(
+            &args.read,
+            args.output.as_deref(),
+            extension,
+            args.bad_games.as_deref(),
+        )?;
+        let bad_games = args.read.for_each_game(
             report,
             !output.is_terminal(),
-            work,
+            |record| args.convert(record),
             |converted, diagnostics| {
                 match converted {
                     Converted::Unwanted => {}
@@ -161,13 +160,12 @@ fn main() -> ExitCode {
                     Converted::Failed(error) => return Err(error.into()),
                     Converted::Bad(error, bytes) => {
                         diagnostics.error(&error);
-                        set_aside.as_mut().map(|file| file.write(&bytes)).transpose()?;
+                        output.set_aside(&bytes, diagnostics)?;
                     }
                 }
                 Ok(())
             },
         )?;
-        let is_whole = report.status() != Status::Failed;
-        set_aside.into_iter().chain([output]).try_for_each(|file| file.finish(is_whole))
+        output.finish(&bad_games, report)
     })
 }

@@ -7,7 +7,6 @@ use clap::Parser;
 use xadrez_board::{Color, Position, Setup, Square, Tint};
 use xadrez_cli::{
     lines::{LineFault, Lines},
-    output::Output,
     picture::PictureArgs,
     report::Report,
 };
@@ -109,7 +108,8 @@ fn parse(fen: &str) -> Result<Setup, LineFault> {
 fn main() -> ExitCode {
     let args = Args::parse();
     Report::run(|report| {
-        let (mut output, mut drawn) = (Output::create(args.picture.output.as_deref())?, 0);
+        let input = Lines::asks_standard_input(&args.fen).then_some("-".as_ref());
+        let (mut output, mut drawn) = (args.picture.create_output(input.as_slice())?, 0);
         let mut write = |picture: String| {
             ensure!(
                 drawn == 0 || !picture.starts_with("<svg"),

@@ -101,7 +101,7 @@ fn main() -> ExitCode {
                 return Ok(());
             }
         };
-        let mut output = Output::create(args.picture.output.as_deref())?;
+        let mut output = args.picture.create_output(&[])?;
         args.show(&squares, &mut output)?;
         output.finish(true)?;
         if let Some(last) = squares.last().filter(|_| squares.len() < 64) {

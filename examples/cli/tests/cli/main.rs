@@ -1,10 +1,15 @@
 //! The binaries, run as a script would run them.
 
+mod archives;
+mod conditions;
 mod convert;
 mod endgame;
 mod engine;
+#[cfg(unix)]
+mod folder;
 mod judge;
 mod matches;
+mod outputs;
 mod perft;
 mod pictures;
 mod play;

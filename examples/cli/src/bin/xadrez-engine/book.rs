@@ -6,10 +6,13 @@ use std::{
 };
 
 use anyhow::Context;
+use indicatif::ProgressBar;
 use xadrez_board::Position;
 use xadrez_cli::{
+    compress::Packing,
     games::ReadArgs,
-    input,
+    identity,
+    input::{self, Input},
     output::Output,
     report::{Report, Status},
 };
@@ -48,6 +51,10 @@ pub(crate) fn open(path: &Path) -> anyhow::Result<Book> {
     let read = || {
         // Opening a pipe could wait for ever, and a device may never end.
         anyhow::ensure!(path.metadata()?.is_file(), "it is not a file");
+        // A book may begin with any bytes, so only its name can tell that it is compressed.
+        if Packing::of(path).is_ok_and(|packing| packing != Packing::Plain) {
+            return Ok(Book::read(Input::open(path)?.unpacked(&ProgressBar::hidden())?)?);
+        }
         Ok(Book::read(File::open(path)?)?)
     };
     read().with_context(|| format!("cannot read {}", input::name(path)))
@@ -57,7 +64,9 @@ impl Job {
     pub(crate) fn run(self, report: &mut Report) -> anyhow::Result<()> {
         match self {
             Self::Build { output, plies, min_games, read } => {
-                let (mut file, mut builder) = (Output::create(Some(&output))?, BookBuilder::new());
+                identity::ensure_apart(&read.inputs(), &[("-o", Some(&output))])?;
+                let mut file = Output::create_as(Some(&output), "bin")?;
+                let mut builder = BookBuilder::new();
                 read.for_each_game(
                     report,
                     true,
@@ -82,6 +91,7 @@ impl Job {
                 file.finish(report.status() < Status::Failed)
             }
             Self::Moves { file, fen } => {
+                identity::ensure_apart(&[&file], &[("", None)])?;
                 let position = fen.unwrap_or_default();
                 for entry in open(&file)?.moves(&History::new(position)) {
                     say(format_args!(

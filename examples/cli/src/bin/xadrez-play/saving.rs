@@ -9,7 +9,11 @@ use std::{
 use anyhow::{Context, ensure};
 use etcetera::BaseStrategy;
 use indicatif::ProgressBar;
-use xadrez_cli::{input::Input, output::Output};
+use xadrez_cli::{
+    identity::{self, Destination},
+    input::Input,
+    output::Output,
+};
 use xadrez_pgn::Reader;
 
 use crate::{
@@ -21,6 +25,12 @@ use crate::{
 const NAME: &str = "%Y-%m-%d-%H%M%S-%6f.pgn";
 
 pub(crate) fn write(game: &Game, path: &Path) -> anyhow::Result<()> {
+    if identity::replaced_input(&["-".as_ref()], Some(path)).is_some() {
+        anyhow::bail!("{} is where the moves come from; name another file", path.display());
+    }
+    if matches!(Destination::of(Some(path)), Ok(Destination::File(_))) {
+        identity::ensure_apart(&[], &[("", None), ("save", Some(path))])?;
+    }
     let mut file = Output::create(Some(path))?;
     file.write(format!("{}\n", game.to_pgn()).as_bytes())?;
     file.finish(true)

@@ -1,0 +1,135 @@
+//! Writing games that were read, perhaps over the file that they came from.
+
+use std::{
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, anyhow, bail, ensure};
+use indicatif::ProgressBar;
+
+use crate::{
+    archive::Archive,
+    compress::Packing,
+    games::{BadGames, Diagnostics, ReadArgs},
+    identity, input,
+    output::Output,
+    report::{Report, Status},
+};
+
+/// The outputs of a program that rewrites games. An input is replaced only if no bad game is lost by it.
+#[derive(Debug)]
+pub struct Rewrite {
+    output: Output,
+    aside: Option<Output>,
+    /// The output, if it is also an input.
+    in_place: Option<PathBuf>,
+    has_written: bool,
+}
+
+/// How a file is compressed, so that its replacement can be too.
+fn packing_of(path: &Path) -> anyhow::Result<Packing> {
+    let (packing, _) = input::detect(File::open(path)?)?;
+    if !matches!(packing, Packing::Zip(_)) {
+        return Ok(packing);
+    }
+    let mut names = Archive::open(File::open(path)?, &ProgressBar::hidden())?.names();
+    names.retain(|name| !name.ends_with('/'));
+    let [name] = &names[..] else {
+        bail!(
+            "the archive holds {} files, and would be left with one; write to another file",
+            names.len()
+        )
+    };
+    Ok(Packing::Zip(name.clone()))
+}
+
+impl Rewrite {
+    /// Opens the output, and the file for bad games if there is one. `extension` names the format.
+    pub fn create(
+        read: &ReadArgs,
+        path: Option<&Path>,
+        extension: &str,
+        bad_games: Option<&Path>,
+    ) -> anyhow::Result<Self> {
+        ensure!(path.is_none() || path != bad_games, "-o and --bad-games name the same file");
+        let mut inputs = read.inputs();
+        let mut outputs = vec![("-o", path)];
+        if let Some(bad_games) = bad_games {
+            outputs.push(("--bad-games", Some(bad_games)));
+            identity::ensure_apart(&inputs, &outputs[1..])?;
+        }
+        let in_place = path.filter(|_| identity::replaced_input(&inputs, path).is_some());
+        inputs.retain(|&input| identity::replaced_input(&[input], path).is_none());
+        identity::ensure_apart(&inputs, &outputs)?;
+
+        let packing = in_place.filter(|path| path.exists()).map(|path| {
+            packing_of(path)
+                .with_context(|| format!("cannot convert {} in place", input::name(path)))
+        });
+        Ok(Self {
+            output: Output::create_packed(path, extension, packing.transpose()?)?,
+            aside: bad_games.map(|path| Output::create(Some(path))).transpose()?,
+            in_place: in_place.map(Path::to_owned),
+            has_written: false,
+        })
+    }
+
+    /// See [`Output::is_terminal`].
+    pub fn is_terminal(&self) -> bool {
+        self.output.is_terminal()
+    }
+
+    /// Writes a good game.
+    pub fn write(&mut self, game: &[u8]) -> io::Result<()> {
+        self.has_written = true;
+        self.output.write(game)
+    }
+
+    /// Keeps a bad game, if there is a file for them.
+    pub fn set_aside(&mut self, game: &[u8], diagnostics: &mut Diagnostics) -> anyhow::Result<()> {
+        if let Some(aside) = &mut self.aside {
+            // Even a closed pipe is an error here, as it keeps the good games from being written.
+            aside.write(game).map_err(|error| anyhow!("cannot write the bad games: {error}"))?;
+            diagnostics.count_as_set_aside();
+        }
+        Ok(())
+    }
+
+    /// Puts the files in their places, unless something has failed or would be lost.
+    pub fn finish(self, bad_games: &BadGames, report: &mut Report) -> anyhow::Result<()> {
+        let lost = bad_games.not_set_aside(|_| true);
+        if self.aside.is_some() && lost > 0 {
+            report.say(
+                Status::Good,
+                format_args!(
+                    "warning: --bad-games lacks {lost} of the bad games, as what is too large or is \
+                     no game cannot be set aside"
+                ),
+            );
+        }
+        if let Some(path) = self.in_place.as_deref().filter(|_| report.status() < Status::Failed) {
+            let name = input::name(path);
+            let lost = bad_games
+                .not_set_aside(|input| identity::replaced_input(&[input], Some(path)).is_some());
+            let games = if lost == 1 { "a bad game".into() } else { format!("{lost} bad games") };
+            let remedy = if self.aside.is_some() { "" } else { ", or add --bad-games FILE" };
+            ensure!(
+                lost == 0,
+                "{name} is left as it was, because {games} in it would be lost; \
+                 write to another file{remedy}"
+            );
+            ensure!(
+                self.has_written || bad_games.count() > 0 || path.metadata()?.len() == 0,
+                "{name} is left as it was, because no game would be left in it; write to another file"
+            );
+        }
+        // The bad games must be safe before the file that holds them is replaced.
+        let is_whole = report.status() < Status::Failed;
+        if let Some(aside) = self.aside {
+            aside.finish(is_whole).map_err(|error| anyhow!("--bad-games: {error:#}"))?;
+        }
+        self.output.finish(is_whole)
+    }
+}
