@@ -15,6 +15,7 @@ use xadrez_notation::{Language, Notation, OptionError};
 use xadrez_pgn::{Error, ErrorKind, Limits, Place, ReadOptions, Reader, Record, Warning};
 
 use crate::{
+    encoding::{self, EncodingArgs},
     identity,
     input::{self, Content, Input},
     report::{Report, Status},
@@ -34,6 +35,13 @@ pub struct ReadArgs {
     /// Piece letters to read: an ISO 639-1 code, figurine, or your own as P,N,B,R,Q,K
     #[arg(long, value_name = "L", default_value = "en")]
     from_language: Language,
+
+    #[command(flatten)]
+    encoding: EncodingArgs,
+
+    /// Whether variations are passed over unchecked, as by a program that leaves them out.
+    #[arg(skip)]
+    pub skips_variations: bool,
 
     /// Where games without a FEN tag start
     #[arg(long)]
@@ -156,7 +164,10 @@ impl ReadArgs {
         limits = self.max_tag_length.map_or(limits, |most| limits.tag_length(most));
         limits = self.max_nesting.map_or(limits, |most| limits.nesting(most));
 
-        let mut options = ReadOptions::new()
+        let mut options = self
+            .encoding
+            .apply(ReadOptions::new())
+            .variations(!self.skips_variations)
             .language(self.from_language)
             .strict(self.strict)
             .relaxed(self.relaxed)
@@ -180,7 +191,7 @@ impl ReadArgs {
     }
 
     /// Prints a warning, unless none are wanted.
-    pub fn warn(&self, report: &mut Report, warning: impl fmt::Display) {
+    fn warn(&self, report: &mut Report, warning: impl fmt::Display) {
         if !self.quiet {
             report.say(Status::Good, warning);
         }
@@ -212,6 +223,9 @@ impl ReadArgs {
                 })?;
                 diagnostics.warnings(reader.final_warning().as_slice());
                 bad_games.0.push((path.to_owned(), diagnostics.bad_games, diagnostics.set_aside));
+                if let Some(place) = reader.assumed_windows_1252() {
+                    self.warn(report, encoding::warning(name, place));
+                }
                 Ok(())
             })?;
         }

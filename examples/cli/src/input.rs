@@ -7,6 +7,7 @@ use std::{
 };
 
 use indicatif::ProgressBar;
+use xadrez_pgn::Compression;
 
 use crate::{archive::Archive, compress::Packing, decompress, identity};
 
@@ -46,16 +47,14 @@ pub(crate) fn detect<R: Read>(mut source: R) -> io::Result<(Packing, impl Read +
         && !head.ends_with(b"\n")
         && source.by_ref().take(1).read_to_end(&mut head)? > 0
     {}
-    let packing = match head[..] {
-        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => Packing::Zstd,
-        [0x1f, 0x8b, ..] => Packing::Gzip,
-        [b'B', b'Z', b'h', b'1'..=b'9'] => Packing::Bzip2,
-        [0xfd, b'7', b'z', b'X'] => Packing::Xz,
-        [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => Packing::Zip(String::new()),
-        [b'7', b'z', 0xbc, 0xaf] | [b'R', b'a', b'r', b'!'] => {
-            return Err(refusal("of archives, only zip can be read; unpack it first"));
-        }
-        _ => Packing::Plain,
+    let packing = match Compression::detect(&head) {
+        None => Packing::Plain,
+        Some(Compression::Zstd) => Packing::Zstd,
+        Some(Compression::Gzip) => Packing::Gzip,
+        Some(Compression::Bzip2) => Packing::Bzip2,
+        Some(Compression::Xz) => Packing::Xz,
+        Some(Compression::Zip) => Packing::Zip(String::new()),
+        Some(_) => return Err(refusal("this is an archive, but not a zip; unpack it first")),
     };
     Ok((packing, Cursor::new(head).chain(source)))
 }

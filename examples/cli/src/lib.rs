@@ -3,6 +3,7 @@
 mod archive;
 pub mod compress;
 mod decompress;
+pub mod encoding;
 pub mod estimate;
 pub mod games;
 pub mod identity;

@@ -54,7 +54,7 @@ struct Args {
     #[arg(long)]
     no_comments: bool,
 
-    /// Leave out variations
+    /// Leave out variations, and do not check them
     #[arg(long)]
     no_variations: bool,
 
@@ -133,7 +133,8 @@ fn json(game: &Game, writer: &MoveWriter) -> io::Result<Vec<u8>> {
 }
 
 fn main() -> ExitCode {
-    let args = Args::parse();
+    let mut args = Args::parse();
+    args.read.skips_variations = args.no_variations;
     Report::run(|report| {
         let extension = match args.format {
             Format::Pgn | Format::Compact => "pgn",

@@ -14,7 +14,7 @@ use xadrez_board::{Position, Setup};
 use xadrez_cli::{
     estimate::{self, Estimate},
     lines::{LineFault, Lines},
-    report::Report,
+    report::{Report, Status},
 };
 use xadrez_notation::{Epd, MoveWriter};
 
@@ -202,6 +202,9 @@ impl Args {
             }
         }
         report.end_progress();
+        if counts == 0 && bad == 0 {
+            report.say(Status::Good, "warning: the suite has no count to check");
+        }
         Ok(writeln!(io::stdout(), "positions={positions} counts={counts} bad={bad}")?)
     }
 }

@@ -181,3 +181,11 @@ fn usage() {
         }
     }
 }
+
+#[test]
+fn a_variation_that_is_left_out_is_not_checked() {
+    let game = "1. e4 (1. Ke2) e5 *";
+    assert_eq!(run(CONVERT, &[], game).code, 1);
+    let result = run(CONVERT, &["--no-variations"], game);
+    assert!(result.code == 0 && result.out.contains("\n1. e4 e5 *"), "{result:?}");
+}

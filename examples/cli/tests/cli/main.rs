@@ -3,6 +3,7 @@
 mod archives;
 mod conditions;
 mod convert;
+mod encodings;
 mod endgame;
 mod engine;
 #[cfg(unix)]

@@ -41,3 +41,8 @@ fn estimates_agree_with_exact_counts_within_their_error() {
             .ends_with("\n0\n")
     );
 }
+
+#[test]
+fn an_empty_suite_does_not_pass_in_silence() {
+    assert!(run(PERFT, &["--suite", "-"], "# nothing\n").err.contains("no count to check"));
+}

@@ -19,6 +19,7 @@ use saving::Autosave;
 use screen::{Screen, say};
 use xadrez_board::{Color, Position};
 use xadrez_cli::{
+    encoding::EncodingArgs,
     interrupt,
     lines::{LineFault, Lines},
     picture::Style,
@@ -65,6 +66,8 @@ struct Args {
     /// Go on with a saved game [default: the latest]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "chess960", "clock"])]
     resume: Option<Option<PathBuf>>,
+    #[command(flatten)]
+    encoding: EncodingArgs,
     /// The folder in which games are saved as they are played [default: xadrez/games in the user's data folder]
     #[arg(long, value_name = "DIR")]
     games: Option<PathBuf>,
@@ -128,7 +131,7 @@ impl Session {
             engine,
             level: args.level.or(Level::new(USUAL_LEVEL)).unwrap_or_default(),
         };
-        let mut autosave = Autosave::new(args.games)?;
+        let mut autosave = Autosave::new(args.games, args.encoding)?;
         let mut game = match args.resume {
             Some(path) => autosave.load(path, terms)?,
             None => Game::new(terms)?,

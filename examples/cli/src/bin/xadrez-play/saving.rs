@@ -10,11 +10,12 @@ use anyhow::{Context, ensure};
 use etcetera::BaseStrategy;
 use indicatif::ProgressBar;
 use xadrez_cli::{
+    encoding::{self, EncodingArgs},
     identity::{self, Destination},
-    input::Input,
+    input::{self, Input},
     output::Output,
 };
-use xadrez_pgn::Reader;
+use xadrez_pgn::{ReadOptions, Reader};
 
 use crate::{
     game::{Game, Terms},
@@ -41,12 +42,14 @@ pub(crate) struct Autosave {
     folder: PathBuf,
     file: Option<PathBuf>,
     has_failed: bool,
+    /// That of the files that are loaded by name.
+    encoding: EncodingArgs,
     /// What to say on leaving: where the game is, or the game itself if it could not be saved.
     pub(crate) farewell: Arc<Mutex<String>>,
 }
 
 impl Autosave {
-    pub(crate) fn new(folder: Option<PathBuf>) -> anyhow::Result<Self> {
+    pub(crate) fn new(folder: Option<PathBuf>, encoding: EncodingArgs) -> anyhow::Result<Self> {
         let usual = || {
             Some(
                 etcetera::base_strategy::choose_native_strategy()
@@ -62,6 +65,7 @@ impl Autosave {
             folder,
             file: None,
             has_failed: false,
+            encoding,
             farewell: Arc::new(Mutex::new("Goodbye.".into())),
         })
     }
@@ -115,10 +119,13 @@ impl Autosave {
             .with_context(|| format!("there is no game in {}", self.folder.display()))?;
         let read = || {
             ensure!(path.metadata()?.is_file(), "it is not a file");
-            let record = Reader::new(Input::open(&path)?.unpacked(&ProgressBar::hidden())?)
-                .games()
-                .next()
-                .context("it holds no game")??;
+            let stated = if named.is_some() { self.encoding } else { EncodingArgs::default() };
+            let text = Input::open(&path)?.unpacked(&ProgressBar::hidden())?;
+            let mut games = Reader::with_options(text, stated.apply(ReadOptions::new())).games();
+            let record = games.next().context("it holds no game")??;
+            if let Some(place) = games.assumed_windows_1252() {
+                say(encoding::warning(&input::name(&path), place))?;
+            }
             anyhow::Ok((Game::from_pgn(&record, usize::MAX, terms)?, record.outcome()))
         };
         let (game, outcome) = read().with_context(|| format!("cannot load {}", path.display()))?;

@@ -1,0 +1,30 @@
+//! The option `--encoding`, and the warning that points to it.
+
+use xadrez_pgn::{Encoding, Place, ReadOptions};
+
+/// The encoding of PGN input.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct EncodingArgs {
+    /// The encoding of PGN input, by its WHATWG label: windows-1251, shift_jis [default: UTF-8, or
+    /// Windows-1252 where that fails]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<Encoding>,
+}
+
+impl EncodingArgs {
+    /// The options with the encoding, if one was stated.
+    pub fn apply(self, options: ReadOptions) -> ReadOptions {
+        match self.encoding {
+            Some(encoding) => options.encoding(encoding),
+            None => options,
+        }
+    }
+}
+
+/// What to say, once for an input, of the place that `Reader::assumed_windows_1252` gives.
+pub fn warning(name: &str, place: Place) -> String {
+    format!(
+        "{name}:{place}: warning: the text is not UTF-8, so Windows-1252 was assumed; \
+         if letters come out wrong, state its encoding with --encoding"
+    )
+}
