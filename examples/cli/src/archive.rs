@@ -71,6 +71,13 @@ impl Archive {
         {
             return Err(refusal("this is an office document, not PGN text; save it as plain text"));
         }
+        // In either case only the later members could be reached.
+        if archive.offset() > 0 {
+            return Err(refusal("these are zip archives joined together; name each by itself"));
+        }
+        if archive.has_duplicate_names() {
+            return Err(refusal("the zip archive has two members of one name; unpack it first"));
+        }
         Ok(Self(archive))
     }
 

@@ -263,7 +263,7 @@ impl ReadArgs {
                     if !member.is_wanted {
                         self.warn(
                             report,
-                            format_args!("{name}: warning: not read, as it is not PGN"),
+                            format_args!("{name}: warning: not read, as it does not look like PGN"),
                         );
                         continue;
                     }

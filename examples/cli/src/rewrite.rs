@@ -114,7 +114,8 @@ impl Rewrite {
             let lost = bad_games
                 .not_set_aside(|input| identity::replaced_input(&[input], Some(path)).is_some());
             let games = if lost == 1 { "a bad game".into() } else { format!("{lost} bad games") };
-            let remedy = if self.aside.is_some() { "" } else { ", or add --bad-games FILE" };
+            let remedy =
+                if self.aside.is_some() { "" } else { ", or use xadrez-convert --bad-games FILE" };
             ensure!(
                 lost == 0,
                 "{name} is left as it was, because {games} in it would be lost; \

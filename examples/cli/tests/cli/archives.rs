@@ -81,6 +81,11 @@ fn what_cannot_be_read_is_an_error() {
     encrypted[6] |= 1;
     encrypted[find(&whole, b"PK\x01\x02") + 8] |= 1;
     damaged[find(&whole, b"e4 *")] = b'c';
+    let mut twins = whole.clone();
+    for _header_and_directory in 0..2 {
+        let at = find(&twins, b"b.pgn");
+        twins[at] = b'a';
+    }
     for (archive, cause, keeps_the_rest) in [
         (encrypted, "a.pgn: it is encrypted", true),
         (damaged, "checksum", true),
@@ -88,6 +93,9 @@ fn what_cannot_be_read_is_an_error() {
         (whole[..whole.len() - 30].to_vec(), "cut short", false),
         (zip(&[("[Content_Types].xml", b"<Types/>"), ("a.pgn", E4)]), "office document", false),
         (zip(&[("mimetype", b"application/epub+zip")]), "office document", false),
+        (twins, "two members of one name", false),
+        (whole.repeat(2), "joined together", false),
+        ([zip(&[("c.pgn", E4)]), whole.clone()].concat(), "joined together", false),
         (zip(&[("week.cbv", b"\x08\0")]), "holds no PGN", false),
         (b"Rar!\x1a\x07\x01\0".to_vec(), "unpack it first", false),
     ] {
