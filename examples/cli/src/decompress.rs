@@ -29,8 +29,18 @@ pub(crate) fn decoder<'a>(
         Packing::Bzip2 => {
             Box::new(Padded::new(buffered(source), BzDecoder::new, BzDecoder::into_inner))
         }
-        Packing::Xz => Box::new(lzma_rust2::XzReader::new(buffered(source), true)),
+        Packing::Xz => Box::new(ShortReads(lzma_rust2::XzReader::new(buffered(source), true))),
     })
+}
+
+/// The xz decoder drops what it has decoded in a read that fails. Short reads keep that small.
+struct ShortReads<R>(R);
+
+impl<R: Read> Read for ShortReads<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = buffer.len().min(4 << 10);
+        self.0.read(&mut buffer[..length])
+    }
 }
 
 /// Compressed streams one after another. Each may be followed by zeros, with which tapes and some
