@@ -3,7 +3,7 @@
 #![no_main]
 
 use xadrez_notation::{MoveWriter, Notation};
-use xadrez_pgn::{Layout, Reader, WriteOptions, Writer};
+use xadrez_pgn::{Game, Layout, Reader, WriteOptions, Writer};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((start, language, text)) = xadrez_fuzz::split(data) else { return };
@@ -37,5 +37,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let written = String::from_utf8(writer.into_inner()).unwrap();
     let read: Result<Vec<_>, _> =
         Reader::with_options(written.as_bytes(), options).games().collect();
-    assert_eq!(read.map_err(|error| error.to_string()), Ok(games), "{written}");
+    let read = read.unwrap_or_else(|error| panic!("{error}\n{written}"));
+    // On one line the paragraphs of a comment run on, so only the text can be the same.
+    let compact = |games: &[Game]| {
+        let mut writer = Writer::with_options(Vec::new(), WriteOptions::new(Layout::Compact));
+        games.iter().for_each(|game| writer.write_game(game).unwrap());
+        writer.into_inner()
+    };
+    assert!(read == games || layout == Layout::Compact && compact(&read) == compact(&games), "{written}");
 });

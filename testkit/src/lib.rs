@@ -12,7 +12,7 @@ pub use data::{
     shared_text,
 };
 pub use layouts::book_layouts;
-pub use pgn_cases::{PgnCase, pgn_cases};
+pub use pgn_cases::{PgnCase, pgn_cases, reported_pgn_cases};
 pub use random::{
     property_config, random_ending, random_game, random_locked_position, random_position,
     random_start,

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::case_path;
 
-/// A file of `cases/pgn` with its entry in `expected.json`.
+/// A file of `cases/pgn` or `cases/reported` with its entry in `expected.json`.
 #[derive(Clone, Debug)]
 pub struct PgnCase {
     /// The file.
@@ -16,14 +16,24 @@ pub struct PgnCase {
     expected: Value,
 }
 
-/// Every case.
+/// Every case of `cases/pgn`, each of which lists its games and needs no option.
 pub fn pgn_cases() -> Vec<PgnCase> {
-    let table = fs::read(case_path("pgn/expected.json")).expect("the table is readable");
+    cases_in("pgn")
+}
+
+/// Every case of `cases/reported`. These may name options, or allow several readings.
+pub fn reported_pgn_cases() -> Vec<PgnCase> {
+    cases_in("reported")
+}
+
+fn cases_in(folder: &str) -> Vec<PgnCase> {
+    let table =
+        fs::read(case_path(&format!("{folder}/expected.json"))).expect("the table is readable");
     let table: serde_json::Map<String, Value> =
         serde_json::from_slice(&table).expect("the table is JSON");
     assert!(!table.is_empty());
     let case = |(name, expected)| {
-        let path = case_path(&format!("pgn/{name}.pgn"));
+        let path = case_path(&format!("{folder}/{name}.pgn"));
         PgnCase { bytes: fs::read(&path).expect("the case is readable"), path, expected }
     };
     table.into_iter().map(case).collect()
@@ -33,6 +43,17 @@ impl PgnCase {
     /// The number of bad games.
     pub fn errors(&self) -> usize {
         self.expected["errors"].as_u64().expect("a count") as usize
+    }
+
+    /// A list of texts in the entry, such as `flags` or `written`; empty if it has none.
+    pub fn texts(&self, key: &str) -> Vec<&str> {
+        let list = self.expected[key].as_array().into_iter().flatten();
+        list.map(|text| text.as_str().expect("a text")).collect()
+    }
+
+    /// Whether the entry sets a key such as `warns` or `may_refuse`.
+    pub fn says(&self, key: &str) -> bool {
+        self.expected[key] == true
     }
 
     /// Asserts that these are the good games, each as `xadrez-convert --to coordinate` has it in JSON.

@@ -122,6 +122,12 @@ fn endings_give_the_result() {
         ("White has the better game.", None),
         ("and Mr. Smith resigned.", None),
         ("Even game.", None),
+        ("Black mates in three if White is careless.", None),
+        ("and White won by a blunder of his opponent.", None),
+        ("Drawn by perpetual check.", draw),
+        ("Resigns.\n\n* * *\n", white),
+        ("Resigns. White has the better game.", white),
+        ("1/2-0", None),
         ("\n--------\n", None),
     ] {
         for moves in

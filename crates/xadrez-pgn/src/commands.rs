@@ -61,7 +61,9 @@ impl Evaluation {
             Some((score, depth)) => (score.trim(), Some(depth.trim().parse().ok()?)),
             None => (text, None),
         };
-        Some(Self { score: score.parse().ok()?, depth })
+        // ChessBase writes whole centipawns and a depth, where others write pawns.
+        let centipawns = depth.and_then(|_| score.parse().ok()).map(Score::Centipawns);
+        Some(Self { score: centipawns.or_else(|| score.parse().ok())?, depth })
     }
 }
 

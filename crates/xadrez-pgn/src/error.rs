@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use xadrez_board::{FenError, SetupError};
+use xadrez_board::{Color, FenError, SetupError};
 use xadrez_notation::{Language, LineError, LineErrorKind};
 
 use crate::{Place, WarningKind, encoding::decode_text};
@@ -18,6 +18,8 @@ struct Details {
     place: Place,
     game: u64,
     excerpt: Option<Excerpt>,
+    /// An earlier fault that may be behind this one.
+    earlier: Option<Fault>,
     languages: Vec<Language>,
 }
 
@@ -74,7 +76,7 @@ pub(crate) enum Fault {
     Nesting(usize),
     #[error("the game is larger than the limit of {0} bytes")]
     GameSize(usize),
-    #[error("malformed tag: expected [Name \"value\"] on one line")]
+    #[error("malformed tag: expected [Name \"value\"]")]
     MalformedTag,
     #[error("the comment is never closed")]
     UnclosedComment,
@@ -84,8 +86,14 @@ pub(crate) enum Fault {
     StrayBracket,
     #[error("a variation must follow the move that it replaces")]
     VariationWithoutMove,
-    #[error("the move number does not fit the moves before it: one may be missing or misplaced")]
-    Numbering,
+    #[error("move number {printed} stands where {due} is due: moves may be missing or misplaced")]
+    Numbering { printed: u32, due: u32 },
+    #[error(
+        "the move is numbered for {}, but it is {}'s turn: a move may be missing or misplaced",
+        side_name(*.0),
+        side_name(!*.0)
+    )]
+    WrongSide(Color),
     #[error("moves after the result")]
     AfterResult,
     #[error("the moves do not begin at move 1, and nothing gives their position")]
@@ -98,6 +106,10 @@ pub(crate) enum Fault {
     SecondGame,
     #[error("refused in strict mode: {0}")]
     Strict(WarningKind),
+}
+
+fn side_name(side: Color) -> &'static str {
+    ["White", "Black"][side.index()]
 }
 
 impl From<Fault> for Cause {
@@ -113,11 +125,23 @@ impl Error {
         game: u64,
         excerpt: Option<Excerpt>,
     ) -> Self {
-        Self(Box::new(Details { cause: cause.into(), place, game, excerpt, languages: Vec::new() }))
+        Self(Box::new(Details {
+            cause: cause.into(),
+            place,
+            game,
+            excerpt,
+            earlier: None,
+            languages: Vec::new(),
+        }))
     }
 
     pub(crate) fn with_languages(mut self, languages: Vec<Language>) -> Self {
         self.0.languages = languages;
+        self
+    }
+
+    pub(crate) fn after(mut self, earlier: Option<Fault>) -> Self {
+        self.0.earlier = earlier;
         self
     }
 
@@ -173,8 +197,11 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { cause, place, game, languages, .. } = &*self.0;
+        let Details { cause, place, game, earlier, languages, .. } = &*self.0;
         write!(f, "{place}: game {game}: {cause}")?;
+        if let Some(fault) = earlier {
+            write!(f, "; before it, {fault}")?;
+        }
         for (index, language) in languages.iter().enumerate() {
             let lead = if index == 0 { "; the game reads in" } else { " or" };
             write!(f, "{lead} {} ({language})", language.name())?;

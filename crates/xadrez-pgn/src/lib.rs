@@ -48,6 +48,7 @@
 //! The `serde` feature serialises a [`Game`] as its PGN.
 
 mod commands;
+mod comment;
 mod compression;
 mod encoding;
 mod error;
@@ -60,6 +61,7 @@ mod range;
 mod reader;
 mod record;
 mod replay;
+mod rules_tags;
 #[cfg(feature = "serde")]
 mod serde_text;
 mod source;

@@ -10,7 +10,7 @@ use crate::{
     encoding::{decode_text, decode_value, undecoded_offset},
     error::Cause,
     frame::{Frame, TagSpan},
-    replay::start::parse_result,
+    rules_tags::GameResult,
     source::Transcoding,
     tag_values::{RATING_TAGS, parse_rating},
 };
@@ -90,7 +90,7 @@ impl<'a> Record<'a> {
     /// What the `Result` tag says, unless that is `*` or nothing. The marker after the moves counts
     /// for more, but only a [replay](Replay::outcome) finds that.
     pub fn outcome(&self) -> Option<Outcome> {
-        parse_result(&self.tag("Result")?)?
+        GameResult::parse(&self.tag("Result")?)?.outcome()
     }
 
     /// As [`Tags::rating`](crate::Tags::rating).
@@ -141,6 +141,13 @@ impl<'a> Framed<'a> {
         self.header.place.after(&self.bytes[..offset], self.header.transcoding)
     }
 
+    /// Where a stated encoding first met bytes that are no character in it.
+    #[inline]
+    pub(crate) fn first_undecodable(&self) -> Option<usize> {
+        self.options.encoding?;
+        memchr::memmem::find(self.bytes, "\u{fffd}".as_bytes())
+    }
+
     /// The offset in the record of one in the decoded movetext.
     pub(crate) fn movetext_offset(&self, decoded: usize) -> usize {
         let start = self.header.frame.movetext;
@@ -169,11 +176,11 @@ impl<'a> Tag<'a> {
     }
 
     /// The value, decoded and unescaped. A backslash before anything but a quote or another
-    /// backslash stands for itself.
+    /// backslash stands for itself, and a line break with the blanks around it for one space.
     #[inline]
     pub fn value(&self) -> Cow<'a, str> {
         let value = decode_value(self.value_bytes());
-        if self.span.is_escaped { unescape(&value).into() } else { value }
+        if self.span.is_escaped { unescape(&unwrap_lines(&value)).into() } else { value }
     }
 
     /// The value as the input has it, neither decoded nor unescaped. UTF-16 and a stated
@@ -187,6 +194,14 @@ impl<'a> Tag<'a> {
     pub(crate) fn name_bytes(&self) -> &'a [u8] {
         &self.bytes[self.span.name.clone()]
     }
+}
+
+fn unwrap_lines(value: &str) -> Cow<'_, str> {
+    if !value.contains(['\n', '\r']) {
+        return value.into();
+    }
+    let lines = value.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+    lines.collect::<Vec<_>>().join(" ").into()
 }
 
 fn unescape(value: &str) -> String {

@@ -18,15 +18,18 @@ pub struct Warning {
 pub enum WarningKind {
     /// Text or a comment that belongs to no game's moves was skipped.
     SkippedText,
-    /// A tag had curly or unescaped quotes, or a backslash before its closing quote.
+    /// A tag had curly, missing or unescaped quotes, a backslash before its closing quote, or a
+    /// line break in its value.
     RepairedTag,
     /// A tag stands twice; the later value holds.
     RepeatedTag,
-    /// The `FEN` tag had stale castling rights or a false en passant square.
+    /// The `FEN` tag had stale castling rights, a false en passant square, backslashes for slashes,
+    /// or a semicolon at its end.
     RepairedFen,
     /// The castling rights are those of Chess960, and no `Variant` tag says so.
     InferredChess960,
-    /// A move number does not follow from the moves before it.
+    /// A move number does not follow from the moves before it, or a line begins with Black's move
+    /// under a number with one stop.
     MoveNumber,
     /// A descriptive move was ambiguous where it stood, and later moves settled it.
     SettledLater,
@@ -36,6 +39,23 @@ pub enum WarningKind {
     ResultsDisagree,
     /// A result marker within a variation was skipped.
     ResultInVariation,
+    /// A comment holds what look like moves of the game: its closing brace may be missing, or its
+    /// semicolon may be punctuation.
+    SwallowedMoves,
+    /// A closing brace or parenthesis that closes nothing was skipped.
+    StrayBracket,
+    /// Words in parentheses or after the result were kept as a comment.
+    BareWords,
+    /// A result or a novelty sign was parted from the move that it touched.
+    MissingSpace,
+    /// `N` after a move was read as the novelty sign, `$146`.
+    Novelty,
+    /// The game ends with the sign of a forfeit or of an arbiter's ruling, such as `+:-`, `0-0` or `1/2-0`.
+    UnusualResult,
+    /// A variation goes on from the last move rather than replacing it, so it was begun with that move.
+    ContinuedLine,
+    /// Bytes that are no character in the stated encoding were replaced.
+    Undecodable,
 }
 
 impl Warning {
@@ -62,17 +82,25 @@ impl fmt::Display for WarningKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::SkippedText => "text that belongs to no game's moves",
-            Self::RepairedTag => {
-                "a tag with curly quotes, or a quote or backslash that is not escaped"
-            }
+            Self::RepairedTag => "a tag with curly, missing or unescaped quotes, or a broken line",
             Self::RepeatedTag => "a tag that the game has already",
-            Self::RepairedFen => "a FEN with stale castling rights or a false en passant square",
+            Self::RepairedFen => "a FEN with stale castling rights, a false en passant square or stray signs",
             Self::InferredChess960 => "castling rights of Chess960 without a Variant tag",
-            Self::MoveNumber => "a move number out of sequence",
+            Self::MoveNumber => "a move number out of sequence, or without the stops of Black's move",
             Self::SettledLater => "an ambiguous move that only later moves settle",
             Self::MissingResult => "no result marker ends the game",
             Self::ResultsDisagree => "the result marker differs from the Result tag",
             Self::ResultInVariation => "a result marker within a variation",
+            Self::SwallowedMoves => {
+                "a comment that seems to swallow moves: a closing brace may be missing, or a semicolon may not be meant as a comment"
+            }
+            Self::StrayBracket => "a closing bracket that closes nothing",
+            Self::BareWords => "words outside braces, read as a comment",
+            Self::MissingSpace => "a move with no space after it",
+            Self::Novelty => "a letter read as the novelty sign",
+            Self::UnusualResult => "a forfeit or a ruling in place of a result marker",
+            Self::ContinuedLine => "a variation that continues the last move rather than replacing it",
+            Self::Undecodable => "bytes that are no character in the stated encoding",
         })
     }
 }

@@ -41,10 +41,11 @@ fn is_allowed(pattern: Pattern, only: Option<Notation>) -> bool {
     }
 }
 
-/// Exactly two hyphens: longer dashes are rules and placeholders.
+/// Two hyphens or three: longer dashes are rules and placeholders.
 fn pass(text: &str) -> Option<&str> {
     let hyphens = text
         .strip_prefix("--")
+        .map(|rest| rest.strip_prefix('-').unwrap_or(rest))
         .filter(|rest| !rest.starts_with(|c: char| is_dash(c) || c.is_alphabetic()));
     hyphens.or_else(|| strip_word(text, &["Z0", "0000"]))
 }

@@ -36,7 +36,7 @@ pub enum LineErrorKind {
     Unbalanced,
     /// Something follows the result.
     AfterEnd,
-    /// A move number is out of sequence, so a move may be missing or misplaced.
+    /// A move number is out of sequence or shows the wrong side, so a move may be missing or misplaced.
     Numbering,
 }
 

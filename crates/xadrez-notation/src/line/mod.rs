@@ -115,9 +115,16 @@ impl MoveReader {
         let (mut moves, mut number_offset) = (Vec::new(), None);
         let (mut marker, mut verdict, mut stray) = (None, None, None);
         let mut tokens = self.tokens(&text[heading..]).running_text();
-        while let Some(Token { kind, span }) = tokens.next() {
-            let span = span.start + heading..span.end + heading;
+        // The last number, if no move has come since and its stops show Black's.
+        let mut black_number = None;
+        while let Some(token) = tokens.next() {
+            let (kind, span) = (token.kind, token.span.start + heading..token.span.end + heading);
+            let is_whites_turn = (moves.len() + start.turn().index()).is_multiple_of(2);
+            let shows_black = tokens.shows_black(&token);
             match kind {
+                TokenKind::Move(_) if is_whites_turn && (shows_black || black_number.is_some()) => {
+                    stray = Some((LineFault::Numbering, black_number.take().unwrap_or(span)));
+                }
                 TokenKind::VariationStart if tokens.skip_variation().is_some() => {}
                 TokenKind::VariationStart
                 | TokenKind::VariationEnd
@@ -125,8 +132,9 @@ impl MoveReader {
                     stray = Some((LineFault::Unbalanced, span));
                 }
                 TokenKind::Result(outcome) if marker.is_none() => marker = Some(outcome),
-                TokenKind::Verdict(words) => verdict = Some(words),
+                TokenKind::Verdict(words) => verdict = verdict.or(Some(words)),
                 TokenKind::Number(number) => {
+                    black_number = shows_black.then(|| span.clone());
                     let due = (moves.len() + start.turn().index()) / 2;
                     let offset = (number as usize).wrapping_sub(due);
                     if *number_offset.get_or_insert(offset) != offset {
@@ -137,7 +145,10 @@ impl MoveReader {
                 _ if marker.is_some() || verdict.is_some() => {
                     stray = Some((LineFault::AfterEnd, span))
                 }
-                _ => moves.push(Token { kind, span }),
+                _ => {
+                    moves.push(Token { kind, span });
+                    black_number = None;
+                }
             }
             if stray.is_some() || kind == TokenKind::Unknown {
                 break;

@@ -30,11 +30,12 @@ impl Verdict {
 
     /// The closing words with which a text begins, to the end of their sentence, and the rest.
     ///
-    /// Only a sentence that plainly gives the result says one: "Black wins a pawn" says nothing.
+    /// Only a sentence that gives the result and no more says one: "Black wins a pawn" and "Black
+    /// mates in three if White is careless" say nothing.
     pub(super) fn strip(text: &str) -> Option<(Self, &str)> {
-        let (mut words, mut rest) = (ArrayVec::<&str, 16>::new(), text);
+        let (mut words, mut rest) = (ArrayVec::<&str, 32>::new(), text);
         while !words.is_full() {
-            let start = rest.trim_start_matches([' ', '\u{a0}', ',']);
+            let start = next_word(rest);
             let is_count = words.last().is_some_and(|last| is_among(last, &["in"]));
             let after = start.trim_start_matches(|c: char| {
                 c.is_alphabetic() || c == '&' || is_count && c.is_ascii_digit()
@@ -49,7 +50,9 @@ impl Verdict {
                 break;
             }
         }
-        Some((Self(meaning(&words)?), rest))
+        let says = meaning(&words)?;
+        let goes_on = words.is_full() || rest.trim_start_matches(' ').starts_with('?');
+        Some((Self(if goes_on { Says::Nothing } else { says }), rest))
     }
 }
 
@@ -78,6 +81,15 @@ const DRAWS: &[&str] =
 /// What may follow such a verb and leave its meaning alone.
 const MANNERS: &[&str] =
     &["in", "by", "on", "next", "after", "easily", "shortly", "game", "agreed"];
+/// The other words of "in three more moves", "by perpetual check" and "after a long struggle".
+#[rustfmt::skip]
+const DETAILS: &[&str] = &[
+    "a", "the", "few", "some", "several", "more", "further", "move", "moves", "at", "most", "or", "so",
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "time", "forfeit", "default", "adjudication", "resignation", "force", "mate", "checkmate", "stalemate",
+    "perpetual", "check", "repetition", "threefold", "of", "position", "insufficient", "material",
+    "mutual", "agreement", "consent", "long", "short", "hard", "struggle", "fight", "end", "ending", "endgame",
+];
 const OTHER_OPENERS: &[&str] =
     &["and", "etc", "&c", "adjourned", "unfinished", "even", "equal", "with"];
 
@@ -91,6 +103,14 @@ fn could_be_move(word: &str, after: &str) -> bool {
         || word.chars().all(|c| "KQRBNPxt".contains(c))
         || word.contains('x') && word.len() < 4
         || is_among(word, &["castles", "takes", "to"])
+}
+
+/// Skips to the next word of a sentence, which goes on over a line end before a small letter.
+fn next_word(text: &str) -> &str {
+    let in_line = text.trim_start_matches([' ', '\u{a0}', ',']);
+    let next_line = ["\r\n", "\n", "\r"].iter().find_map(|end| in_line.strip_prefix(end));
+    let below = next_line.map(|line| line.trim_start_matches([' ', '\t']));
+    below.filter(|line| line.starts_with(char::is_lowercase)).unwrap_or(in_line)
 }
 
 fn meaning(words: &[&str]) -> Option<Says> {
@@ -122,7 +142,12 @@ fn meaning(words: &[&str]) -> Option<Says> {
     };
     let rest =
         if rest.first().is_some_and(|word| is_among(word, &["the"])) { &rest[1..] } else { rest };
-    Some(if rest.first().is_none_or(|word| is_among(word, MANNERS)) { says } else { Says::Nothing })
+    let is_detail = |word: &&str| {
+        is_among(word, MANNERS) || is_among(word, DETAILS) || word.parse::<u32>().is_ok()
+    };
+    let is_whole =
+        rest.first().is_none_or(|word| is_among(word, MANNERS)) && rest.iter().all(is_detail);
+    Some(if is_whole { says } else { Says::Nothing })
 }
 
 /// The result marker with which a text begins, and the rest.
@@ -143,12 +168,13 @@ pub(super) fn strip_result(text: &str) -> Option<(Option<Outcome>, &str)> {
         .map(|rest| rest.trim_start_matches(is_dash))
         .and_then(|rest| half_points(rest.strip_prefix(' ').unwrap_or(rest)));
     let (outcome, rest) = match (white, black) {
-        (2, Some((0, rest))) => (Outcome::Win(Color::White), rest),
-        (0, Some((2, rest))) => (Outcome::Win(Color::Black), rest),
-        (1, Some((1, rest))) => (Outcome::Draw, rest),
-        (1, None) if link.is_none() && !text.starts_with('0') => (Outcome::Draw, after_white),
+        (2, Some((0, rest))) => (Some(Outcome::Win(Color::White)), rest),
+        (0, Some((2, rest))) => (Some(Outcome::Win(Color::Black)), rest),
+        (1, Some((1, rest))) => (Some(Outcome::Draw), rest),
+        (1, None) if link.is_none() && !text.starts_with('0') => (Some(Outcome::Draw), after_white),
+        // An arbiter's ruling: one side loses, and the other could not have won.
+        (1, Some((0, rest))) | (0, Some((1, rest))) => (None, rest),
         _ => return None,
     };
-    (!rest.starts_with(|c: char| c.is_alphanumeric() || is_dash(c)))
-        .then_some((Some(outcome), rest))
+    (!rest.starts_with(|c: char| c.is_alphanumeric() || is_dash(c))).then_some((outcome, rest))
 }

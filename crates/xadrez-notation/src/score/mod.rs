@@ -3,6 +3,7 @@
 mod endings;
 mod nag;
 mod quick;
+mod separators;
 mod tokens;
 
 use core::ops::Range;
@@ -41,7 +42,7 @@ pub enum TokenKind<'a> {
     VariationStart,
     /// A closing bracket.
     VariationEnd,
-    /// A result marker; `None` for `*`.
+    /// A result marker; `None` for `*`, and for `1/2-0` and `0-1/2`, which no outcome can say.
     Result(Option<Outcome>),
     /// Words that end a score, such as "Resigns".
     Verdict(Verdict),

@@ -18,11 +18,11 @@ use crate::{
 /// A token of the kinds that fill databases. Unlike a [`TokenKind`] it stays in registers.
 #[derive(Clone, Copy, Debug)]
 pub enum CommonToken<'a> {
-    /// A move number.
-    Number(u32),
+    /// A move number, and whether it has three stops.
+    Number(u32, bool),
     /// A move in plain SAN.
     Move(PlainMove),
-    /// A comment in braces.
+    /// A comment in braces that holds no opening brace.
     Comment(&'a str),
 }
 
@@ -30,7 +30,7 @@ impl<'a> From<CommonToken<'a>> for TokenKind<'a> {
     #[inline(always)]
     fn from(token: CommonToken<'a>) -> Self {
         match token {
-            CommonToken::Number(number) => Self::Number(number),
+            CommonToken::Number(number, _) => Self::Number(number),
             CommonToken::Move(mv) => Self::Move(Spelling(Form::Algebraic(mv.pattern()))),
             CommonToken::Comment(text) => Self::Comment(text),
         }
@@ -68,9 +68,9 @@ impl<'a> Tokens<'a> {
                     return Some((CommonToken::Move(mv), pass(length)));
                 }
                 b'0'.. => {
-                    let (number, length) = quick_number(word)?;
+                    let (number, is_black, length) = quick_number(word)?;
                     self.numbering.last = number;
-                    return Some((CommonToken::Number(number), pass(length)));
+                    return Some((CommonToken::Number(number, is_black), pass(length)));
                 }
                 first if is_blank(first) => self.at += 1,
                 _ => return None,
@@ -91,18 +91,18 @@ fn is_blank(byte: u8) -> bool {
     BLANKS[usize::from(byte)]
 }
 
-/// One to three digits, then one stop or three; with the length.
+/// One to three digits, then one stop or three: the number, whether there are three, and the length.
 #[inline(always)]
-fn quick_number(word: u64) -> Option<(u32, usize)> {
+fn quick_number(word: u64) -> Option<(u32, bool, usize)> {
     let [first, second, third, fourth, ..] = word.to_le_bytes();
     let digit = |byte: u8| byte.is_ascii_digit().then(|| u32::from(byte - b'0'));
     let with_stops = |number: u32, digits: usize| {
         if (word >> (8 * digits)) & 0xff_ffff == u64::from_le_bytes(*b"...\0\0\0\0\0") {
             // The hint keeps this a branch, which is well predicted, and not a select to wait for.
             core::hint::cold_path();
-            return Some((number, digits + 3));
+            return Some((number, true, digits + 3));
         }
-        Some((number, digits + 1))
+        Some((number, false, digits + 1))
     };
     let first = digit(first).filter(|&first| first > 0)?;
     match (second, third, fourth) {
@@ -113,18 +113,21 @@ fn quick_number(word: u64) -> Option<(u32, usize)> {
     }
 }
 
-/// The offset of the first `}`. Most comments are clock times, too short to pay for a call.
+/// The offset of the brace that closes the comment with which `bytes` begin, unless another opens
+/// first. Most comments are clock times, too short to pay for a call.
 #[inline(always)]
 fn closing_brace(bytes: &[u8]) -> Option<usize> {
-    if let Some(head) = bytes.first_chunk::<40>() {
-        for (index, word) in head.as_chunks().0.iter().enumerate() {
-            let found = quick::bytes_equal(u64::from_le_bytes(*word), b'}');
-            if found != 0 {
-                return Some(8 * index + found.trailing_zeros() as usize / 8);
-            }
-        }
-    }
-    memchr::memchr(b'}', bytes)
+    let inside = bytes.get(1..)?;
+    let in_head = |head: &[u8; 40]| {
+        head.as_chunks().0.iter().enumerate().find_map(|(index, word)| {
+            let word = u64::from_le_bytes(*word);
+            let found = quick::bytes_equal(word, b'}') | quick::bytes_equal(word, b'{');
+            (found != 0).then(|| 8 * index + found.trailing_zeros() as usize / 8)
+        })
+    };
+    let brace =
+        inside.first_chunk().and_then(in_head).or_else(|| memchr::memchr2(b'{', b'}', inside))?;
+    (inside.get(brace) == Some(&b'}')).then_some(brace + 1)
 }
 
 /// Castling, results, brackets, moves with a sign or a bracket after them, and moves with two squares.

@@ -4,19 +4,17 @@ use core::iter::FusedIterator;
 
 use super::{
     Nag, Token, TokenKind, Verdict, endings::strip_result, nag::strip_remark, quick::quick_rarity,
+    separators::split_line,
 };
 use crate::{
-    MoveReader, Notation, Spelling, algebraic,
-    chars::{is_dash, is_space},
-    descriptive,
-    reader::Form,
+    MoveReader, Notation, Spelling, algebraic, chars::is_space, descriptive, reader::Form,
 };
 
 /// The tokens of a score, from [`MoveReader::tokens`]. It never fails and needs no position.
 ///
 /// Unless the reader names a notation, the first move that tells decides between the algebraic
-/// notations, the numeric and the descriptive. Stops, commas and lines that begin with `%` are
-/// skipped. A semicolon begins a comment, except in running text: there, and in descriptive
+/// notations, the numeric and the descriptive. Stops, commas, rules, rows of stars and lines that
+/// begin with `%` are skipped. A semicolon begins a comment, except in running text: there, and in descriptive
 /// notation, one that touches the move before it or is followed by a number only parts the moves.
 #[derive(Clone, Debug)]
 pub struct Tokens<'a> {
@@ -27,8 +25,10 @@ pub struct Tokens<'a> {
     pub(super) family: Option<Notation>,
     /// The text while the score may be in SAN, so that its quick reader applies; otherwise empty.
     pub(super) san: &'a [u8],
-    is_running_text: bool,
-    is_pasted: bool,
+    pub(super) is_running_text: bool,
+    pub(super) is_pasted: bool,
+    /// The start of the last token that the general tokeniser found, if an ellipsis stood before it.
+    pub(super) ellipsis_end: Option<usize>,
     pub(super) numbering: Numbering,
 }
 
@@ -38,7 +38,7 @@ pub(super) struct Numbering {
     pub(super) last: u32,
     /// Whether Black's moves have their number too.
     repeats: bool,
-    is_black_next: bool,
+    pub(super) is_black_next: bool,
 }
 
 impl MoveReader {
@@ -53,6 +53,7 @@ impl MoveReader {
             san: if self.takes_san() { text.as_bytes() } else { &[] },
             is_running_text: false,
             is_pasted: false,
+            ellipsis_end: None,
             numbering: Numbering::default(),
         }
     }
@@ -111,9 +112,15 @@ impl<'a> Tokens<'a> {
         Self { is_pasted, ..self }
     }
 
+    /// Goes on from another offset in the text, which must be that of a character.
+    #[doc(hidden)]
+    pub fn resume_at(&mut self, offset: usize) {
+        self.at = self.text.ceil_char_boundary(offset);
+    }
+
     /// Takes the score for running text from its start, rather than from its first comma.
     pub(crate) fn running_text(self) -> Self {
-        Self { is_running_text: true, ..self }
+        Self { is_running_text: true, is_pasted: true, ..self }
     }
 
     #[inline(never)]
@@ -145,46 +152,6 @@ impl<'a> Tokens<'a> {
         let span = self.at..self.text.len() - rest.len();
         self.at = span.end;
         Some(Token { kind, span })
-    }
-
-    fn skip_separators(&mut self) {
-        loop {
-            let (before, rest) = self.text.split_at(self.at);
-            let starts_line = || before.is_empty() || before.ends_with(['\n', '\r']);
-            let Some(next) = rest.chars().next() else { return };
-            self.at += match next {
-                '%' if starts_line() => split_line(rest).0.len(),
-                ';' if !starts_line() && self.is_parting_semicolon(before, &rest[1..]) => 1,
-                ',' => {
-                    self.is_running_text = true;
-                    1
-                }
-                // A rule under a score, the dash of `1.- P4R`, and that of `-- and wins`.
-                '-' | '=' | '_' | '—' if starts_line() && is_rule(split_line(rest).0) => {
-                    split_line(rest).0.len()
-                }
-                '-' if before.ends_with('.') && rest[1..].starts_with(' ') => 1,
-                '-' if rest.starts_with("-- and ") => 2,
-                '.' | '…' => {
-                    // The stops that stand for White's missing move.
-                    self.numbering.is_black_next |= rest.starts_with("..") || next == '…';
-                    next.len_utf8()
-                }
-                _ if is_space(next) => next.len_utf8(),
-                _ => return,
-            };
-        }
-    }
-
-    fn is_parting_semicolon(&self, before: &str, after: &str) -> bool {
-        let is_attached = !before.ends_with(is_space);
-        let is_before_number =
-            after.trim_start_matches(' ').starts_with(|c: char| c.is_ascii_digit());
-        if self.is_running_text || self.family == Some(Notation::Descriptive) {
-            is_attached || is_before_number
-        } else {
-            self.is_pasted && is_attached && is_before_number
-        }
     }
 
     fn word(&mut self, text: &'a str) -> (TokenKind<'a>, &'a str) {
@@ -273,15 +240,6 @@ impl<'a> Tokens<'a> {
         }
         Some((form, length))
     }
-}
-
-fn is_rule(line: &str) -> bool {
-    let line = line.trim_end();
-    line.chars().all(|c| is_dash(c) || matches!(c, '=' | '_')) && line.chars().count() > 2
-}
-
-fn split_line(text: &str) -> (&str, &str) {
-    text.split_at(memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()))
 }
 
 #[cfg(test)]

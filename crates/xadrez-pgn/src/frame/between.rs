@@ -1,11 +1,16 @@
 //! What stands between games: headings, comments, and the rest of a game that was too large.
 
-use super::{Context, Framer, Piece, is_name_char, scanner::Scanner, tag::is_quote};
+use xadrez_notation::internal::is_space;
+
+use super::{
+    Context, Framer, Piece, is_name_char, scanner::Scanner, tag::is_quote, tagless::MARGIN,
+};
+use crate::encoding::decode_text;
 
 /// The longest look that [`starts_tag`] takes.
 const TAG_START_REACH: usize = 512;
 
-/// Whether `[`, a name and a quote stand here, or `[Event` however it goes on.
+/// Whether `[`, a name and a quote stand here, or `[Event` or `[FEN` however they go on.
 #[inline]
 pub(super) fn starts_tag(scanner: &Scanner, at: usize) -> bool {
     if scanner.byte(at) != Some(b'[') {
@@ -13,10 +18,23 @@ pub(super) fn starts_tag(scanner: &Scanner, at: usize) -> bool {
     } else if scanner.starts_with(at + 1, b"Event ") {
         return true;
     }
-    let line = Scanner::new(scanner.line(at, TAG_START_REACH));
-    let name_start = line.skip_blanks(1);
-    let name_end = line.skip_while(name_start, is_name_char);
-    name_end > name_start && line.char(line.skip_blanks(name_end)).is_some_and(|(c, _)| is_quote(c))
+    let reach = at + TAG_START_REACH - 8;
+    let name_start = scanner.skip_up_to(at + 1, reach, is_space);
+    let name_end = scanner.skip_up_to(name_start, reach, is_name_char);
+    let value = scanner.skip_up_to(name_end, reach, is_space);
+    name_end > name_start && scanner.char(value).is_some_and(|(c, _)| is_quote(c))
+        || &scanner.bytes[name_start..name_end] == b"FEN" && value > name_end
+}
+
+/// The end of the `[pgn]` or `[/pgn]` that stands here, with which forums enclose a game.
+pub(super) fn forum_bracket(scanner: &Scanner, at: usize) -> Option<usize> {
+    (scanner.byte(at)? == b'[').then_some(())?;
+    let name = at + 1 + usize::from(scanner.byte(at + 1) == Some(b'/'));
+    let rest =
+        scanner.line(name, 3).eq_ignore_ascii_case(b"pgn").then(|| scanner.line(name + 3, 200))?;
+    let close = rest.iter().position(|&byte| byte == b']')?;
+    let is_whole_name = close == 0 || matches!(rest[0], b' ' | b'=');
+    (is_whole_name && !starts_tag(scanner, at)).then_some(name + 3 + close + 1)
 }
 
 /// Whether a line, or at least its first [`TAG_START_REACH`] bytes, begins with a tag.
@@ -32,6 +50,10 @@ impl Framer<'_> {
             && (self.starts_line(start) || start == 0 && context.starts_line)
         {
             return Piece::Gap { length: self.scanner.line_end(start), text: None };
+        }
+
+        if let Some(end) = forum_bracket(&self.scanner, start) {
+            return Piece::Gap { length: end, text: Some(start) };
         }
 
         let mut at = start;
@@ -52,9 +74,13 @@ impl Framer<'_> {
         }
         if at < self.scanner.bytes.len()
             && !starts_tag(&self.scanner, at)
-            && self.starts_moves(at, context)
+            && self.is_score(&decode_text(self.before_forum_bracket(at)), context.follows_tags)
         {
-            self.frame.end = self.tagless_end();
+            let end = self.tagless_end();
+            if self.frame.fault.is_none() && !self.has_game(&self.scanner.bytes[start..end]) {
+                return Piece::Gap { length: end, text: Some(start) };
+            }
+            self.frame.end = end;
             return Piece::Game(self.frame);
         }
         if at == start {
@@ -63,11 +89,21 @@ impl Framer<'_> {
         Piece::Gap { length: at, text: Some(start) }
     }
 
-    /// Where a line of other text ends, or a tag begins within it.
+    /// The start of the line at `at`, up to any bracket that opens or closes a forum's game.
+    fn before_forum_bracket(&self, at: usize) -> &[u8] {
+        let line = self.scanner.line(at, MARGIN);
+        let is_bracket = |&index: &usize| forum_bracket(&self.scanner, at + index).is_some();
+        &line[..memchr::memchr_iter(b'[', line).find(is_bracket).unwrap_or(line.len())]
+    }
+
+    /// Where a line of other text ends, or a tag or a forum's bracket begins within it.
     fn heading_end(&self, mut at: usize) -> usize {
         loop {
             at = self.scanner.find_in_line(at + 1, b'[');
-            if self.scanner.byte(at) != Some(b'[') || starts_tag(&self.scanner, at) {
+            if self.scanner.byte(at) != Some(b'[')
+                || starts_tag(&self.scanner, at)
+                || forum_bracket(&self.scanner, at).is_some()
+            {
                 return at;
             }
         }

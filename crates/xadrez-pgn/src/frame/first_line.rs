@@ -8,7 +8,7 @@ pub(super) struct FirstLine<'a> {
 }
 
 impl FirstLine<'_> {
-    pub(super) fn is_score(&self, follows_tags: bool) -> bool {
+    pub(super) fn is_score(&self, follows_game: bool) -> bool {
         let count = |test: fn(&Self, &Token) -> bool| {
             self.tokens.iter().filter(|token| test(self, token)).count()
         };
@@ -16,7 +16,7 @@ impl FirstLine<'_> {
         let has_move = self.tokens.iter().any(|token| matches!(token.kind, TokenKind::Move(_)));
         match self.tokens {
             [] => false,
-            [Token { kind: TokenKind::Result(_), .. }] => !follows_tags,
+            [Token { kind: TokenKind::Result(_), .. }] => !follows_game,
             [number @ Token { kind: TokenKind::Number(_), .. }] => self.is_stopped(number),
             [number @ Token { kind: TokenKind::Number(_), .. }, next, ..] => {
                 is_all_known && has_move

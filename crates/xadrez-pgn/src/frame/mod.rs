@@ -1,13 +1,17 @@
 //! Cutting the input into games. This module alone decides where a game begins and ends, so every
 //! level of reading, on any number of threads, sees the same games.
 
+mod after_result;
 mod between;
+mod comment;
 mod first_line;
 mod movetext;
 mod plain_movetext;
 mod plain_tags;
+mod restart;
 mod scanner;
 mod tag;
+mod tag_section;
 mod tagless;
 
 use between::starts_tag;
@@ -22,11 +26,13 @@ use crate::{ReadOptions, error::Fault};
 pub(crate) struct Frame {
     pub(crate) start: usize,
     pub(crate) movetext: usize,
-    /// After the result, and up to two line ends.
+    /// The end of the result marker, if comments or words after it belong to the game.
+    pub(crate) result_end: Option<usize>,
+    /// After the result, its notes, and up to two line ends.
     pub(crate) end: usize,
     /// The first thing that makes the game bad whatever its moves are.
     pub(crate) fault: Option<(Fault, usize)>,
-    /// The first comment among the tags.
+    /// The first comment or debris among the tags.
     pub(crate) skipped: Option<usize>,
 }
 
@@ -51,6 +57,7 @@ struct Framer<'a> {
     scanner: Scanner<'a>,
     options: &'a ReadOptions,
     frame: Frame,
+    is_tagless: bool,
 }
 
 /// The next piece of a view that is not empty, or `None` if it takes more input to tell. A game's
@@ -65,11 +72,11 @@ pub(crate) fn next_piece(
     tags.clear();
     let scanner = Scanner::new(view);
     let start = scanner.skip_space(0);
-    let mut framer =
-        Framer { scanner, options, frame: Frame { start, movetext: start, ..Frame::default() } };
+    let frame = Frame { start, movetext: start, ..Frame::default() };
+    let mut framer = Framer { scanner, options, frame, is_tagless: false };
     let piece = if start == view.len() {
         Piece::Gap { length: start, text: None }
-    } else if starts_tag(&framer.scanner, start) {
+    } else if starts_tag(&framer.scanner, start) || framer.starts_unquoted_tags(start) {
         framer.tag_section(tags);
         framer.frame.end = framer.movetext(framer.frame.movetext);
         Piece::Game(framer.frame)

@@ -2,17 +2,17 @@
 
 use xadrez_notation::TokenKind;
 
-use super::{Framer, plain_movetext, starts_tag};
-use crate::{encoding::decode_text, error::Fault};
+use super::{Framer, between::forum_bracket, plain_movetext, restart::Progress, starts_tag};
+use crate::encoding::decode_text;
 
 impl Framer<'_> {
-    /// The end of the movetext: after a result marker outside variations, or before the next tag.
+    /// The end of the movetext: after a result marker outside variations, or before the next game.
     ///
     /// A marker in some rare spelling is not seen here. The game then runs on to the next tag, and
     /// the replay refuses any moves after the result.
     #[inline]
     pub(super) fn movetext(&mut self, mut at: usize) -> usize {
-        let mut depth = 0_usize;
+        let (mut depth, mut progress) = (0_usize, Progress::new(at));
         loop {
             if self.options.limits.comment_length >= plain_movetext::LONGEST_COMMENT {
                 at = plain_movetext::skip_movetext(self.scanner.bytes, at);
@@ -20,7 +20,17 @@ impl Framer<'_> {
             at = self.scanner.find(at, |byte| {
                 matches!(
                     byte,
-                    b'{' | b';' | b'[' | b'%' | b'*' | b'-' | b'/' | b'(' | b')' | 0x80..
+                    b'{' | b';'
+                        | b'['
+                        | b'%'
+                        | b'*'
+                        | b'-'
+                        | b'/'
+                        | b'('
+                        | b')'
+                        | b'\n'
+                        | b'\r'
+                        | 0x80..
                 )
             });
             let Some((c, next)) = self.scanner.char(at) else { return at };
@@ -31,7 +41,15 @@ impl Framer<'_> {
                 },
                 ';' => self.scanner.line_end(at),
                 '%' if self.starts_line(at) => self.scanner.line_end(at),
-                '[' if starts_tag(&self.scanner, at) => return at,
+                '[' if starts_tag(&self.scanner, at)
+                    || forum_bracket(&self.scanner, at).is_some() =>
+                {
+                    return at;
+                }
+                '\n' | '\r' => match self.scanner.skip_space(at) {
+                    line if self.restarts(at, line, &mut progress) => return line,
+                    line => line,
+                },
                 '(' | ')' => {
                     depth = if c == '(' { depth + 1 } else { depth.saturating_sub(1) };
                     next
@@ -44,47 +62,6 @@ impl Framer<'_> {
         }
     }
 
-    /// The offset after the comment that opens at `open`, or as an error where an unclosed one ends.
-    ///
-    /// By the standard only a brace ends a comment, so one that is missing would swallow whole
-    /// games. A tag at the start of a line therefore ends it, unless the next brace closes it.
-    #[inline]
-    pub(super) fn comment(&mut self, open: usize) -> Result<usize, usize> {
-        let limit = self.options.limits.comment_length;
-        let scanner = &self.scanner;
-        let mut at = scanner.find_in_line(open + 1, b'}');
-        while matches!(scanner.byte(at), Some(b'\n' | b'\r')) {
-            let line = scanner.skip_space(at);
-            if starts_tag(scanner, line) {
-                let Some(close) = self.closing_brace(line, open.saturating_add(limit)) else {
-                    self.fail(Fault::UnclosedComment, open);
-                    return Err(line);
-                };
-                return Ok(close + 1);
-            }
-            at = scanner.find_in_line(line, b'}');
-        }
-        if at == scanner.bytes.len() {
-            self.fail(Fault::UnclosedComment, open);
-            return Err(at);
-        }
-        if at - open - 1 > limit {
-            self.fail(Fault::CommentLength(limit), open);
-        }
-        Ok(at + 1)
-    }
-
-    /// The next brace up to the offset `last`, if it is a closing one.
-    fn closing_brace(&self, from: usize, last: usize) -> Option<usize> {
-        let bytes = self.scanner.bytes;
-        let found =
-            memchr::memchr2(b'{', b'}', bytes.get(from..bytes.len().min(last.saturating_add(1)))?);
-        if found.is_none() && bytes.len() <= last {
-            self.scanner.end();
-        }
-        found.map(|index| from + index).filter(|&brace| bytes[brace] == b'}')
-    }
-
     /// The end of the result marker of which the character at `at` is the sign, if it is one.
     #[inline]
     fn result_marker(&self, at: usize, sign: char) -> Option<usize> {
@@ -94,10 +71,13 @@ impl Framer<'_> {
             ('*', before) => {
                 let touches = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'*';
                 return (!before.last().copied().is_some_and(touches)
-                    && !scanner.byte(at + 1).is_some_and(touches))
+                    && !scanner.byte(at + 1).is_some_and(touches)
+                    && !self.is_in_row_of_stars(at))
                 .then_some(at + 1);
             }
             ('½', _) => at,
+            // A square has one digit, so a second begins a result: `Qh40-1`.
+            (_, [.., b'a'..=b'h', b'1'..=b'8', b'0' | b'1']) => at - 1,
             (_, [.., b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'/' | b'$', _]) => {
                 return None;
             }
@@ -123,22 +103,11 @@ impl Framer<'_> {
         Some(start + crate::encoding::undecoded_offset(bytes, token.span.end))
     }
 
-    /// Takes in the comments on the result's line, and up to two line ends.
-    #[inline]
-    pub(super) fn after_result(&mut self, mut at: usize) -> usize {
-        loop {
-            let next = self.scanner.skip_blanks(at);
-            at = match self.scanner.byte(next) {
-                Some(b'{') => match self.comment(next) {
-                    Ok(end) => end,
-                    Err(end) => return end,
-                },
-                Some(b';') => self.scanner.line_end(next),
-                _ => {
-                    let Some(first) = self.scanner.after_line_end(next) else { return next };
-                    return self.scanner.after_line_end(first).unwrap_or(first);
-                }
-            };
-        }
+    /// Whether the star at `at` has another beside it. A row of them parts sections, and is no result.
+    fn is_in_row_of_stars(&self, at: usize) -> bool {
+        let before = self.scanner.bytes[..at].iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
+        let starts_line = before.is_none_or(|byte| matches!(byte, b'\n' | b'\r'));
+        before == Some(&b'*')
+            || starts_line && self.scanner.byte(self.scanner.skip_blanks(at + 1)) == Some(b'*')
     }
 }

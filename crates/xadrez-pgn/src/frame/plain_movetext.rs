@@ -13,22 +13,26 @@ struct Masks {
     closes: u64,
     line_ends: u64,
     /// All that may matter outside a comment: `%()*-/;[` and what is not ASCII, and harmlessly `&'`.
-    /// The dashes of castling do not.
+    /// The dashes of castling do not. A line end does if a blank line may begin there.
     signs: u64,
 }
 
 impl Masks {
     #[inline(always)]
-    fn of<S: Simd>(simd: S, block: &[u8; 64]) -> Self {
-        let bytes = u8x64::load_array_ref(simd, block);
+    fn of<S: Simd>(simd: S, block: &[u8; 65]) -> Self {
+        let (bytes, next) =
+            (u8x64::from_slice(simd, &block[..64]), u8x64::from_slice(simd, &block[1..]));
+        let (is_feed, is_return) = (bytes.simd_eq(b'\n'), bytes.simd_eq(b'\r'));
+        let is_before_space = (next - b'!').simd_ge(0x7f - b'!');
+        let may_be_blank = (is_feed | is_return & !next.simd_eq(b'\n')) & is_before_space;
         let is_up_to_star = (bytes - b'%').simd_le(b'*' - b'%');
         let is_other_sign = bytes.simd_eq(b';') | bytes.simd_eq(b'[') | bytes.simd_ge(0x80);
         let dashes_and_slashes = (bytes | 2).simd_eq(b'/').to_bitmask();
         Self {
             opens: bytes.simd_eq(b'{').to_bitmask(),
             closes: bytes.simd_eq(b'}').to_bitmask(),
-            line_ends: (bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask(),
-            signs: (is_up_to_star | is_other_sign).to_bitmask()
+            line_ends: (is_feed | is_return).to_bitmask(),
+            signs: (is_up_to_star | is_other_sign | may_be_blank).to_bitmask()
                 | dashes_and_slashes & !(bytes.simd_eq(b'O').to_bitmask() << 1),
         }
     }
@@ -89,9 +93,9 @@ mod tests {
                         "e4 ",
                         "12. ",
                         "{ [%clk 0:01] }",
-                        "Nf3+\n",
+                        "Nf3+\nd5 ",
                         "{}",
-                        " a long run of plain words ",
+                        "a long run of plain words ",
                     ])
                     .unwrap(),
             };
@@ -101,6 +105,7 @@ mod tests {
                 end,
                 dispatch!(Level::baseline(), simd => skip_movetext_with(simd, text.as_bytes(), 0))
             );
+            assert!(!text[..end].contains("\n\n") && !text[..end].contains("\r\r"), "{text}");
             let mut comment = None;
             for (at, byte) in text.bytes().enumerate().take(end) {
                 match (comment, byte) {

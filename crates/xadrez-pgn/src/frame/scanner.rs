@@ -62,8 +62,20 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    pub(super) fn skip_while(&self, mut at: usize, is_skipped: impl Fn(char) -> bool) -> usize {
-        while let Some((c, next)) = self.char(at)
+    pub(super) fn skip_while(&self, at: usize, is_skipped: impl Fn(char) -> bool) -> usize {
+        self.skip_up_to(at, usize::MAX, is_skipped)
+    }
+
+    /// As [`skip_while`](Self::skip_while), but not past the character at `last`.
+    #[inline]
+    pub(super) fn skip_up_to(
+        &self,
+        mut at: usize,
+        last: usize,
+        is_skipped: impl Fn(char) -> bool,
+    ) -> usize {
+        while at < last
+            && let Some((c, next)) = self.char(at)
             && is_skipped(c)
         {
             at = next;

@@ -2,20 +2,37 @@
 
 use xadrez_notation::{Token, TokenKind};
 
-use super::{Context, Frame, Framer, first_line::FirstLine, scanner::Scanner};
+use super::{Frame, Framer, first_line::FirstLine, scanner::Scanner};
 use crate::encoding::{decode_text, undecoded_offset};
 
 /// More than the tokeniser ever looks ahead.
-const MARGIN: usize = 512;
+pub(super) const MARGIN: usize = 512;
 
 impl Framer<'_> {
-    /// Whether the line at `at` is the start of a score rather than a heading.
+    /// Whether a line is the start of a score rather than a heading. A result alone is a game without
+    /// moves, unless it `follows_game` so closely as to be that game's.
     ///
     /// In doubt it is a score: that gives an error, where skipping it would lose a game.
-    pub(super) fn starts_moves(&self, at: usize, context: Context) -> bool {
-        let line = decode_text(self.scanner.line(at, MARGIN));
-        let tokens: Vec<Token> = self.options.moves.tokens(&line).collect();
-        FirstLine { text: &line, tokens: &tokens }.is_score(context.follows_tags)
+    pub(super) fn is_score(&self, line: &str, follows_game: bool) -> bool {
+        let line = &line[..line.floor_char_boundary(MARGIN)];
+        let tokens: Vec<Token> = self.options.moves.tokens(line).collect();
+        FirstLine { text: line, tokens: &tokens }.is_score(follows_game)
+    }
+
+    /// Whether a text that was framed as a game has a move, or a result marker and no words.
+    pub(super) fn has_game(&self, bytes: &[u8]) -> bool {
+        let (mut has_marker, mut has_words) = (false, false);
+        for token in self.options.moves.tokens(&decode_text(bytes)).pasted(true) {
+            match token.kind {
+                TokenKind::Move(_) | TokenKind::Unknown | TokenKind::UnclosedComment => {
+                    return true;
+                }
+                TokenKind::Result(_) => has_marker = true,
+                TokenKind::Verdict(_) => has_words |= !has_marker,
+                _ => {}
+            }
+        }
+        has_marker && !has_words
     }
 
     /// Where the game ends: as one with tags does, or earlier by [`end_by_tokens`](Self::end_by_tokens).
@@ -26,14 +43,19 @@ impl Framer<'_> {
         let mut size = 4 * MARGIN;
         loop {
             let window = &bytes[..bytes.len().min(start + size)];
-            let mut inner =
-                Framer { scanner: Scanner::new(window), options: self.options, frame: self.frame };
+            let mut inner = Framer {
+                scanner: Scanner::new(window),
+                options: self.options,
+                frame: self.frame,
+                is_tagless: true,
+            };
             let end = inner.movetext(start);
             let is_cut = inner.scanner.touched_end() && window.len() == start + size;
             if inner.scanner.touched_end() && !is_cut {
                 self.scanner.end();
             }
-            let early = self.end_by_tokens(&bytes[start..end]).map(|length| start + length);
+            let moves = &bytes[start..inner.frame.result_end.unwrap_or(end)];
+            let early = self.end_by_tokens(moves).map(|length| start + length);
             match early.filter(|&early| !is_cut || early + MARGIN < end) {
                 Some(early) => {
                     self.frame = Frame {
@@ -58,7 +80,7 @@ impl Framer<'_> {
         let mut tokens = self.options.moves.tokens(&text).pasted(true);
         let (mut plies, mut is_numbered, mut has_ended) = (0, false, false);
         while let Some(Token { kind, span }) = tokens.next() {
-            let is_whites = || !text[span.start..].trim_start_matches(['1', ' ']).starts_with("..");
+            let is_whites = || !tokens.shows_black(&Token { kind, span: span.clone() });
             let starts_line =
                 || text[..span.start].trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
             let begins_game = match kind {

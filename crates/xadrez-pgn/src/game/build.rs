@@ -1,7 +1,7 @@
 //! Building the tree from the events of a replay.
 
-use super::{Game, NodeId, Notes, normalize_comment};
-use crate::{Error, Event, Record, Tags};
+use super::{Game, NodeId, Notes};
+use crate::{Error, Event, Record, Tags, comment::normalize_comment, replay::Preceding};
 
 impl Game {
     pub(crate) fn read(record: &Record) -> Result<Self, Error> {
@@ -12,38 +12,45 @@ impl Game {
 
         // The next ply follows `at`. Each open variation keeps the node that it replaces.
         let (mut at, mut replaced) = (NodeId::ROOT, Vec::new());
-        // Notes that wait for the next ply, and whether that is where a comment now belongs.
-        let (mut waiting, mut introduces) = (Notes::default(), false);
-        let mut starts_line = true;
+        // Notes that wait for the next ply.
+        let mut waiting = Notes::default();
+        // Whether the open line has no ply yet, and whether the waiting comments follow a variation.
+        let (mut starts_line, mut follows_variation) = (true, false);
         replay.find_event(
             #[inline(always)]
-            |event, _, is_number_open| {
+            |event, _, preceding| {
                 match event {
                     Event::Ply(ply) => {
                         at = game.add_child(at, ply);
                         if !waiting.before.is_empty() || !waiting.nags.is_empty() {
                             *game.notes_mut(at) = std::mem::take(&mut waiting);
                         }
-                        (introduces, starts_line) = (false, false);
+                        starts_line = false;
                     }
-                    Event::Nag(nag) if starts_line || is_number_open => waiting.nags.push(nag),
+                    Event::Nag(nag) if starts_line || preceding == Preceding::Number => {
+                        waiting.nags.push(nag)
+                    }
                     Event::Nag(nag) => game.notes_mut(at).nags.push(nag),
-                    Event::Comment(text) if introduces || is_number_open => {
-                        waiting.before.extend(normalize_comment(text).map(String::from))
-                    }
-                    Event::Comment(text) => {
+                    Event::Comment(text) if preceding == Preceding::Ply => {
                         game.add_comments(at, normalize_comment(text).map(String::from))
                     }
+                    Event::Comment(text) => {
+                        follows_variation = preceding == Preceding::Bracket;
+                        waiting.before.extend(normalize_comment(text).map(String::from))
+                    }
                     Event::VariationStart => {
+                        // A comment between two variations introduces the second.
+                        let introduction =
+                            follows_variation.then(|| std::mem::take(&mut waiting.before));
                         game.settle(at, &mut waiting);
+                        waiting.before = introduction.unwrap_or_default();
                         replaced.push(at);
-                        at = game.slot(at).parent;
-                        (introduces, starts_line) = (true, true);
+                        (at, starts_line) = (game.slot(at).parent, true);
                     }
                     Event::VariationEnd => {
                         let outer = replaced.pop().unwrap_or(at);
                         game.settle(if starts_line { outer } else { at }, &mut waiting);
-                        (at, introduces, starts_line) = (outer, true, false);
+                        (at, starts_line) = (outer, false);
                     }
                 };
                 None::<()>
@@ -56,7 +63,12 @@ impl Game {
 
     /// Notes that no ply follows go to the one before them. The root takes no glyphs.
     fn settle(&mut self, id: NodeId, waiting: &mut Notes) {
+        let count = waiting.before.len();
         self.add_comments(id, waiting.before.drain(..));
+        if count > 0 && self.slot(id).next_sibling.linked().is_some() {
+            let closing = &mut self.notes_mut(id).closing;
+            *closing = count.max(*closing);
+        }
         if id != NodeId::ROOT && !waiting.nags.is_empty() {
             self.notes_mut(id).nags.append(&mut waiting.nags);
         }
@@ -64,7 +76,8 @@ impl Game {
 
     pub(super) fn add_comments(&mut self, id: NodeId, comments: impl IntoIterator<Item = String>) {
         for comment in comments {
-            let after = &mut self.notes_mut(id).after;
+            let Notes { after, closing, .. } = self.notes_mut(id);
+            *closing += usize::from(*closing > 0);
             // Most plies have one comment at most, and a vector would first make room for four.
             after.reserve_exact(usize::from(after.is_empty()));
             after.push(comment);

@@ -5,8 +5,8 @@ use std::{fmt::Display, time::Duration};
 use xadrez_board::{IllegalMove, Ply};
 use xadrez_notation::{LineError, MoveError, MoveReader, Nag, Notation};
 
-use super::{Cursor, Game, NodeId, normalize_comment};
-use crate::{Arrow, Evaluation, SquareMark, commands};
+use super::{Cursor, Game, NodeId};
+use crate::{Arrow, Evaluation, SquareMark, commands, comment::normalize_comment};
 
 impl Cursor<&mut Game> {
     /// Plays a ply and goes to its node. If the tree lacks it, it is added: as the continuation if
@@ -80,7 +80,7 @@ impl Cursor<&mut Game> {
     }
 
     /// Adds a comment after the ply; at the root, one on the whole game. Each run of white space
-    /// becomes one space.
+    /// becomes one space or, if it holds a blank line, one blank line.
     pub fn add_comment(&mut self, text: &str) {
         self.game.add_comments(self.id, normalize_comment(text).map(String::from));
     }
@@ -100,6 +100,7 @@ impl Cursor<&mut Game> {
         let notes = self.game.notes_mut(self.id);
         notes.before.clear();
         notes.after.clear();
+        notes.closing = 0;
     }
 
     /// Replaces the annotation glyphs. The root has none, and ignores this.

@@ -8,8 +8,8 @@ mod node;
 use std::{fmt, str::FromStr};
 
 pub use cursor::Cursor;
+use node::Notes;
 pub use node::{MainLine, Node};
-pub(crate) use node::{Notes, normalize_comment};
 use xadrez_board::{IllegalMove, Outcome, Ply, Position};
 
 use crate::{
@@ -240,7 +240,7 @@ impl PartialEq for Game {
         let mut pending = vec![(Some(self.root()), Some(other.root()))];
         while let Some(pair) = pending.pop() {
             match pair {
-                (Some(a), Some(b)) if (a.ply(), a.notes()) == (b.ply(), b.notes()) => {
+                (Some(a), Some(b)) if a.is_like(&b) => {
                     pending.extend([(a.next_sibling(), b.next_sibling()), (a.next(), b.next())]);
                 }
                 (None, None) => {}

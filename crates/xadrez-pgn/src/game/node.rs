@@ -1,6 +1,6 @@
 //! Looking at a node.
 
-use std::{borrow::Cow, fmt, time::Duration};
+use std::{fmt, time::Duration};
 
 use xadrez_board::{Ply, Position};
 use xadrez_notation::Nag;
@@ -9,31 +9,13 @@ use super::{Game, NodeId, Slot};
 use crate::{Arrow, Evaluation, SquareMark, commands};
 
 /// The annotations of a node.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Notes {
     pub(crate) before: Vec<String>,
     pub(crate) nags: Vec<Nag>,
     pub(crate) after: Vec<String>,
-}
-
-/// A comment with each run of white space as one space, so that wrapping lines does not change it;
-/// `None` if nothing is left.
-pub(crate) fn normalize_comment(text: &str) -> Option<Cow<'_, str>> {
-    let trimmed = text.trim_ascii();
-    let is_plain = |pair: &[u8]| matches!(pair[1], b' '..=b'~') & (pair != b"  ");
-    if trimmed.starts_with(|c: char| c.is_ascii_graphic())
-        && trimmed.as_bytes().windows(2).all(is_plain)
-    {
-        return Some(trimmed.into());
-    }
-    let mut comment = String::with_capacity(text.len());
-    for word in
-        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty())
-    {
-        comment.push_str(if comment.is_empty() { "" } else { " " });
-        comment.push_str(word);
-    }
-    (!comment.is_empty()).then_some(comment.into())
+    /// How many of the last of `after` stood behind the variations to the ply.
+    pub(crate) closing: usize,
 }
 
 /// A ply of a [`Game`] with its annotations, or the root before the first.
@@ -56,8 +38,29 @@ impl<'a> Node<'a> {
 
     #[inline]
     pub(crate) fn notes(&self) -> &'a Notes {
-        static NONE: Notes = Notes { before: Vec::new(), nags: Vec::new(), after: Vec::new() };
+        static NONE: Notes =
+            Notes { before: Vec::new(), nags: Vec::new(), after: Vec::new(), closing: 0 };
         self.slot().notes.as_deref().unwrap_or(&NONE)
+    }
+
+    /// The comments after the ply that are written before its variations, and those written after
+    /// them. There are such only at the end of a line: elsewhere they would introduce the next ply.
+    #[inline]
+    pub(crate) fn comments_around_variations(&self) -> (&'a [String], &'a [String]) {
+        let Notes { after, closing, .. } = self.notes();
+        let closes_line = *closing > 0
+            && self.next().is_none()
+            && self.next_sibling().is_some()
+            && self.game.slot(self.slot().parent).first_child == self.id;
+        after.split_at(after.len().saturating_sub(if closes_line { *closing } else { 0 }))
+    }
+
+    /// Whether two nodes have the same ply, and annotations that are written the same.
+    pub(super) fn is_like(&self, other: &Node) -> bool {
+        let parts = |node: &Node<'_>| (node.ply(), node.comments_around_variations().1.len());
+        parts(self) == parts(other)
+            && (self.comments_before(), self.nags(), self.comments())
+                == (other.comments_before(), other.nags(), other.comments())
     }
 
     #[inline]
@@ -92,13 +95,13 @@ impl<'a> Node<'a> {
         std::iter::successors(self.next(), Self::next_sibling)
     }
 
-    /// The comments after the ply, commands included.
+    /// The comments after the ply, commands included. A blank line parts the paragraphs of one.
     pub fn comments(&self) -> &'a [String] {
         &self.notes().after
     }
 
-    /// The comments that introduce the ply: at the start of its variation, after its move number,
-    /// or after the variations to the ply before it.
+    /// The comments that introduce the ply: at the start of its variation or between that and the
+    /// variation before, after its move number, or after the variations to the ply before it.
     pub fn comments_before(&self) -> &'a [String] {
         &self.notes().before
     }

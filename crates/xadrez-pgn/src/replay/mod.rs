@@ -1,16 +1,33 @@
 //! Playing a game through, as a stream of checked events.
 
-mod book;
-pub(crate) mod start;
+mod descriptive;
+mod ending;
+mod failure;
+mod move_number;
+mod movetext;
+mod numbering;
+mod repair;
+mod start;
 mod state;
 
 use std::fmt;
 
+use movetext::Movetext;
 use state::State;
 use xadrez_board::{Outcome, Ply, Position, accelerated};
-use xadrez_notation::{MoveReader, Nag, TokenKind, Tokens};
+use xadrez_notation::{Nag, Tokens};
 
 use crate::{Error, Warning, record::Framed};
+
+/// What came last in a line, comments and glyphs aside. It tells to which ply these belong.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Preceding {
+    /// A ply, or nothing at the start of the game.
+    Ply,
+    Number,
+    /// The start or the end of a variation.
+    Bracket,
+}
 
 /// Something in the movetext of a game whose moves are legal so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +37,8 @@ pub enum Event<'a> {
     Ply(Ply),
     /// An annotation glyph.
     Nag(Nag),
-    /// A comment, exactly as it stands between its braces.
+    /// A comment, exactly as it stands between its braces; or words that stand without any, as
+    /// after the result.
     Comment(&'a str),
     /// A variation begins, in place of the last ply of the line that is open.
     VariationStart,
@@ -56,20 +74,12 @@ pub struct Replay<'a> {
 impl<'a> Replay<'a> {
     #[inline]
     pub(crate) fn new(record: &'a Framed<'a>, text: &'a str) -> Result<Self, Error> {
-        Self::with_reader(record, text, &record.options.moves, true)
+        Self::of(Movetext::new(record, text))
     }
 
     #[inline]
-    fn with_reader(
-        record: &'a Framed<'a>,
-        text: &'a str,
-        reader: &'a MoveReader,
-        suggests_languages: bool,
-    ) -> Result<Self, Error> {
-        Ok(Self {
-            tokens: record.tokens(reader, text),
-            state: State::new(record, text, reader, suggests_languages)?,
-        })
+    fn of(movetext: Movetext<'a>) -> Result<Self, Error> {
+        Ok(Self { tokens: movetext.tokens(), state: State::new(movetext)? })
     }
 
     /// The next event, or `None` once the game has ended well. After an error there are no more.
@@ -100,11 +110,11 @@ impl<'a> Replay<'a> {
     }
 
     /// Goes on until `visit` makes something of an event, or the game ends. It is also given the
-    /// [`position_before`](Self::position_before), and whether a move number has come since the last ply.
+    /// [`position_before`](Self::position_before), and what precedes the event.
     #[inline(always)]
     pub(crate) fn find_event<T>(
         &mut self,
-        mut visit: impl FnMut(Event<'a>, &Position, bool) -> Option<T>,
+        mut visit: impl FnMut(Event<'a>, &Position, Preceding) -> Option<T>,
     ) -> Result<Option<T>, Error> {
         let Self { tokens, state } = self;
         if state.is_over {
@@ -115,15 +125,15 @@ impl<'a> Replay<'a> {
             || loop {
                 let is_usual = !state.needs_care;
                 while is_usual && let Some((token, span)) = tokens.next_common() {
-                    if let Some(event) = state.common_token(token, span)?
-                        && let Some(found) = visit(event, &state.position, state.is_number_open)
+                    if let Some(event) = state.common_token(token, span, tokens)?
+                        && let Some(found) = visit(event, &state.line.position, state.preceding)
                     {
                         return Ok(Some(found));
                     }
                 }
                 match state.any_token(tokens)? {
                     Some(event) => {
-                        if let Some(found) = visit(event, &state.position, state.is_number_open) {
+                        if let Some(found) = visit(event, &state.line.position, state.preceding) {
                             return Ok(Some(found));
                         }
                     }
@@ -137,26 +147,20 @@ impl<'a> Replay<'a> {
     /// Leaves the open variation without checking the rest of it; no [`Event::VariationEnd`]
     /// follows. In the main line it does nothing.
     pub fn skip_variation(&mut self) -> Result<(), Error> {
-        let mut depth = usize::from(!self.state.outer.is_empty() && !self.state.is_over);
-        while depth > 0 {
-            match self.tokens.next().map(|token| token.kind) {
-                Some(TokenKind::VariationStart) => {
-                    depth += 1;
-                    self.state.book.iter_mut().for_each(|book| book.skip_line());
-                }
-                Some(TokenKind::VariationEnd) => depth -= 1,
-                Some(_) => {}
-                None => return self.state.end(),
+        let Self { tokens, state } = self;
+        if !state.outer.is_empty() && !state.is_over {
+            if !state.repairs.skip_variation(tokens) {
+                return state.end();
             }
+            state.leave_variation();
         }
-        self.state.leave_variation();
         Ok(())
     }
 
     /// The position in which the last ply of the open line is played; before any, the line's start.
     #[inline(always)]
     pub fn position_before(&self) -> &Position {
-        &self.state.position
+        &self.state.line.position
     }
 
     /// The position after the last ply of the open line.

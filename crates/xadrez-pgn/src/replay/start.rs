@@ -1,9 +1,10 @@
 //! What the tags say of how a game starts and ends.
 
-use xadrez_board::{Outcome, Position, Setup, Variant};
-use xadrez_notation::{MoveReader, TokenKind};
+use std::borrow::Cow;
 
-use crate::{Error, Tag, WarningKind, error::Cause, record::Framed};
+use xadrez_board::{Position, Setup, Variant};
+
+use crate::{Error, Tag, WarningKind, error::Cause, record::Framed, rules_tags::VariantTag};
 
 /// What a replay needs of the tags.
 pub(super) struct Start<'a> {
@@ -11,32 +12,6 @@ pub(super) struct Start<'a> {
     /// Whether a tag or the options give the position, so that its move number may be arbitrary.
     pub(super) is_given: bool,
     pub(super) result: Option<Tag<'a>>,
-}
-
-/// The variant that the value of a `Variant` tag names; the inner `None` leaves it to the FEN.
-pub(crate) fn parse_variant(value: &str) -> Option<Option<Variant>> {
-    let name: String =
-        value.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
-    match name.as_str() {
-        "standard" | "chess" | "normal" | "classical" | "orthodox" => Some(Some(Variant::Standard)),
-        "chess960" | "960" | "fischerandom" | "fischerrandom" | "fischerrandomchess" | "frc"
-        | "dfrc" | "freestyle" => Some(Some(Variant::Chess960)),
-        "" | "fromposition" => Some(None),
-        _ => None,
-    }
-}
-
-/// The result in a `Result` tag, in any spelling; the inner `None` is `*`.
-pub(crate) fn parse_result(value: &str) -> Option<Option<Outcome>> {
-    const READER: &MoveReader = &MoveReader::new();
-    if let Ok(outcome) = value.parse() {
-        return Some(Some(outcome));
-    }
-    let mut tokens = READER.tokens(value);
-    match (tokens.next()?.kind, tokens.next()) {
-        (TokenKind::Result(outcome), None) => Some(outcome),
-        _ => None,
-    }
 }
 
 /// Reads the tags, calling `warn` with an offset in the record for each repair.
@@ -85,33 +60,48 @@ fn position(
     variant: Option<Tag>,
     mut warn: impl FnMut(WarningKind, usize) -> Result<(), Error>,
 ) -> Result<Position, Error> {
-    let stated = |tag: Tag| {
-        let unsupported = || {
-            record
-                .error(Cause::Variant(tag.value().chars().take(40).collect()), tag.span.value.start)
-        };
-        parse_variant(&tag.value()).ok_or_else(unsupported)
+    let unsupported = |tag: Tag| {
+        record.error(Cause::Variant(tag.value().chars().take(40).collect()), tag.span.value.start)
     };
-    let stated = variant.map(stated).transpose()?.flatten();
+    let stated = match variant {
+        Some(tag) => VariantTag::parse(&tag.value()).ok_or_else(|| unsupported(tag))?,
+        None => VariantTag::FromPosition,
+    };
     let at = fen.or(variant).map_or(record.header.frame.start, |tag| tag.span.value.start);
 
-    let mut setup: Setup = match fen {
-        Some(tag) => tag.value().parse().map_err(|error: xadrez_board::FenError| {
-            record.error(
-                Cause::Fen(error),
-                at + if tag.value_bytes().is_ascii() { error.offset() } else { 0 },
-            )
-        })?,
-        None => record.options.start.unwrap_or(Position::START).to_setup(),
+    let (mut setup, is_mended): (Setup, _) = match fen {
+        Some(tag) => {
+            let value = tag.value();
+            let mended = mend_fen(&value);
+            let setup = mended.parse().map_err(|error: xadrez_board::FenError| {
+                let offset = if tag.value_bytes().is_ascii() { error.offset() } else { 0 };
+                record.error(Cause::Fen(error), at + offset)
+            })?;
+            (setup, mended != value)
+        }
+        None => (record.options.start.unwrap_or(Position::START).to_setup(), false),
     };
-    if fen.is_some() && stated.is_none() && setup.variant == Variant::Chess960 {
-        warn(WarningKind::InferredChess960, at)?;
+    match (stated, variant) {
+        (VariantTag::Stated(variant), _) => setup.variant = variant,
+        (VariantTag::Shuffle, Some(tag)) if !setup.castling_rights.is_empty() => {
+            return Err(unsupported(tag));
+        }
+        _ if fen.is_some() && setup.variant == Variant::Chess960 => {
+            warn(WarningKind::InferredChess960, at)?;
+        }
+        _ => {}
     }
-    setup.variant = stated.unwrap_or(setup.variant);
-    if setup.repair() {
+    if setup.repair() || is_mended {
         warn(WarningKind::RepairedFen, at)?;
     }
-    let is_relaxed = record.options.is_relaxed || fen.is_none();
+    // A random back rank may have more pieces of a kind than the pawns could have become.
+    let is_relaxed = record.options.is_relaxed || fen.is_none() || stated == VariantTag::Shuffle;
     if is_relaxed { setup.validate_relaxed() } else { setup.validate() }
         .map_err(|error| record.error(Cause::Setup(error), at))
+}
+
+/// A FEN without the semicolon of an EPD line, and with slashes if backslashes part all its ranks.
+fn mend_fen(fen: &str) -> Cow<'_, str> {
+    let fen = fen.trim_end().strip_suffix(';').unwrap_or(fen);
+    if fen.matches('\\').count() == 7 { fen.replace('\\', "/").into() } else { fen.into() }
 }

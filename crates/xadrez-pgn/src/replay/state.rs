@@ -3,54 +3,75 @@
 use std::ops::Range;
 
 use xadrez_board::{Color, Outcome, Ply, Position};
-use xadrez_notation::{
-    LineError, MoveReader, Notation, Origins, Token, TokenKind, Tokens, Verdict,
-    internal::CommonToken,
-};
+use xadrez_notation::{Notation, Token, TokenKind, Tokens, internal::CommonToken};
 
-use super::{Event, Replay, book::Book, start};
-use crate::{
-    Error, ErrorKind, Tag, Warning, WarningKind,
-    error::{Cause, Fault},
-    record::Framed,
+use super::{
+    Event, Movetext, Preceding,
+    descriptive::DescriptiveLines,
+    ending::Ending,
+    failure::warn,
+    numbering::{Numbering, Turn},
+    repair::{NOVELTY, Repairs},
+    start,
 };
+use crate::{Error, Warning, WarningKind, error::Fault};
 
 pub(super) struct State<'a> {
-    record: &'a Framed<'a>,
-    text: &'a str,
-    reader: &'a MoveReader,
-    /// The last ply is played only when the next one comes, so a variation needs no earlier copy.
-    pub(super) position: Position,
-    last: Option<Ply>,
+    pub(super) movetext: Movetext<'a>,
+    /// The line that is open.
+    pub(super) line: Line,
+    /// The lines around it.
+    pub(super) outer: Vec<OuterLine>,
     pub(super) main_plies: usize,
-    /// The lines around the open variation, each with the offset of its bracket.
-    pub(super) outer: Vec<(Position, Ply, usize)>,
-    pub(super) book: Option<Box<Book<'a>>>,
+    pub(super) preceding: Preceding,
+    pub(super) descriptive: Option<Box<DescriptiveLines<'a>>>,
+    pub(super) repairs: Repairs<'a>,
+    ending: Ending<'a>,
     /// Whether a move needs more than to be found legal: it is not so in the usual game.
     pub(super) needs_care: bool,
+    /// Whether a tag or the options give the position, so that the first move number may be any.
+    pub(super) is_start_given: bool,
+    /// Whether the game has shown that it numbers Black's moves with one stop.
+    pub(super) omits_black_stops: bool,
+    /// Whether a bracket was skipped. Only the move numbers then show that every move is in its line.
+    pub(super) has_stray_bracket: bool,
     longest_comment: usize,
-    /// By how much the printed move numbers are ahead of the position's; `None` before the first.
-    number_offset: Option<u32>,
-    is_start_given: bool,
-    /// Whether a move number has come since the last ply.
-    pub(super) is_number_open: bool,
-    result_tag: Option<Tag<'a>>,
-    marker: Option<Option<Outcome>>,
-    verdict: Option<Verdict>,
-    pub(super) outcome: Option<Outcome>,
     pub(super) warnings: Vec<Warning>,
+    pub(super) outcome: Option<Outcome>,
     pub(super) is_over: bool,
-    suggests_languages: bool,
+}
+
+/// The main line or a variation, as far as it has been read.
+#[derive(Clone, Copy)]
+pub(super) struct Line {
+    /// The last ply is played only when the next one comes, so a variation needs no earlier copy.
+    pub(super) position: Position,
+    pub(super) last: Option<Ply>,
+    pub(super) numbering: Numbering,
+    /// The side and the offset of the number of a variation that was taken to continue this line.
+    pub(super) continuation: Option<(Color, usize)>,
+}
+
+pub(super) struct OuterLine {
+    pub(super) line: Line,
+    /// The offset of the bracket at which it was left.
+    pub(super) bracket: usize,
+}
+
+impl Line {
+    #[inline]
+    pub(super) fn position_after(&self) -> Position {
+        let mut position = self.position;
+        if let Some(ply) = self.last {
+            ply.advance_unchecked(&mut position);
+        }
+        position
+    }
 }
 
 impl<'a> State<'a> {
-    pub(super) fn new(
-        record: &'a Framed<'a>,
-        text: &'a str,
-        reader: &'a MoveReader,
-        suggests_languages: bool,
-    ) -> Result<Self, Error> {
-        let header = &record.header;
+    pub(super) fn new(movetext: Movetext<'a>) -> Result<Self, Error> {
+        let (record, header) = (movetext.record, &movetext.record.header);
         if let Some((fault, at)) = header.frame.fault {
             return Err(record.error(fault, at));
         }
@@ -60,42 +81,37 @@ impl<'a> State<'a> {
         if let Some(at) = header.frame.skipped {
             warn(record, &mut warnings, WarningKind::SkippedText, || at)?;
         }
+        if let Some(at) = record.first_undecodable() {
+            warn(record, &mut warnings, WarningKind::Undecodable, || at)?;
+        }
         let start = start::read(record, |kind, at| warn(record, &mut warnings, kind, || at))?;
 
-        // The replay will fail at an unknown word, so nothing after one matters.
-        let notation = reader.tokens(text).find_map(|token| match token.kind {
-            TokenKind::Move(spelling) => spelling.notation(),
-            TokenKind::Unknown => Some(Notation::San),
-            _ => None,
-        });
-        let mut state = Self {
-            record,
-            text,
-            reader,
-            position: start.position,
-            last: None,
-            main_plies: 0,
+        let repairs = Repairs::new(&movetext, start.result);
+        let descriptive = is_descriptive(&movetext, repairs)
+            .then(|| Box::new(DescriptiveLines::new(movetext, repairs, &start.position)));
+        Ok(Self {
+            movetext,
+            line: Line {
+                position: start.position,
+                last: None,
+                numbering: Numbering::default(),
+                continuation: None,
+            },
             outer: Vec::new(),
-            book: None,
-            needs_care: reader.is_strict(),
-            longest_comment: record.options.limits.comment_length,
-            number_offset: None,
+            main_plies: 0,
+            preceding: Preceding::Ply,
+            needs_care: movetext.reader.is_strict() || descriptive.is_some(),
+            descriptive,
+            repairs,
+            ending: Ending::new(start.result),
             is_start_given: start.is_given,
-            is_number_open: false,
-            result_tag: start.result,
-            marker: None,
-            verdict: None,
-            outcome: None,
+            omits_black_stops: false,
+            has_stray_bracket: false,
+            longest_comment: record.options.limits.comment_length,
             warnings,
+            outcome: None,
             is_over: false,
-            suggests_languages,
-        };
-        if notation == Some(Notation::Descriptive) {
-            let mut book = Box::new(Book::new(reader, text, record.options.limits.nesting));
-            book.enter(&state.position).map_err(|error| state.bad_move(error))?;
-            (state.book, state.needs_care) = (Some(book), true);
-        }
-        Ok(state)
+        })
     }
 
     /// Takes in a token of a game that needs no care. Not every token is an event.
@@ -104,29 +120,39 @@ impl<'a> State<'a> {
         &mut self,
         token: CommonToken<'a>,
         span: Range<usize>,
+        tokens: &Tokens<'a>,
     ) -> Result<Option<Event<'a>>, Error> {
         match token {
             CommonToken::Move(mv) => {
                 self.play_last();
-                let Some(mv) = mv.find(&self.position) else {
+                let Some(mv) = mv.find(&self.line.position) else {
                     return Err(self.refuse_move(span));
                 };
-                self.last = Some(mv.into());
+                self.line.last = Some(mv.into());
                 self.main_plies += usize::from(self.outer.is_empty());
                 Ok(Some(Event::Ply(mv.into())))
             }
-            CommonToken::Number(number) => self.number(number, span.start).map(|()| None),
+            CommonToken::Number(number, is_black) => {
+                self.number(number, is_black, span.start, tokens)
+            }
             CommonToken::Comment(text) => self.comment(text, span.start).map(Some),
         }
     }
 
     #[inline(always)]
-    fn number(&mut self, number: u32, at: usize) -> Result<(), Error> {
-        self.is_number_open = true;
-        let is_black_done = self.last.is_some() & (self.position.turn() == Color::Black);
-        let due = self.position.fullmove_number().wrapping_add(is_black_done.into());
-        let offset = number.wrapping_sub(due);
-        if Some(offset) == self.number_offset { Ok(()) } else { self.renumber(offset, at) }
+    fn number(
+        &mut self,
+        number: u32,
+        is_black: bool,
+        at: usize,
+        tokens: &Tokens<'a>,
+    ) -> Result<Option<Event<'a>>, Error> {
+        self.preceding = Preceding::Number;
+        let printed = Turn { number, side: if is_black { Color::Black } else { Color::White } };
+        if self.line.numbering.accept(printed, self.due()) {
+            return Ok(None);
+        }
+        self.unexpected_number(number, at, tokens)
     }
 
     #[inline(always)]
@@ -137,18 +163,23 @@ impl<'a> State<'a> {
         Ok(Event::Comment(text))
     }
 
+    /// The half-move that comes next, as the position counts.
+    #[inline(always)]
+    pub(super) fn due(&self) -> Turn {
+        let turn = Turn::of(&self.line.position);
+        if self.line.last.is_some() { turn.next() } else { turn }
+    }
+
     #[inline]
     pub(super) fn position_after(&self) -> Position {
-        let mut position = self.position;
-        self.last.inspect(|ply| ply.advance_unchecked(&mut position));
-        position
+        self.line.position_after()
     }
 
     #[inline(always)]
     fn play_last(&mut self) {
-        self.is_number_open = false;
-        if let Some(ply) = self.last {
-            ply.advance_unchecked(&mut self.position);
+        self.preceding = Preceding::Ply;
+        if let Some(ply) = self.line.last {
+            ply.advance_unchecked(&mut self.line.position);
         }
     }
 
@@ -158,31 +189,40 @@ impl<'a> State<'a> {
         &mut self,
         tokens: &mut Tokens<'a>,
     ) -> Result<Option<Event<'a>>, Error> {
-        let Some(token) = tokens.next() else { return self.end().map(|()| None) };
-        let (at, limits) = (token.span.start, &self.record.options.limits);
-        let has_ended = self.marker.is_some() || self.verdict.is_some();
+        let Some((token, repair)) = self.repairs.next(tokens) else { return self.after_result() };
+        let (at, text) = (token.span.start, &self.movetext.text[token.span.clone()]);
+        if let Some(kind) = repair {
+            self.note_repair(kind, at)?;
+        }
+        let shows_black = tokens.shows_black(&token);
+        let is_numbered = match token.kind {
+            TokenKind::Move(_) => true,
+            TokenKind::Comment(_) => self.preceding == Preceding::Number,
+            _ => false,
+        };
         let fault = match token.kind {
-            TokenKind::Number(number) => return self.number(number, at).map(|()| None),
+            _ if is_numbered
+                && shows_black
+                && self.due().side == Color::White
+                && !self.ending.has_come() =>
+            {
+                Fault::WrongSide(Color::Black)
+            }
+            TokenKind::Number(number) => return self.number(number, shows_black, at, tokens),
             TokenKind::Comment(text) => return self.comment(text, at).map(Some),
             TokenKind::Nag(nag) => return Ok(Some(Event::Nag(nag))),
-            TokenKind::Move(_) | TokenKind::Unknown | TokenKind::VariationStart if has_ended => {
+            TokenKind::Move(_) | TokenKind::Unknown | TokenKind::VariationStart
+                if self.ending.has_come() =>
+            {
                 Fault::AfterResult
+            }
+            TokenKind::Unknown if self.is_novelty(&token, tokens) => {
+                return self.warn(WarningKind::Novelty, at).map(|()| Some(Event::Nag(NOVELTY)));
             }
             TokenKind::Move(_) | TokenKind::Unknown => {
                 return self.careful_move(token).map(|ply| Some(Event::Ply(ply)));
             }
-            TokenKind::VariationStart if self.record.options.skips_variations => {
-                match tokens.skip_variation() {
-                    Some(_) => return Ok(None),
-                    None => Fault::UnclosedVariation,
-                }
-            }
-            TokenKind::VariationStart if self.outer.len() >= limits.nesting => {
-                Fault::Nesting(limits.nesting)
-            }
-            TokenKind::VariationStart => {
-                return self.enter_variation(at).map(|()| Some(Event::VariationStart));
-            }
+            TokenKind::VariationStart => return self.enter_variation(token.span, tokens),
             TokenKind::VariationEnd if self.outer.is_empty() => Fault::StrayBracket,
             TokenKind::VariationEnd => {
                 self.leave_variation();
@@ -191,19 +231,23 @@ impl<'a> State<'a> {
             TokenKind::Result(_) | TokenKind::Verdict(_) if !self.outer.is_empty() => {
                 return self.warn(WarningKind::ResultInVariation, at).map(|()| None);
             }
-            TokenKind::Result(outcome) if self.marker.is_none_or(|earlier| earlier == outcome) => {
-                (self.marker, self.needs_care) = (Some(outcome), true);
-                let tagged = self.tagged_result();
-                if tagged.is_some_and(|tagged| tagged != outcome) {
+            TokenKind::Result(outcome) if self.ending.set_marker(outcome.into()) => {
+                self.needs_care = true;
+                if self.ending.marker_contradicts_tag() {
                     self.warn(WarningKind::ResultsDisagree, at)?;
                 }
-                return Ok(None);
+                // What neither the outcome nor the tag can say is kept as a comment.
+                let is_lost = repair.is_some() && !self.ending.tag_says(text);
+                return Ok(is_lost.then_some(Event::Comment(text)));
             }
             TokenKind::Verdict(verdict) => {
-                (self.verdict, self.needs_care) = (Some(verdict), true);
-                return Ok(None);
+                let is_commentary =
+                    self.ending.has_come() || verdict.outcome(Color::White).is_none();
+                self.ending.add_verdict(verdict);
+                self.needs_care = true;
+                return is_commentary.then(|| self.comment(text, at)).transpose();
             }
-            TokenKind::Remark if self.reader.is_strict() => Fault::LooseMark,
+            TokenKind::Remark if self.movetext.reader.is_strict() => Fault::LooseMark,
             TokenKind::Remark => return Ok(None),
             TokenKind::UnclosedComment => Fault::UnclosedComment,
             _ => Fault::AfterResult,
@@ -211,167 +255,129 @@ impl<'a> State<'a> {
         Err(self.fail(fault, at))
     }
 
+    #[cold]
+    fn note_repair(&mut self, kind: WarningKind, at: usize) -> Result<(), Error> {
+        if kind == WarningKind::StrayBracket {
+            self.has_stray_bracket = true;
+            if self.line.numbering.jump().is_some() {
+                return Err(self.fail(Fault::StrayBracket, at));
+            }
+        }
+        self.warn(kind, at)
+    }
+
+    fn is_novelty(&self, word: &Token, tokens: &Tokens) -> bool {
+        let follows_move = self.line.last.is_some() && self.preceding == Preceding::Ply;
+        follows_move
+            && self.descriptive.is_none()
+            && self.repairs.is_novelty(word, tokens, &self.position_after())
+    }
+
     /// A move in a rare spelling, of a descriptive game, or that must be canonical; or no move at all.
     fn careful_move(&mut self, token: Token<'a>) -> Result<Ply, Error> {
+        if let Some((side, at)) = self.line.continuation {
+            return Err(self.fail(Fault::WrongSide(side), at));
+        }
         self.play_last();
-        let ply = match (&mut self.book, token.kind) {
-            (Some(book), _) => match book.next_ply() {
-                Some((ply, true)) => {
-                    self.warn(WarningKind::SettledLater, token.span.start).map(|()| Some(ply))?
+        self.line.last = None;
+        let (Movetext { reader, text, .. }, line) = (self.movetext, &self.line);
+        let ply = match (&mut self.descriptive, token.kind) {
+            (Some(lines), _) => match lines.next_ply(|| line.numbering.renumber(&line.position)) {
+                Ok(Some(resolved)) if resolved.is_settled_later => {
+                    self.warn(WarningKind::SettledLater, token.span.start)?;
+                    Some(resolved.ply)
                 }
-                planned => planned.map(|(ply, _)| ply),
+                Ok(resolved) => resolved.map(|resolved| resolved.ply),
+                Err(error) => return Err(self.bad_move(error)),
             },
-            (None, TokenKind::Move(spelling)) => {
-                let text = &self.text[token.span.clone()];
-                spelling
-                    .find(&self.position)
-                    .filter(|&ply| self.reader.check_spelling(&self.position, ply, text).is_ok())
-            }
+            (None, TokenKind::Move(spelling)) => spelling.find(&line.position).filter(|&ply| {
+                reader.check_spelling(&line.position, ply, &text[token.span.clone()]).is_ok()
+            }),
             (None, _) => None,
         };
-        self.last = ply;
+        self.line.last = ply;
         self.main_plies += usize::from(self.outer.is_empty());
         ply.ok_or_else(|| self.refuse_token(token))
     }
 
-    fn enter_variation(&mut self, at: usize) -> Result<(), Error> {
-        let Some(replaced) = self.last.take() else {
-            return Err(self.fail(Fault::VariationWithoutMove, at));
+    fn enter_variation(
+        &mut self,
+        bracket: Range<usize>,
+        tokens: &mut Tokens<'a>,
+    ) -> Result<Option<Event<'a>>, Error> {
+        let (options, at) = (self.movetext.record.options, bracket.start);
+        self.preceding = Preceding::Bracket;
+        let fault = if options.skips_variations {
+            if self.repairs.skip_variation(tokens) {
+                return Ok(None);
+            }
+            Fault::UnclosedVariation
+        } else if self.outer.len() >= options.limits.nesting {
+            Fault::Nesting(options.limits.nesting)
+        } else if self.line.last.is_none() {
+            Fault::VariationWithoutMove
+        } else {
+            self.outer.push(OuterLine { line: self.line, bracket: at });
+            (self.line.last, self.line.continuation) = (None, None);
+            if let Some(lines) = &mut self.descriptive {
+                lines.enter(bracket.end);
+            }
+            return Ok(Some(Event::VariationStart));
         };
-        self.outer.push((self.position, replaced, at));
-        self.is_number_open = false;
-        match &mut self.book {
-            Some(book) => book.enter(&self.position).map_err(|error| self.bad_move(error)),
-            None => Ok(()),
-        }
+        Err(self.fail(fault, at))
     }
 
     pub(super) fn leave_variation(&mut self) {
-        if let Some((position, replaced, _)) = self.outer.pop() {
-            (self.position, self.last, self.is_number_open) = (position, Some(replaced), false);
-            self.book.iter_mut().for_each(|book| book.leave());
+        let Some(outer) = self.outer.pop() else { return };
+        (self.line, self.preceding) = (outer.line, Preceding::Bracket);
+        if let Some(lines) = &mut self.descriptive {
+            lines.leave();
         }
     }
 
-    /// Takes in the first move number, or one that is out of sequence.
-    #[inline(never)]
-    fn renumber(&mut self, offset: u32, at: usize) -> Result<(), Error> {
-        let is_first = self.number_offset.replace(offset).is_none();
-        let after_digits = self.text[at..].trim_start_matches(|c: char| c.is_ascii_digit());
-        let says_black = after_digits.trim_start_matches(['.', ' ']).starts_with('…')
-            || after_digits.starts_with("..")
-            || after_digits.starts_with(". ..");
-        let is_wrong_side = says_black && self.position_after().turn() == Color::White;
-        if is_first && (offset == 0 || self.is_start_given) && !is_wrong_side {
-            Ok(())
-        } else if is_first
-            && !self.is_start_given
-            && self.record.spans.is_empty()
-            && self.last.is_none()
-        {
-            Err(self.fail(Fault::MissingStart, at))
-        } else if self.book.is_some() {
-            // A descriptive move reads as well for the other side, so nothing else would show the slip.
-            Err(self.fail(Fault::Numbering, at))
-        } else {
-            self.warn(WarningKind::MoveNumber, at)
+    /// The next comment in the text after the result or, once there is none, the end of the game.
+    fn after_result(&mut self) -> Result<Option<Event<'a>>, Error> {
+        let Some((comment, is_bare, at)) = self.movetext.next_after_result() else {
+            return self.end().map(|()| None);
+        };
+        if is_bare {
+            self.warn(WarningKind::BareWords, at)?;
         }
+        self.comment(comment, at).map(Some)
     }
 
     #[inline(never)]
     pub(super) fn end(&mut self) -> Result<(), Error> {
         if std::mem::replace(&mut self.is_over, true) {
             return Ok(());
-        } else if let Some(&(_, _, bracket)) = self.outer.last() {
-            return Err(self.fail(Fault::UnclosedVariation, bracket));
+        } else if let Some(outer) = self.outer.last() {
+            return Err(self.fail(Fault::UnclosedVariation, outer.bracket));
         }
-        self.outcome = self.marker.unwrap_or_else(|| {
-            self.tagged_result()
-                .flatten()
-                .or_else(|| self.verdict?.outcome(self.position_after().turn()))
-        });
-        if self.marker.is_none() && self.verdict.is_none() && !self.record.spans.is_empty() {
-            self.warn(WarningKind::MissingResult, self.text.trim_end().len())?;
+        self.outcome = self.ending.outcome(self.due().side);
+        if !self.ending.has_come() && !self.movetext.record.spans.is_empty() {
+            self.warn(WarningKind::MissingResult, self.movetext.text.trim_end().len())?;
         }
         Ok(())
     }
-
-    fn tagged_result(&self) -> Option<Option<Outcome>> {
-        start::parse_result(&self.result_tag?.value())
-    }
-
-    fn warn(&mut self, kind: WarningKind, at: usize) -> Result<(), Error> {
-        let record = self.record;
-        warn(record, &mut self.warnings, kind, || record.movetext_offset(at))
-            .inspect_err(|_| self.stop())
-    }
-
-    /// Reads the move's text again, so that the quick path need not keep its token.
-    #[cold]
-    fn refuse_move(&mut self, span: Range<usize>) -> Error {
-        let kind =
-            self.reader.parse(&self.text[span.clone()]).map_or(TokenKind::Unknown, TokenKind::Move);
-        self.last = None;
-        self.refuse_token(Token { kind, span })
-    }
-
-    #[cold]
-    fn refuse_token(&mut self, token: Token) -> Error {
-        let at = token.span.start;
-        match self.reader.resolve_line(
-            &self.position,
-            &Origins::new(&self.position),
-            self.text,
-            &[token],
-        ) {
-            Err(error) => self.bad_move(error),
-            // Only a descriptive line that ended before this move can have left it unread.
-            Ok(_) => self.fail(Fault::AfterResult, at),
-        }
-    }
-
-    #[cold]
-    fn bad_move(&mut self, error: LineError) -> Error {
-        let at = error.span().start;
-        let error = self.fail(Cause::Line(error), at);
-        if !self.suggests_languages || error.kind() != ErrorKind::Move {
-            return error;
-        }
-        let reads = |reader: &MoveReader| {
-            Replay::with_reader(self.record, self.text, reader, false)
-                .and_then(|mut other| other.finish())
-                .is_ok()
-        };
-        error.with_languages(self.reader.other_languages(reads))
-    }
-
-    #[cold]
-    fn fail(&mut self, cause: impl Into<Cause>, at: usize) -> Error {
-        self.stop();
-        self.record.error(cause, self.record.movetext_offset(at))
-    }
-
-    fn stop(&mut self) {
-        self.is_over = true;
-    }
 }
 
-/// Keeps a warning, or in strict mode turns it into an error. Its offset costs a scan to find.
-#[cold]
-fn warn(
-    record: &Framed,
-    warnings: &mut Vec<Warning>,
-    kind: WarningKind,
-    offset: impl FnOnce() -> usize,
-) -> Result<(), Error> {
-    if record.options.moves.is_strict() {
-        return Err(record.error(Fault::Strict(kind), offset()));
-    } else if warnings.len() < Warning::MAX_PER_GAME {
-        warnings.push(Warning {
-            kind,
-            place: record.place_at(offset()),
-            game: record.header.number,
-        });
+/// Whether the first move that tells the notation is descriptive. The replay will fail at an unknown
+/// word, so nothing after one matters.
+#[inline]
+fn is_descriptive<'a>(movetext: &Movetext<'a>, mut repairs: Repairs<'a>) -> bool {
+    let mut tokens = movetext.tokens();
+    loop {
+        match tokens.next_common() {
+            Some((CommonToken::Move(_), _)) => return false,
+            Some(_) => continue,
+            None => {}
+        }
+        match repairs.next(&mut tokens).map(|(token, _)| token.kind) {
+            Some(TokenKind::Move(spelling)) if spelling.notation().is_some() => {
+                return spelling.notation() == Some(Notation::Descriptive);
+            }
+            Some(TokenKind::Unknown) | None => return false,
+            Some(_) => {}
+        }
     }
-    Ok(())
 }

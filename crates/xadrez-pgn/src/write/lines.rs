@@ -2,12 +2,15 @@
 
 use xadrez_notation::internal::is_space;
 
+use crate::comment::PARAGRAPH_BREAK;
+
 /// Movetext under way, as UTF-8. A word stays open, to be added to, until the next begins; only then is it
 /// known whether it fits the line.
 #[derive(Debug)]
 pub(super) struct Lines<'a> {
     text: &'a mut Vec<u8>,
     width: usize,
+    keeps_paragraphs: bool,
     line_start: usize,
     word_start: usize,
     /// Whether the next word is joined to the open one, as after an opening bracket.
@@ -15,12 +18,13 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(text: &'a mut Vec<u8>, width: Option<usize>) -> Self {
+    pub(super) fn new(text: &'a mut Vec<u8>, width: Option<usize>, keeps_paragraphs: bool) -> Self {
         text.clear();
         text.reserve(1024);
         Self {
             text,
             width: width.unwrap_or(usize::MAX),
+            keeps_paragraphs,
             line_start: 0,
             word_start: 0,
             is_glued: false,
@@ -78,7 +82,7 @@ impl<'a> Lines<'a> {
         self.is_glued = true;
     }
 
-    /// Writes a comment whose white space is single spaces.
+    /// Writes a comment whose white space is normalised.
     pub(super) fn comment(&mut self, comment: &str) {
         if comment.contains('}') {
             self.end_line();
@@ -87,8 +91,35 @@ impl<'a> Lines<'a> {
             return;
         }
         self.word("{");
+        if !comment.contains('\n') {
+            self.paragraph(comment);
+        } else if self.keeps_paragraphs {
+            for (index, paragraph) in comment.split(PARAGRAPH_BREAK).enumerate() {
+                if index > 0 {
+                    self.begin_paragraph(paragraph);
+                }
+                self.paragraph(paragraph);
+            }
+        } else {
+            self.paragraph(&comment.replace(PARAGRAPH_BREAK, " "));
+        }
+        self.append("}");
+    }
+
+    fn begin_paragraph(&mut self, paragraph: &str) {
+        self.close_word();
+        self.append(PARAGRAPH_BREAK);
+        (self.line_start, self.word_start) = (self.text.len(), self.text.len());
+        // Other programs would take the line for an escape or a tag.
+        if paragraph.starts_with(['%', '[']) {
+            self.append(" ");
+        }
+    }
+
+    /// Adds words to the open one.
+    fn paragraph(&mut self, words: &str) {
         let mut is_in_command = false;
-        for (index, word) in comment.split(' ').enumerate() {
+        for (index, word) in words.split(' ').enumerate() {
             // At the start of a line, `%` would be an escape and `[` might be a tag.
             let is_command = word.starts_with("[%");
             match index {
@@ -102,7 +133,6 @@ impl<'a> Lines<'a> {
             self.append(word);
             is_in_command = is_command && !word.contains(']');
         }
-        self.append("}");
     }
 
     #[inline(always)]

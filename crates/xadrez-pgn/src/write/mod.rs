@@ -24,7 +24,8 @@ pub enum Layout {
     /// lines of at most 79 characters, and a blank line after tags and after moves.
     #[default]
     Export,
-    /// The game's own tags in their own order, then the moves on one line as `1.e4 e5`.
+    /// The game's own tags in their own order, then the moves on one line as `1.e4 e5`. The
+    /// paragraphs of a comment run on.
     Compact,
     /// The main line and the result alone, a game a line: `1. e4 e5 2. Nf3 *`.
     Moves,
@@ -111,7 +112,8 @@ pub enum WriteError {
     Misplaced,
 }
 
-/// Writes games as UTF-8, each with one call to its output. Reading them gives the same trees.
+/// Writes games as UTF-8, each with one call to its output. Reading the export format gives the
+/// same trees.
 ///
 /// No tag value or comment can break out of its place. A comment that holds a closing brace is
 /// written in the standard's other form, after a semicolon on a line of its own.

@@ -18,7 +18,7 @@ pub(super) struct Movetext<'a> {
 
 impl<'a> Movetext<'a> {
     pub(super) fn new(text: &'a mut Vec<u8>, options: &'a WriteOptions) -> Self {
-        let lines = Lines::new(text, options.line_width);
+        let lines = Lines::new(text, options.line_width, options.layout == Layout::Export);
         Self { options, lines, is_interrupted: true, is_at_bracket: false }
     }
 
@@ -71,7 +71,7 @@ impl<'a> Movetext<'a> {
         }
     }
 
-    /// Writes a comment whose white space is single spaces.
+    /// Writes a comment whose white space is normalised.
     pub(super) fn comment(&mut self, comment: &str) {
         if self.options.has_comments {
             self.lines.comment(comment);

@@ -5,7 +5,7 @@ use std::io::Write;
 use xadrez_notation::{Notation, Origins};
 
 use super::{WriteError, Writer};
-use crate::{Event, Record, Tags, Warning, game::normalize_comment};
+use crate::{Event, Record, Tags, Warning, comment::normalize_comment, replay::Preceding};
 
 impl<W: Write> Writer<W> {
     /// Checks a game and writes it, and returns its warnings. A bad game leaves no trace.
@@ -34,7 +34,7 @@ impl<W: Write> Writer<W> {
         // Only the tree can put variations, and notes that stand out of order, in their places.
         let needs_tree = replay.find_event(
             #[inline(always)]
-            |event, position, is_number_open| {
+            |event, position, preceding| {
                 match event {
                     Event::Ply(ply) => {
                         movetext.ply(position, &origins, ply, &[]);
@@ -43,9 +43,13 @@ impl<W: Write> Writer<W> {
                         }
                         takes_nags = true;
                     }
-                    Event::Nag(nag) if takes_nags && !is_number_open => movetext.nag(nag),
-                    Event::Comment(text) if !is_number_open => {
-                        normalize_comment(text).inspect(|comment| movetext.comment(comment));
+                    Event::Nag(nag) if takes_nags && preceding == Preceding::Ply => {
+                        movetext.nag(nag)
+                    }
+                    Event::Comment(text) if preceding == Preceding::Ply => {
+                        if let Some(comment) = normalize_comment(text) {
+                            movetext.comment(&comment);
+                        }
                         takes_nags = false;
                     }
                     _ => return Some(()),

@@ -6,7 +6,7 @@ use xadrez_board::{Outcome, Ply, Position};
 use xadrez_notation::{Nag, Notation, Origins};
 
 use super::{Layout, WriteError, WriteOptions, Writer, movetext::Movetext, tag_section};
-use crate::{Tags, game::normalize_comment};
+use crate::{Tags, comment::normalize_comment};
 
 /// A game being written ply by ply, from [`Writer::begin_game`]. Nothing reaches the output until
 /// [`finish`](Self::finish), so a game that is dropped leaves no trace.
@@ -54,7 +54,9 @@ impl<'a, W: Write> GameWriter<'a, W> {
     /// The position in which the next ply is played.
     pub fn position(&self) -> Position {
         let mut position = self.line.position;
-        self.line.last.inspect(|ply| ply.advance_unchecked(&mut position));
+        if let Some(ply) = self.line.last {
+            ply.advance_unchecked(&mut position);
+        }
         position
     }
 
@@ -71,9 +73,12 @@ impl<'a, W: Write> GameWriter<'a, W> {
         self.line.last.map(|_| self.push_nag(nag)).ok_or(WriteError::Misplaced)
     }
 
-    /// Writes a comment. Each run of white space becomes one space.
+    /// Writes a comment. Each run of white space becomes one space or, if it holds a blank line, one
+    /// blank line.
     pub fn comment(&mut self, text: &str) {
-        normalize_comment(text).inspect(|comment| self.push_comment(comment));
+        if let Some(comment) = normalize_comment(text) {
+            self.push_comment(&comment);
+        }
     }
 
     /// Opens a variation in place of the last ply.

@@ -7,7 +7,7 @@ use xadrez_board::{Outcome, Position, Setup, Variant};
 use super::Layout;
 use crate::{
     Tags,
-    replay::start::{parse_result, parse_variant},
+    rules_tags::{GameResult, VariantTag},
 };
 
 /// The standard's Seven Tag Roster, with what stands for an unknown value.
@@ -34,12 +34,11 @@ pub(crate) fn tag_section<'a>(
     section.extend(tags.iter().map(|(name, value)| (name, value.into())));
 
     // A tag that contradicts the marker is kept, since one of the two is right.
-    let result = tags.get("Result").and_then(parse_result).flatten().or(outcome);
+    let result =
+        tags.get("Result").and_then(GameResult::parse).and_then(GameResult::outcome).or(outcome);
     // So is one such as `0-0` for a double forfeit, which no marker can say.
     let is_forfeit = result.is_none()
-        && tags
-            .get("Result")
-            .is_some_and(|value| value.contains(['-', '+']) && parse_result(value).is_none());
+        && tags.get("Result").is_some_and(|value| value.contains(['-', '+', ':', '–']));
     if !is_forfeit {
         set(&mut section, "Result", result.map_or("*", Outcome::as_str).into());
     }
@@ -65,9 +64,13 @@ pub(crate) fn tag_section<'a>(
 /// Sets `Variant`, `FEN` and `SetUp`, keeping their text where it says the right thing.
 fn state_start(section: &mut Section, start: &Position) {
     let is_chess960 = start.variant() == Variant::Chess960;
-    let variant = take_spelling(section, "Variant").map(|value| parse_variant(&value));
-    match variant {
-        Some(Some(stated)) if stated.unwrap_or_default() == start.variant() => {}
+    let fits = |tag| match tag {
+        VariantTag::Stated(variant) => variant == start.variant(),
+        VariantTag::FromPosition => !is_chess960,
+        VariantTag::Shuffle => !is_chess960 && start.castling_rights().is_empty(),
+    };
+    match take_spelling(section, "Variant") {
+        Some(value) if VariantTag::parse(&value).is_some_and(fits) => {}
         None if !is_chess960 => {}
         _ => set(section, "Variant", if is_chess960 { "Chess960" } else { "Standard" }.into()),
     }
@@ -80,7 +83,12 @@ fn state_start(section: &mut Section, start: &Position) {
             && setup.is_ok_and(|setup| setup.validate_relaxed().as_ref() == Ok(start))
     };
     match take_spelling(section, "FEN") {
-        None if *start == Position::START && !is_chess960 => return,
+        // Other programs refuse a game that announces a position and gives none.
+        None if *start == Position::START && !is_chess960 => {
+            return section.retain(|(name, value)| {
+                !(name.eq_ignore_ascii_case("SetUp") && value.trim() == "1")
+            });
+        }
         Some(fen) if is_start(&fen) => {}
         _ => set(section, "FEN", start.to_string().into()),
     }

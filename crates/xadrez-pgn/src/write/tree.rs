@@ -11,6 +11,8 @@ enum Task<'a> {
     /// An alternative with its line in brackets, and then the alternatives after it.
     Variation(Node<'a>),
     Close,
+    /// The comments that end a line, after the variations to its last ply.
+    Comments(&'a [String]),
 }
 
 #[inline(always)]
@@ -25,7 +27,8 @@ pub(super) fn write(stream: &mut GameWriter<impl Write>, game: &Game) {
                     if let Some(alternative) =
                         node.next_sibling().filter(|_| stream.options.has_variations)
                     {
-                        tasks.extend(node.next().map(Task::Line));
+                        let closing = Task::Comments(node.comments_around_variations().1);
+                        tasks.push(node.next().map_or(closing, Task::Line));
                         tasks.push(Task::Variation(alternative));
                         break;
                     }
@@ -39,6 +42,9 @@ pub(super) fn write(stream: &mut GameWriter<impl Write>, game: &Game) {
                 tasks.extend(node.next().map(Task::Line));
             }
             Task::Close => stream.close(),
+            Task::Comments(comments) => {
+                comments.iter().for_each(|comment| stream.push_comment(comment))
+            }
         }
     }
 }
@@ -48,5 +54,7 @@ fn write_node(stream: &mut GameWriter<impl Write>, node: Node) {
     let (Some(ply), notes) = (node.ply(), node.notes()) else { return };
     stream.play_legal(ply, &notes.before);
     notes.nags.iter().for_each(|&nag| stream.push_nag(nag));
-    notes.after.iter().for_each(|comment| stream.push_comment(comment));
+    let has_variations = stream.options.has_variations;
+    let comments = if has_variations { node.comments_around_variations().0 } else { &notes.after };
+    comments.iter().for_each(|comment| stream.push_comment(comment));
 }

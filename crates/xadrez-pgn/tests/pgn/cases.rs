@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use xadrez_board::Outcome;
 use xadrez_notation::MoveWriter;
 use xadrez_pgn::{Error, Game, Limits, ReadOptions, Reader};
-use xadrez_testkit::{pgn_cases, property_config};
+use xadrez_testkit::{pgn_cases, property_config, reported_pgn_cases};
 
 use crate::support::{Trickle, read, read_with, summary, transcript};
 
@@ -35,6 +35,7 @@ fn in_parallel(bytes: &[u8], threads: usize) -> Vec<Result<Game, Error>> {
 fn joinable() -> Vec<Vec<u8>> {
     pgn_cases()
         .into_iter()
+        .chain(reported_pgn_cases())
         .map(|case| case.bytes)
         .filter(|bytes| !bytes.starts_with(b"\xff\xfe"))
         .collect()
@@ -65,7 +66,7 @@ fn each_file_gives_its_games_and_errors() {
 
 #[test]
 fn line_ends_and_encodings_make_no_difference() {
-    for case in pgn_cases() {
+    for case in pgn_cases().into_iter().chain(reported_pgn_cases()) {
         let Ok(text) = String::from_utf8(case.bytes) else { continue };
         let text = text.replace("\r\n", "\n");
         let seen = |bytes: &[u8]| -> Vec<String> {
@@ -95,7 +96,7 @@ fn threads_keep_the_order_over_many_batches() {
 
 /// Cases joined, with some bytes cut out and some signs put in.
 fn damaged_file(seed: u64) -> Vec<u8> {
-    const SIGNS: [&str; 14] = [
+    const SIGNS: [&str; 18] = [
         "{",
         "}",
         "(",
@@ -109,6 +110,10 @@ fn damaged_file(seed: u64) -> Vec<u8> {
         "\r",
         "%",
         " 1-0 ",
+        "\n\n1. d4 d5 ",
+        "\nsome words\n",
+        "\n* * *\n",
+        "[/pgn]",
         "\n[Event \"x\"]\n",
     ];
     let (cases, mut random) = (joinable(), fastrand::Rng::with_seed(seed));

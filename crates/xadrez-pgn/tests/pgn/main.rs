@@ -2,8 +2,10 @@
 
 mod cases;
 mod databases;
+mod encodings;
 mod limits;
 mod reading;
+mod repairs;
 mod support;
 mod tree;
 mod writing;

@@ -32,7 +32,7 @@ fn game_boundaries() {
         ("[Event \"a\"]\n1. e4 {x\n[%clk 0:01:00]} e5 *", "1. e4 e5 *"),
         (
             "[Event \"a long\nname\"]\n[Site \"b\"]\n1. e4 *\n[Event \"c\"]\n1. d4 *",
-            "Tag | 1. d4 *",
+            "1. e4 * | 1. d4 *",
         ),
         ("[Event \"a\"]\n1. e4 e5 1-0 2. Nf3 Nc6", "1. e4 e5 1-0 | Structure"),
         ("[Event \"a\"]\n1. e4 e5 1 - 0 2. Nf3 Nc6", "Structure"),
@@ -95,6 +95,14 @@ fn each_repair_is_a_warning_that_strict_mode_refuses() {
         ("[A \"1\"] 1. e4", MissingResult, 14),
         ("[Result \"1-0\"] 1. e4 0-1", ResultsDisagree, 22),
         ("1. e4 (1. d4 1-0) *", ResultInVariation, 14),
+        ("1. e4 {a e5 2. Nf3 {b} *", SwallowedMoves, 7),
+        ("1. e4 {a}} e5 *", StrayBracket, 10),
+        ("1. e4 (see below) e5 *", BareWords, 7),
+        ("1. e4 1-0 on time", BareWords, 11),
+        ("1. e4 e51-0", MissingSpace, 7),
+        ("1. e4 N e5 *", Novelty, 7),
+        ("1. e4 1/2-0", UnusualResult, 7),
+        ("1. e4 (1... e5) *", ContinuedLine, 8),
     ] {
         let game = read(file).remove(0).unwrap();
         let warnings: Vec<_> = game
@@ -114,9 +122,9 @@ fn each_repair_is_a_warning_that_strict_mode_refuses() {
     );
     assert_eq!(summary(&read_with("1. e4 e5 2. Ngf3 *", ReadOptions::new().strict(true))), "Move");
 
-    let mut games = Reader::new(&b"1. e4 *\nThe end"[..]).games();
+    let mut games = Reader::new(&b"1. e4 *\n\nThe end"[..]).games();
     assert_eq!(games.by_ref().count(), 1);
-    assert_eq!(games.final_warning().map(|warning| warning.place().line()), Some(2));
+    assert_eq!(games.final_warning().map(|warning| warning.place().line()), Some(3));
 }
 
 #[test]

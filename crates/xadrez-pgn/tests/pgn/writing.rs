@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use xadrez_board::{Move, Ply, Position, Role, Square};
 use xadrez_notation::{Language, MoveWriter, Nag, Notation};
 use xadrez_pgn::{Game, Layout, ReadOptions, Reader, Tags, WriteError, WriteOptions, Writer};
-use xadrez_testkit::{pgn_cases, property_config, random_game, random_start};
+use xadrez_testkit::{pgn_cases, property_config, random_game, random_start, reported_pgn_cases};
 
 use crate::support::{read, read_with, write};
 
@@ -31,7 +31,7 @@ fn a_forfeit_keeps_its_result_tag() {
 
 #[test]
 fn every_good_case_survives_within_the_line_width() {
-    for case in pgn_cases() {
+    for case in pgn_cases().into_iter().chain(reported_pgn_cases()) {
         for game in read(&case.bytes).into_iter().flatten() {
             let text = game.to_string();
             assert_eq!(text.parse::<Game>().unwrap(), game, "{:?}", case.path);
@@ -88,7 +88,7 @@ fn assert_same_without_a_tree(pgn: &[u8], options: WriteOptions) -> usize {
 
 #[test]
 fn a_record_is_written_as_its_tree_is() {
-    for case in pgn_cases() {
+    for case in pgn_cases().into_iter().chain(reported_pgn_cases()) {
         assert_same_without_a_tree(&case.bytes, WriteOptions::default());
     }
 
@@ -178,7 +178,9 @@ proptest! {
         let games = read_with(text.repeat(2), ReadOptions::new().language(language).relaxed(true).strict(game.tags().get("Result").is_none()));
         prop_assert_eq!(games.len(), 2, "{}", text);
         for read in games {
-            prop_assert_eq!(&read.map_err(|error| format!("{error}\n{text}")).unwrap(), &game, "{}", text);
+            let read = read.map_err(|error| format!("{error}\n{text}")).unwrap();
+            // On one line, the paragraphs of a comment run on.
+            prop_assert!(read == game || is_compact && write(&read, options) == write(&game, options), "{}", text);
         }
     }
 }

@@ -15,5 +15,6 @@ mod perft;
 mod pictures;
 mod play;
 mod readme;
+mod reported;
 mod shared_data;
 mod support;

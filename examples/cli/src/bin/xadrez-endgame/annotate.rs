@@ -3,11 +3,7 @@
 use std::path::Path;
 
 use xadrez_board::{Move, Position};
-use xadrez_cli::{
-    games::ReadArgs,
-    output::Output,
-    report::{Report, Status},
-};
+use xadrez_cli::{games::ReadArgs, report::Report, rewrite::Rewrite};
 use xadrez_endgame::{ErrorKind, Value};
 use xadrez_notation::{MoveWriter, Nag};
 use xadrez_pgn::Game;
@@ -83,8 +79,9 @@ pub(crate) fn run(
     path: Option<&Path>,
     report: &mut Report,
 ) -> anyhow::Result<()> {
-    let (tables, mut output) = (tables.open(read.threads)?, Output::create(path)?);
-    read.for_each_game(
+    let (tables, mut output) =
+        (tables.open(read.threads)?, Rewrite::create(read, path, "pgn", None)?);
+    let bad_games = read.for_each_game(
         report,
         false,
         |record| record.to_game(),
@@ -100,5 +97,5 @@ pub(crate) fn run(
             Ok(())
         },
     )?;
-    output.finish(report.status() < Status::Failed)
+    output.finish(&bad_games, report)
 }

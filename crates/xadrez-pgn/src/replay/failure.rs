@@ -1,0 +1,93 @@
+//! The errors and warnings of a replay, with their places.
+
+use std::ops::Range;
+
+use xadrez_notation::{
+    LineError, LineErrorKind, MoveErrorKind, MoveReader, Origins, Token, TokenKind,
+};
+
+use super::{Movetext, Replay, numbering::Turn, state::State};
+use crate::{
+    Error, ErrorKind, Warning, WarningKind,
+    error::{Cause, Fault},
+    record::Framed,
+};
+
+impl State<'_> {
+    /// Keeps a warning for an offset in the movetext, or in strict mode ends the game with an error.
+    pub(super) fn warn(&mut self, kind: WarningKind, at: usize) -> Result<(), Error> {
+        let record = self.movetext.record;
+        warn(record, &mut self.warnings, kind, || record.movetext_offset(at))
+            .inspect_err(|_| self.is_over = true)
+    }
+
+    /// Ends the game with an error at an offset in the movetext.
+    #[cold]
+    pub(super) fn fail(&mut self, cause: impl Into<Cause>, at: usize) -> Error {
+        self.is_over = true;
+        let record = self.movetext.record;
+        record.error(cause, record.movetext_offset(at))
+    }
+
+    /// Reads the move's text again, so that the quick path need not keep its token.
+    #[cold]
+    pub(super) fn refuse_move(&mut self, span: Range<usize>) -> Error {
+        let Movetext { reader, text, .. } = self.movetext;
+        let kind = reader.parse(&text[span.clone()]).map_or(TokenKind::Unknown, TokenKind::Move);
+        self.line.last = None;
+        self.refuse_token(Token { kind, span })
+    }
+
+    #[cold]
+    pub(super) fn refuse_token(&mut self, token: Token) -> Error {
+        let (Movetext { reader, text, .. }, at) = (self.movetext, token.span.start);
+        let position = self.line.numbering.renumber(&self.line.position);
+        match reader.resolve_line(&position, &Origins::new(&position), text, &[token]) {
+            Err(error) => self.bad_move(error),
+            // Only a descriptive line that ended before this move can have left it unread.
+            Ok(_) => self.fail(Fault::AfterResult, at),
+        }
+    }
+
+    /// The error for a move that cannot be played, with what may be behind it: a gap in the move
+    /// numbers, or another language.
+    #[cold]
+    pub(super) fn bad_move(&mut self, error: LineError) -> Error {
+        let is_malformed = error.kind() == LineErrorKind::Move(MoveErrorKind::Malformed);
+        let (jump, at) = (self.line.numbering.jump().filter(|_| !is_malformed), error.span().start);
+        let error = match jump {
+            Some(jump) if jump.turn == Turn::of(&self.line.position) => {
+                self.fail(jump.fault, jump.at)
+            }
+            _ => self.fail(Cause::Line(error), at).after(jump.map(|jump| jump.fault)),
+        };
+        let movetext = self.movetext;
+        if movetext.is_trial || error.kind() != ErrorKind::Move {
+            return error;
+        }
+        let reads = |reader: &MoveReader| {
+            Replay::of(movetext.trial(reader)).and_then(|mut other| other.finish()).is_ok()
+        };
+        error.with_languages(movetext.reader.other_languages(reads))
+    }
+}
+
+/// Keeps a warning, or in strict mode turns it into an error. Its offset in the record costs a scan to find.
+#[cold]
+pub(super) fn warn(
+    record: &Framed,
+    warnings: &mut Vec<Warning>,
+    kind: WarningKind,
+    offset: impl FnOnce() -> usize,
+) -> Result<(), Error> {
+    if record.options.moves.is_strict() {
+        return Err(record.error(Fault::Strict(kind), offset()));
+    } else if warnings.len() < Warning::MAX_PER_GAME {
+        warnings.push(Warning {
+            kind,
+            place: record.place_at(offset()),
+            game: record.header.number,
+        });
+    }
+    Ok(())
+}

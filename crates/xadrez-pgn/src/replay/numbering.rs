@@ -1,0 +1,105 @@
+//! The printed move numbers of a line, held against the moves that were played.
+
+use xadrez_board::{Color, Position, Setup};
+
+use crate::error::Fault;
+
+/// A half-move, by its full-move number and its side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Turn {
+    pub(super) number: u32,
+    pub(super) side: Color,
+}
+
+impl Turn {
+    /// The half-move that is to be played in a position.
+    #[inline(always)]
+    pub(super) fn of(position: &Position) -> Self {
+        Self { number: position.fullmove_number(), side: position.turn() }
+    }
+
+    #[inline(always)]
+    pub(super) fn next(self) -> Self {
+        Self {
+            number: self.number.wrapping_add((self.side == Color::Black).into()),
+            side: !self.side,
+        }
+    }
+}
+
+/// A move number that was out of sequence.
+#[derive(Clone, Copy)]
+pub(super) struct Jump {
+    pub(super) fault: Fault,
+    /// Its offset in the movetext.
+    pub(super) at: usize,
+    /// The half-move before which it stood, as the position counts.
+    pub(super) turn: Turn,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Numbering {
+    /// By how much the printed numbers are ahead of the position's.
+    offset: u32,
+    /// The same before any jump. A `FEN` tag may count from 1 where the text does not.
+    first_offset: u32,
+    /// The last number; 0 before the first.
+    last: u32,
+    /// The last jump, unless the numbers have since come back into sequence.
+    jump: Option<Jump>,
+}
+
+impl Numbering {
+    /// Takes in a number if it is the one that is due, with the stops of the side to move.
+    #[inline(always)]
+    pub(super) fn accept(&mut self, printed: Turn, due: Turn) -> bool {
+        let fits = self.as_printed(due) == printed;
+        if fits {
+            self.last = printed.number;
+        }
+        fits
+    }
+
+    /// Takes the first number of a game from a given position, whatever it is.
+    pub(super) fn begin_at(&mut self, number: u32, due: Turn) {
+        self.offset = number.wrapping_sub(due.number);
+        self.first_offset = self.offset;
+    }
+
+    /// Takes in any number, and goes on counting from it. Returns the jump if that is one.
+    pub(super) fn follow(&mut self, number: u32, due: Turn, at: usize) -> Option<Jump> {
+        let expected = self.as_printed(due).number;
+        (self.offset, self.last) = (number.wrapping_sub(due.number), number);
+        if number == expected {
+            return None;
+        }
+        let fault = Fault::Numbering { printed: number, due: expected };
+        self.jump = (self.offset != self.first_offset).then_some(Jump { fault, at, turn: due });
+        self.jump
+    }
+
+    /// A half-move as the text would number it.
+    #[inline(always)]
+    pub(super) fn as_printed(&self, turn: Turn) -> Turn {
+        Turn { number: turn.number.wrapping_add(self.offset), ..turn }
+    }
+
+    /// A position with the text's move number, for messages.
+    pub(super) fn renumber(&self, position: &Position) -> Position {
+        let fullmove_number = self.as_printed(Turn::of(position)).number;
+        match self.offset {
+            0 => *position,
+            _ => Setup { fullmove_number, ..position.to_setup() }
+                .validate_relaxed()
+                .unwrap_or(*position),
+        }
+    }
+
+    pub(super) fn last(&self) -> Option<u32> {
+        (self.last > 0).then_some(self.last)
+    }
+
+    pub(super) fn jump(&self) -> Option<Jump> {
+        self.jump
+    }
+}

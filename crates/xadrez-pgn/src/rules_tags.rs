@@ -1,0 +1,80 @@
+//! The tags that say how a game is played and how it ended: `Variant` and `Result`.
+
+use xadrez_board::{Color, Outcome, Variant};
+use xadrez_notation::{MoveReader, TokenKind};
+
+/// What a `Variant` tag says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum VariantTag {
+    Stated(Variant),
+    /// The FEN decides.
+    FromPosition,
+    /// Ordinary rules from a shuffled or random back rank, without castling.
+    Shuffle,
+}
+
+impl VariantTag {
+    /// `None` for a game with other rules.
+    pub(crate) fn parse(value: &str) -> Option<Self> {
+        let name: String =
+            value.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+        Some(match name.as_str() {
+            "standard" | "chess" | "normal" | "classical" | "orthodox" | "regular"
+            | "standardchess" | "rapid" | "blitz" | "bullet" | "lightning" | "untimed" => {
+                Self::Stated(Variant::Standard)
+            }
+            "chess960" | "960" | "fischerandom" | "fischerrandom" | "fischerrandomchess"
+            | "frc" | "dfrc" | "freestyle" | "wildfr" => Self::Stated(Variant::Chess960),
+            "" | "fromposition" => Self::FromPosition,
+            "wild2" | "wild3" | "wild4" | "nocastle" => Self::Shuffle,
+            _ => return None,
+        })
+    }
+}
+
+/// What a result marker or a `Result` tag says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GameResult {
+    Known(Outcome),
+    /// `*`, or a ruling that no outcome can say.
+    Unknown,
+}
+
+impl GameResult {
+    /// Reads a marker in any spelling.
+    pub(crate) fn parse(value: &str) -> Option<Self> {
+        const READER: &MoveReader = &MoveReader::new();
+        if let Ok(outcome) = value.parse() {
+            return Some(Self::Known(outcome));
+        }
+        let mut tokens = READER.tokens(value);
+        match (tokens.next()?.kind, tokens.next()) {
+            (TokenKind::Result(outcome), None) => Some(outcome.into()),
+            _ => None,
+        }
+    }
+
+    /// Reads the sign of a forfeit, such as `+:-`, or `0-0` if both sides lose.
+    pub(crate) fn parse_forfeit(sign: &str) -> Option<Self> {
+        let bare = sign.replace([':', '/', ' ', 'f', 'F'], "").replace(['–', '—', '−'], "-");
+        Some(match bare.as_str() {
+            "+-" | "+--" | "1-0" | "10" => Self::Known(Outcome::Win(Color::White)),
+            "-+" | "--+" | "0-1" | "01" => Self::Known(Outcome::Win(Color::Black)),
+            "--" | "---" | "0-0" | "00" => Self::Unknown,
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn outcome(self) -> Option<Outcome> {
+        match self {
+            Self::Known(outcome) => Some(outcome),
+            Self::Unknown => None,
+        }
+    }
+}
+
+impl From<Option<Outcome>> for GameResult {
+    fn from(outcome: Option<Outcome>) -> Self {
+        outcome.map_or(Self::Unknown, Self::Known)
+    }
+}

@@ -1,0 +1,66 @@
+//! Stated encodings, and the one that is assumed.
+
+use std::io::Cursor;
+
+use xadrez_pgn::{ReadOptions, Reader, WarningKind};
+
+use crate::support::{Trickle, read_with};
+
+fn stating(label: &str) -> ReadOptions {
+    ReadOptions::new().encoding(label.parse().unwrap())
+}
+
+/// In Shift_JIS the second bytes of these characters are a backslash and a closing brace.
+const JAPANESE: &[u8] = b"[White \"\x95\\\"]\n\n1. e4 {\x83}} Ke3 *\n\n";
+
+#[test]
+fn places_and_records_are_those_of_the_input() {
+    let russian = b"[White \"\xd2\xe0\xeb\xfc\"]\n\n1. e4 {\xe4\xe0} Ke3 *\n\n";
+    for (label, game, name) in
+        [("windows-1251", &russian[..], "Таль"), ("shift_jis", JAPANESE, "表")]
+    {
+        let file = game.repeat(2);
+        let mut reader = Reader::with_options(Trickle(&file, 1), stating(label));
+        for start in [0, game.len()] {
+            let record = reader.next_record().unwrap().unwrap();
+            assert_eq!((&*record.bytes(), &*record.tag("White").unwrap()), (game, name));
+            let offset = record.to_game().unwrap_err().place().offset();
+            assert_eq!(offset as usize, start + game.len() - "Ke3 *\n\n".len());
+        }
+        assert_eq!(reader.assumed_windows_1252(), None);
+    }
+}
+
+#[test]
+fn every_part_of_a_file_is_decoded() {
+    let file = b"[White \"\xd2\xe0\xeb\xfc\"]\n\n1. e4 *\n\n".repeat(10);
+    let part = Reader::for_range(Cursor::new(file), 100..u64::MAX, stating("cp1251")).unwrap();
+    let names: Vec<_> =
+        part.games().map(|game| game.unwrap().tags().get("White").unwrap().to_owned()).collect();
+    assert!(names.len() > 3 && names.iter().all(|name| name == "Таль"), "{names:?}");
+}
+
+#[test]
+fn a_byte_order_mark_outranks_the_option() {
+    let text = "\u{feff}[White \"Таль\"] *";
+    for file in [text.into(), text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()] {
+        let game = read_with(file, stating("windows-1251")).remove(0).unwrap();
+        assert_eq!(game.tags().get("White"), Some("Таль"));
+    }
+}
+
+#[test]
+fn bytes_that_are_no_character_are_warned_of() {
+    let game = read_with(b"[White \"M\xfcller\"] *", stating("utf-8")).remove(0).unwrap();
+    assert_eq!(game.warnings()[0].kind(), WarningKind::Undecodable);
+}
+
+#[test]
+fn the_first_assumption_is_remembered() {
+    let mut games =
+        Reader::new(&b"1. e4 {\xc3\xa9} *\n\n1. d4 {\xe9} *\n\n1. c4 {\xe9} *"[..]).games();
+    let places: Vec<_> = (0..3)
+        .map(|_| games.next().and(games.assumed_windows_1252()).map(|place| place.line()))
+        .collect();
+    assert_eq!(places, [None, Some(3), Some(3)]);
+}
