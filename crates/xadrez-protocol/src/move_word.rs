@@ -12,6 +12,8 @@ use crate::ParseError;
 pub struct MoveWord(Box<str>);
 
 const READER: &MoveReader = &MoveReader::new();
+/// A pass in XBoard's protocol.
+const XBOARD_PASS: &str = "@@@@";
 
 impl MoveWord {
     /// A legal ply as UCI writes it.
@@ -19,11 +21,14 @@ impl MoveWord {
         MoveWriter::UCI.write(position, ply).into()
     }
 
-    /// A legal ply as XBoard's protocol writes it: the same, but in Chess960 castling is `O-O`.
+    /// A legal ply as XBoard's protocol writes it: the same, but a pass is `@@@@`, and in Chess960
+    /// castling is `O-O`.
     pub fn for_xboard(position: &Position, ply: impl Into<Ply>) -> Self {
         let ply = ply.into();
         let is_castling = ply.to_move().is_some_and(|mv| mv.castling_side().is_some());
-        if is_castling && position.variant() == Variant::Chess960 {
+        if ply == Ply::Pass {
+            Self(XBOARD_PASS.into())
+        } else if is_castling && position.variant() == Variant::Chess960 {
             MoveWriter::SAN.check_marks(false).write(position, ply).into()
         } else {
             Self::new(position, ply)
@@ -32,7 +37,7 @@ impl MoveWord {
 
     /// The ply that it means in a position. Castling may be in any of its spellings.
     pub fn resolve(&self, position: &Position) -> Result<Ply, MoveError> {
-        READER.read(position, &self.0)
+        READER.read(position, if &*self.0 == XBOARD_PASS { "0000" } else { &self.0 })
     }
 
     /// The word.
@@ -51,8 +56,8 @@ impl FromStr for MoveWord {
     type Err = ParseError;
 
     fn from_str(word: &str) -> Result<Self, ParseError> {
-        let is_move =
-            word.bytes().all(|byte| byte.is_ascii_graphic()) && READER.parse(word).is_ok();
+        let is_move = word == XBOARD_PASS
+            || word.bytes().all(|byte| byte.is_ascii_graphic()) && READER.parse(word).is_ok();
         is_move.then(|| Self(word.into())).ok_or(ParseError::argument("a move", 0))
     }
 }

@@ -80,6 +80,13 @@ impl<'a> Words<'a> {
         self.peek() == Some(word) && self.next().is_some()
     }
 
+    /// Passes the words before the first that is wanted.
+    pub(crate) fn skip_to(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        while self.peek().is_some_and(|word| !is_wanted(word)) {
+            self.next();
+        }
+    }
+
     /// The next word, as `read` makes it.
     pub(crate) fn read<T>(
         &mut self,
@@ -102,14 +109,6 @@ impl<'a> Words<'a> {
 
     pub(crate) fn move_word(&mut self) -> Result<MoveWord, ParseError> {
         self.read("a move", |word| word.parse().ok())
-    }
-
-    /// Moves up to one of the `keywords`, or the end.
-    pub(crate) fn moves(&mut self, keywords: &[&str]) -> Result<Vec<MoveWord>, ParseError> {
-        std::iter::from_fn(|| {
-            self.peek().filter(|word| !keywords.contains(word)).map(|_| self.move_word())
-        })
-        .collect()
     }
 
     /// Words up to one of the `keywords`, or the end, with one space between them.

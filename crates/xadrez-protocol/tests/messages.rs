@@ -49,6 +49,11 @@ fn xboard_lines() {
         usermove O-O
         level 40 5 0 => level 40 5:00 0
         level 0 0:05 0.05
+        level 40 25+5 0 => level 40 25:00 0
+        level 40 0:30+20/5:10 2 => level 40 0:30 2
+        level 0 0.5 0 => level 0 0:30 0
+        @@@@
+        usermove @@@@
         st 1.5
         time 499
         setboard 4k3/8/8/8/8/8/8/4K3 b - - 0 1
@@ -58,6 +63,8 @@ fn xboard_lines() {
     survive::<xboard::Message>(
         "feature ping=1 myname=\"An Engine\" option=\"Hash -spin 1 1 9\" done=1
         move Nf3
+        12. ... e7e5 => move e7e5
+        White resigns => 0-1 {White resigns}
         9. 156 1084 48000 12 900 0\t1. Nf3 Nc6 2. Nc3 <HT> => 9 156 1084 48000 Nf3 Nc6 Nc3
         12 -100003 5 6 e2e4
         0-1 {Black mates}
@@ -94,6 +101,72 @@ fn errors_have_a_kind_and_a_place() {
     assert_eq!("hello".parse::<uci::Command>().unwrap_err().kind(), ParseErrorKind::Unknown);
     assert_eq!("edit".parse::<xboard::Command>().unwrap_err().kind(), ParseErrorKind::Unknown);
     assert!("st nan".parse::<xboard::Command>().is_err());
+}
+
+#[test]
+fn lenient_reading_keeps_what_is_understood() {
+    let fen = "4k3/8/8/8/8/8/8/4K2R w K - 3 9";
+    for (line, understood) in [
+        ("go wtime 1000 btime 1000 foo", "go wtime 1000 btime 1000"),
+        ("go foo 7 depth bar 3", "go depth 3"),
+        ("go wtime 1000.5 btime -3 nodes 1e3", "go wtime 1000 btime 0 nodes 1000"),
+        ("go wtime btime 5 depth", "go btime 5"),
+        ("go depth -1 movetime nan", "go depth 0"),
+        ("go depth 99999999999 movetime 1e30 nodes 99999999999999999999", "go"),
+        ("go searchmoves e2e4 foo e2e9 d2d4 depth 2", "go depth 2 searchmoves e2e4 d2d4"),
+        ("joho isready", "isready"),
+        ("stop now", "stop"),
+        ("debug foo on", "debug on"),
+        ("setoption foo name Hash value 2", "setoption name Hash value 2"),
+        ("position foo startpos bar moves e2e4 joho e7e5", "position startpos moves e2e4 e7e5"),
+        ("position startpos e2e4", "position startpos moves e2e4"),
+        (
+            &format!("position fen foo {fen} bar moves e1g1"),
+            &format!("position fen {fen} moves e1g1"),
+        ),
+    ] {
+        let (command, faults) = uci::Command::parse_lenient(line).unwrap();
+        assert_eq!(
+            (command.to_string().as_str(), faults.is_empty()),
+            (understood, false),
+            "{line}"
+        );
+        assert_eq!(uci::Command::parse_lenient(understood), Ok((command, Vec::new())));
+    }
+    for line in [
+        "position startpos moves e2e4 e7e9",
+        "position startpos e2e9",
+        "position fen 4k3/8/8/8/8/8/8/4K2R w X? - 0 1",
+        "position foo",
+        "setoption name",
+        "debug",
+    ] {
+        assert!(uci::Command::parse_lenient(line).is_err(), "{line}");
+    }
+    let (_, faults) = uci::Command::parse_lenient(&format!("go{}", " depth x".repeat(99))).unwrap();
+    assert_eq!(faults.len(), 8);
+}
+
+#[test]
+fn lenient_reading_is_the_strict_one_or_has_a_fault() {
+    let words: Vec<_> = "go go position position startpos fen moves 4k3/8/8/8/8/8/8/4K3 w - - 0 1 \
+        wtime depth nodes searchmoves e2e4 e2e9 -1 1.5 1e99 é setoption name value debug on"
+        .split_whitespace()
+        .collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..20_000 {
+        // Runs of neighbours make whole FENs likely.
+        let mut run = || words.iter().skip(random.usize(..words.len())).take(random.usize(1..10));
+        let line = run().chain(run()).chain(run()).copied().collect::<Vec<_>>().join(" ");
+        match (uci::Command::parse_lenient(&line), line.parse::<uci::Command>()) {
+            (Ok((lenient, _)), Ok(strict)) => assert_eq!(lenient, strict, "{line}"),
+            (Ok((lenient, faults)), Err(_)) => {
+                assert!(!faults.is_empty(), "{line}");
+                assert_eq!(lenient.to_string().parse(), Ok(lenient), "{line}");
+            }
+            (Err(_), strict) => assert!(strict.is_err(), "{line}"),
+        }
+    }
 }
 
 #[test]

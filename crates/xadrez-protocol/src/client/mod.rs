@@ -1,8 +1,11 @@
 //! Driving another program's engine.
 
+mod options;
 mod process;
 mod uci;
 mod xboard;
+mod xboard_options;
+mod xboard_time;
 
 use std::{fmt, io, process::Command, time::Duration};
 
@@ -39,7 +42,8 @@ pub enum EngineErrorKind {
     Died,
     /// Its move is not legal, or it refuses a legal one.
     IllegalMove,
-    /// It lacks the option, limit or variant that was asked for, or the request is itself illegal.
+    /// It lacks the option, limit or variant that was asked for, or refuses an option's value; or
+    /// the request is itself illegal.
     Request,
 }
 
@@ -57,6 +61,10 @@ enum Fault {
     Answer(String),
     #[error("the engine does not support {0}")]
     Unsupported(String),
+    #[error("the option {name:?} takes {expected}, not {value:?}")]
+    Value { name: String, value: String, expected: String },
+    #[error("the engine refused an option: {0:?}")]
+    Refused(String),
     #[error("the game given has an illegal move: {0}")]
     Game(IllegalMove),
 }
@@ -75,7 +83,9 @@ impl EngineError {
             Fault::Timeout(_) => EngineErrorKind::Timeout,
             Fault::Died => EngineErrorKind::Died,
             Fault::IllegalMove(..) | Fault::Answer(_) => EngineErrorKind::IllegalMove,
-            Fault::Unsupported(_) | Fault::Game(_) => EngineErrorKind::Request,
+            Fault::Unsupported(_) | Fault::Value { .. } | Fault::Refused(_) | Fault::Game(_) => {
+                EngineErrorKind::Request
+            }
         }
     }
 }
@@ -87,25 +97,9 @@ struct Game {
     position: Position,
 }
 
-/// The names of the options that an engine has announced.
-#[derive(Debug, Default)]
-struct OptionNames(Vec<String>);
-
-impl OptionNames {
-    /// Bounds the memory that a babbling engine can take.
-    const MAX: usize = 1000;
-
-    fn add(&mut self, name: &str) {
-        if self.0.len() < Self::MAX {
-            self.0.push(name.into());
-        }
-    }
-
-    /// The engine's own spelling of a name.
-    fn find(&self, name: &str) -> Result<String, Fault> {
-        let known = self.0.iter().find(|known| known.eq_ignore_ascii_case(name));
-        known.cloned().ok_or_else(|| Fault::Unsupported(format!("the option {name:?}")))
-    }
+/// As much of an engine's line as an error shows.
+fn excerpt(line: &str) -> String {
+    line.trim().chars().take(200).collect()
 }
 
 /// One protocol's side of the conversation.
@@ -120,6 +114,10 @@ trait Driver: fmt::Debug + Send + Sync {
     fn new_game(&mut self, process: &mut Process, deadline: Deadline) -> Result<(), EngineError>;
     /// Asks for a move.
     fn go(&mut self, process: &Process, game: &Game, limits: &Go) -> Result<(), EngineError>;
+    /// When to tell the engine to move now, and how, if its limit of time could not be told exactly.
+    fn reminder(&self, _limits: &Go) -> Option<(Duration, String)> {
+        None
+    }
     /// What a line means while a move is awaited.
     fn hear(&mut self, line: &str) -> Result<Heard, EngineError>;
 }
@@ -172,11 +170,24 @@ impl Engine {
     }
 
     /// Sets one of the options that the engine has announced; without a value, presses a button.
+    ///
+    /// Over XBoard's protocol, `Hash`, `Threads` and `SyzygyPath` stand for `memory`, `cores` and
+    /// `egtpath syzygy`, if the engine takes those.
+    ///
+    /// # Errors
+    ///
+    /// [`Request`](EngineErrorKind::Request) if there is no such option, or its announced type or
+    /// range forbids the value. The engine's own refusal shows in [`new_game`](Self::new_game).
     pub fn set_option(&mut self, name: &str, value: Option<&str>) -> Result<(), EngineError> {
         self.driver.set_option(&self.process, name, value)
     }
 
     /// Tells the engine to forget the last game, and waits until it is ready.
+    ///
+    /// # Errors
+    ///
+    /// If the engine ends or does not answer; [`Request`](EngineErrorKind::Request) if it complains
+    /// of an option that has just been set.
     pub fn new_game(&mut self, patience: Duration) -> Result<(), EngineError> {
         self.driver.new_game(&mut self.process, Deadline::after(patience))
     }
@@ -206,13 +217,25 @@ impl Engine {
 
         let deadline = Deadline::after(patience);
         self.driver.go(&self.process, &game, limits)?;
+        let mut reminder = self
+            .driver
+            .reminder(limits)
+            .map(|(time, command)| (Deadline::after(time), command))
+            .filter(|(due, _)| due.is_before(deadline));
         loop {
+            let line = match &reminder {
+                None => self.process.receive(deadline)?,
+                Some((due, command)) => match self.process.poll(*due)? {
+                    Some(line) => line,
+                    None => {
+                        self.process.send(command);
+                        reminder = None;
+                        continue;
+                    }
+                },
+            };
             // After a refusal the engine's board is unknown, and its answer may still be on its way.
-            match self
-                .driver
-                .hear(&self.process.receive(deadline)?)
-                .inspect_err(|_| self.process.kill())?
-            {
+            match self.driver.hear(&line).inspect_err(|_| self.process.kill())? {
                 Heard::Nothing => {}
                 Heard::Info(info) => on_info(&info),
                 Heard::Move(None) => return Ok(None),

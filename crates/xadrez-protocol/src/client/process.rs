@@ -37,6 +37,10 @@ impl Deadline {
         Self(Instant::now(), wait)
     }
 
+    pub(super) fn is_before(self, other: Self) -> bool {
+        self.1.saturating_sub(self.0.elapsed()) < other.1.saturating_sub(other.0.elapsed())
+    }
+
     pub(super) fn within(self, most: Duration) -> Self {
         Self(self.0, self.1.min(most))
     }

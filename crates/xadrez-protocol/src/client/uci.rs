@@ -1,18 +1,57 @@
 //! The client's side of UCI.
 
 use xadrez_board::Variant;
+use xadrez_notation::MoveWriter;
 
-use super::{Deadline, Driver, EngineError, Fault, Game, Heard, OptionNames, Process};
+use super::{
+    Deadline, Driver, EngineError, Fault, Game, Heard, Process, excerpt,
+    options::{Options, Setting, mentions},
+};
 use crate::{
-    Go, MoveWord,
+    Go,
     uci::{Command, Message},
 };
+
+const CHESS960: &str = "UCI_Chess960";
+
+/// UCI has no message for a refusal, so one is known by these words.
+const COMPLAINTS: &[&str] = &[
+    "error",
+    "invalid",
+    "illegal",
+    "unknown",
+    "unsupported",
+    "cannot",
+    "unable",
+    "failed",
+    "refused",
+    "rejected",
+];
 
 #[derive(Debug, Default)]
 pub(super) struct Uci {
     name: String,
-    options: OptionNames,
+    options: Options,
+    /// The options that the engine may yet refuse.
+    unconfirmed: Vec<String>,
+    /// Whether the engine has `UCI_Chess960` on, and whether the caller wants that in every game.
     is_chess960: bool,
+    is_always_chess960: bool,
+}
+
+/// Whether a line begins with an error, or complains and names one of the options.
+fn is_refusal(line: &str, options: &[String]) -> bool {
+    let line = line.to_lowercase();
+    let text = line.trim().trim_start_matches("info string").trim_start();
+    let complains = text
+        .split_whitespace()
+        .any(|word| COMPLAINTS.contains(&word.trim_matches(|c: char| c.is_ascii_punctuation())));
+    options.iter().any(|name| {
+        text.starts_with("error")
+            || text.starts_with("no such option")
+            || complains
+                && (mentions(text, name) || text.contains("option") || text.contains("value"))
+    })
 }
 
 impl Uci {
@@ -22,11 +61,26 @@ impl Uci {
         loop {
             match process.receive(deadline)?.parse() {
                 Ok(Message::Name(name)) => uci.name = name,
-                Ok(Message::Option(option)) => uci.options.add(&option.name),
+                Ok(Message::Option(option)) => uci.options.add(option),
                 Ok(Message::UciOk) => return Ok(uci),
                 _ => {}
             }
         }
+    }
+
+    /// Sends an option, and returns the engine's name for it.
+    fn send_option(
+        &mut self,
+        process: &Process,
+        name: &str,
+        value: Option<&str>,
+    ) -> Result<String, Fault> {
+        let Setting { name, value } = self.options.setting(name, value, ["false", "true"])?;
+        if name.eq_ignore_ascii_case(CHESS960) {
+            self.is_chess960 = value.as_deref() == Some("true");
+        }
+        process.send(Command::SetOption { name: name.clone(), value });
+        Ok(name)
     }
 }
 
@@ -41,25 +95,40 @@ impl Driver for Uci {
         name: &str,
         value: Option<&str>,
     ) -> Result<(), EngineError> {
-        let name = self.options.find(name)?;
-        process.send(Command::SetOption { name, value: value.map(String::from) });
+        let name = self.send_option(process, name, value)?;
+        if name.eq_ignore_ascii_case(CHESS960) {
+            self.is_always_chess960 = self.is_chess960;
+        }
+        self.unconfirmed.push(name);
         Ok(())
     }
 
     fn new_game(&mut self, process: &mut Process, deadline: Deadline) -> Result<(), EngineError> {
         process.send(Command::NewGame);
         process.send(Command::IsReady);
-        while process.receive(deadline)?.parse() != Ok(Message::ReadyOk) {}
-        Ok(())
+        let (options, mut refusal) = (std::mem::take(&mut self.unconfirmed), None);
+        loop {
+            let line = process.receive(deadline);
+            // Some engines end after a refusal, which is then the better explanation.
+            if line.as_ref().map_or(true, |line| line.parse() == Ok(Message::ReadyOk)) {
+                return refusal.map_or(line.map(drop), Err);
+            }
+            let line = line?;
+            if is_refusal(&line, &options) {
+                refusal.get_or_insert(Fault::Refused(excerpt(&line)).into());
+            }
+        }
     }
 
     fn go(&mut self, process: &Process, game: &Game, limits: &Go) -> Result<(), EngineError> {
-        let is_chess960 = game.start.variant() == Variant::Chess960;
+        self.unconfirmed.clear();
+        let is_chess960 = self.is_always_chess960 || game.start.variant() == Variant::Chess960;
         if is_chess960 != self.is_chess960 {
-            self.set_option(process, "UCI_Chess960", Some(&is_chess960.to_string()))?;
-            self.is_chess960 = is_chess960;
+            self.send_option(process, CHESS960, Some(&is_chess960.to_string()))?;
         }
-        let moves = game.moves.iter().map(|(position, mv)| MoveWord::new(position, *mv)).collect();
+        let writer = MoveWriter::UCI.castling_onto_rook(is_chess960);
+        let moves =
+            game.moves.iter().map(|(position, mv)| writer.write(position, *mv).into()).collect();
         process.send(Command::Position { start: game.start.to_setup(), moves });
         process.send(Command::Go(limits.clone()));
         Ok(())
@@ -69,9 +138,7 @@ impl Driver for Uci {
         match line.parse() {
             Ok(Message::Info(info)) => Ok(Heard::Info(info)),
             Ok(Message::BestMove { best, .. }) => Ok(Heard::Move(best)),
-            Err(_) if line.starts_with("bestmove") => {
-                Err(Fault::Answer(line.trim().chars().take(80).collect()).into())
-            }
+            Err(_) if line.starts_with("bestmove") => Err(Fault::Answer(excerpt(line)).into()),
             _ => Ok(Heard::Nothing),
         }
     }

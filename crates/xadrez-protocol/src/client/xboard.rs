@@ -5,7 +5,12 @@ use std::{collections::BTreeMap, time::Duration};
 use xadrez_board::{Move, Position, Variant};
 use xadrez_notation::MoveWriter;
 
-use super::{Deadline, Driver, EngineError, Fault, Game, Heard, OptionNames, Process};
+use super::{
+    Deadline, Driver, EngineError, Fault, Game, Heard, Process, excerpt,
+    options::mentions,
+    xboard_options::{XboardOptions, echoed_word},
+    xboard_time::{Level, whole_seconds},
+};
 use crate::{
     Go, MoveWord,
     xboard::{Command, Message},
@@ -13,19 +18,29 @@ use crate::{
 
 /// How long the protocol has a client wait for features, unless the engine asks for more.
 const FEATURE_WAIT: Duration = Duration::from_secs(2);
+/// How long an engine without `ping` has to refuse an option.
+const REFUSAL_WAIT: Duration = Duration::from_millis(200);
 /// The features that are heeded, or that ask nothing of this client.
 const ACCEPTED: &[&str] = &[
     "myname", "variants", "usermove", "san", "setboard", "ping", "time", "option", "done",
-    "sigint", "sigterm", "colors", "analyze", "draw", "memory", "smp",
+    "sigint", "sigterm", "colors", "analyze", "draw", "memory", "smp", "egt",
+];
+/// Old engines call any command that they lack an illegal move. A game can go on without these.
+const DISPENSABLE: &[&str] = &[
+    "xboard", "protover", "accepted", "rejected", "easy", "post", "level", "st", "sd", "time",
+    "otim", "?", "memory", "cores", "egtpath", "option",
 ];
 
 #[derive(Debug, Default)]
 pub(super) struct Xboard {
     features: BTreeMap<String, String>,
-    options: OptionNames,
+    options: XboardOptions,
     /// The game on the engine's board, so that only new moves need be sent.
     board: Option<(Position, Vec<Move>)>,
     limits: Go,
+    level: Option<Level>,
+    /// Whether this search began with `setboard`, which the engine may refuse.
+    has_set_board: bool,
     position: Position,
     /// The `pong` before which all that is heard belongs to an earlier search.
     awaited: Option<i64>,
@@ -54,9 +69,7 @@ impl Xboard {
                     continue;
                 }
                 process.send(Command::Accepted(name.clone()));
-                if name == "option" {
-                    xboard.options.add(value.split_once(" -").map_or(&value, |(name, _)| name));
-                }
+                xboard.options.hear_feature(&name, &value);
                 xboard.features.insert(name, value);
             }
         }
@@ -74,7 +87,7 @@ impl Xboard {
         }
     }
 
-    fn set_up(&self, process: &Process, start: &Position) -> Result<(), EngineError> {
+    fn set_up(&mut self, process: &Process, start: &Position) -> Result<(), EngineError> {
         let is_chess960 = start.variant() == Variant::Chess960;
         let needs_fen = is_chess960 || *start != Position::START;
         if is_chess960
@@ -96,9 +109,14 @@ impl Xboard {
             Some(Command::Force),
             Some(Command::Easy),
             Some(Command::Post),
-            needs_fen.then(|| Command::SetBoard(start.to_setup())),
         ];
-        commands.into_iter().flatten().for_each(|command| process.send(command));
+        let commands = self.options.take_owed().chain(commands.into_iter().flatten());
+        commands.for_each(|command| process.send(command));
+        self.ping(process);
+        if needs_fen {
+            process.send(Command::SetBoard(start.to_setup()));
+        }
+        self.has_set_board = needs_fen;
         Ok(())
     }
 
@@ -127,18 +145,33 @@ impl Driver for Xboard {
         name: &str,
         value: Option<&str>,
     ) -> Result<(), EngineError> {
-        let name = self.options.find(name)?;
-        process.send(Command::Option { name, value: value.map(String::from) });
+        process.send(self.options.set(&self.features, name, value)?);
         Ok(())
     }
 
     fn new_game(&mut self, process: &mut Process, deadline: Deadline) -> Result<(), EngineError> {
         self.board = None;
+        self.options.take_owed().for_each(|command| process.send(command));
         self.ping(process);
-        while self.awaited.is_some() {
-            self.hear(&process.receive(deadline)?)?;
-        }
-        Ok(())
+        let brief = deadline.within(REFUSAL_WAIT);
+        let mut refusal = None;
+        let result = loop {
+            let line = match self.awaited {
+                Some(_) => process.receive(deadline).map(Some),
+                None if self.has("ping") || self.options.unconfirmed.is_empty() => Ok(None),
+                None => process.poll(brief),
+            };
+            let Ok(Some(line)) = line else { break line.map(drop) };
+            match line.parse() {
+                Ok(Message::Pong(number)) => self.awaited = self.awaited.filter(|&n| n != number),
+                Ok(message) if self.options.is_refusal(&message) => {
+                    refusal.get_or_insert(Fault::Refused(excerpt(&line)).into());
+                }
+                _ => {}
+            }
+        };
+        self.options.unconfirmed.clear();
+        refusal.map_or(result, Err)
     }
 
     fn go(&mut self, process: &Process, game: &Game, limits: &Go) -> Result<(), EngineError> {
@@ -148,48 +181,61 @@ impl Driver for Xboard {
             )
             .into());
         }
-        // Only `new` lifts a limit of depth or of time a move.
+        self.options.unconfirmed.clear();
         let moves: Vec<Move> = game.moves.iter().map(|&(_, mv)| mv).collect();
-        let is_same_kind =
-            (limits.depth, limits.move_time) == (self.limits.depth, self.limits.move_time);
+        let (turn, made) = (game.position.turn().index(), (moves.len() / 2) as u32);
+        let level = Level::at_start(limits, turn, made);
+        let is_level_right =
+            self.level.map(|told| told.after(made)) == level.map(|level| level.after(made));
+        let correction = Level::in_game(limits, turn, made).filter(|_| !is_level_right);
+        // Only `new` lifts a limit of depth or of time a move.
+        let can_go_on = (limits.depth, limits.move_time)
+            == (self.limits.depth, self.limits.move_time)
+            && (is_level_right || correction.is_some() && limits.move_time.is_none());
         let known = self.board.take().filter(|(start, known)| {
-            is_same_kind
+            can_go_on
                 && *start == game.start
                 && start.variant() == game.start.variant()
                 && moves.starts_with(known)
         });
-        let turn = game.position.turn().index();
+        let correction = correction.filter(|_| known.is_some());
         if known.is_some() {
             process.send(Command::Force);
+            self.ping(process);
+            self.has_set_board = false;
         } else {
             self.set_up(process, &game.start)?;
-            if let Some(base) = limits.clocks[turn] {
-                let (moves, increment) =
-                    (limits.moves_to_go.unwrap_or(0), limits.increments[turn].unwrap_or_default());
-                process.send(Command::Level { moves, base, increment });
-            }
-            limits
-                .move_time
-                .map(Command::MoveTime)
-                .into_iter()
-                .chain(limits.depth.map(Command::Depth))
-                .for_each(|limit| process.send(limit));
+            self.level = level;
+            let commands = [
+                level.map(Level::command),
+                limits.move_time.map(whole_seconds).map(Command::MoveTime),
+                limits.depth.map(Command::Depth),
+            ];
+            commands.into_iter().flatten().for_each(|command| process.send(command));
         }
-        self.ping(process);
         for (position, mv) in &game.moves[known.map_or(0, |(_, known)| known.len())..] {
             self.send_move(process, position, *mv);
         }
+        if let Some(level) = correction {
+            process.send(level.command());
+            self.level = correction;
+        }
         if self.features.get("time").is_none_or(|value| value == "1") {
-            let clocks = [
-                limits.clocks[turn].map(Command::Time),
-                limits.clocks[1 - turn].map(Command::OpponentTime),
-            ];
+            // Some engines go by their clock even under `st`.
+            let clock = |side: usize| limits.clocks[side].or(limits.move_time);
+            let clocks =
+                [clock(turn).map(Command::Time), clock(1 - turn).map(Command::OpponentTime)];
             clocks.into_iter().flatten().for_each(|clock| process.send(clock));
         }
         process.send(Command::Go);
         (self.board, self.limits, self.position) =
             (Some((game.start, moves)), limits.clone(), game.position);
         Ok(())
+    }
+
+    fn reminder(&self, limits: &Go) -> Option<(Duration, String)> {
+        let time = limits.move_time.filter(|&time| time != whole_seconds(time))?;
+        Some((time, Command::MoveNow.to_string()))
     }
 
     fn hear(&mut self, line: &str) -> Result<Heard, EngineError> {
@@ -213,8 +259,16 @@ impl Driver for Xboard {
                 self.board = None;
                 Heard::Move(None)
             }
-            Message::IllegalMove(_) | Message::TellUserError(_) => {
-                return Err(Fault::Answer(message.to_string()).into());
+            Message::IllegalMove(rest)
+                if !echoed_word(&rest).is_some_and(|word| DISPENSABLE.contains(&word)) =>
+            {
+                return Err(Fault::Answer(excerpt(line)).into());
+            }
+            // Any other such message is only for the user to read.
+            Message::TellUserError(text)
+                if self.has_set_board && mentions(&text, "illegal position") =>
+            {
+                return Err(Fault::Answer(excerpt(line)).into());
             }
             _ => Heard::Nothing,
         })

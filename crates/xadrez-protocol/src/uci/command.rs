@@ -4,9 +4,10 @@ use std::{fmt, str::FromStr};
 
 use xadrez_board::{Position, Setup, Variant};
 
+use super::parser::Parser;
 use crate::{
     Go, MoveWord, ParseError,
-    words::{Words, one_line, write_field, write_moves},
+    words::{one_line, write_field, write_moves},
 };
 
 /// A line to an engine.
@@ -45,92 +46,40 @@ pub enum Command {
     Quit,
 }
 
-const GO_FIELDS: &[&str] = &[
-    "wtime",
-    "btime",
-    "winc",
-    "binc",
-    "movestogo",
-    "movetime",
-    "depth",
-    "nodes",
-    "mate",
-    "infinite",
-    "ponder",
-    "searchmoves",
-];
-
-fn parse_go(words: &mut Words) -> Result<Go, ParseError> {
-    let mut go = Go::default();
-    while words.peek().is_some() {
-        match words.read("a limit such as depth or wtime", |word| {
-            GO_FIELDS.contains(&word).then_some(word)
-        })? {
-            "wtime" => go.clocks[0] = Some(words.time(1)?),
-            "btime" => go.clocks[1] = Some(words.time(1)?),
-            "winc" => go.increments[0] = Some(words.time(1)?),
-            "binc" => go.increments[1] = Some(words.time(1)?),
-            "movestogo" => go.moves_to_go = Some(words.number()?),
-            "movetime" => go.move_time = Some(words.time(1)?),
-            "depth" => go.depth = Some(words.number()?),
-            "nodes" => go.nodes = Some(words.number()?),
-            "mate" => go.mate = Some(words.number()?),
-            "infinite" => go.is_infinite = true,
-            "ponder" => go.is_ponder = true,
-            _ => go.search_moves = words.moves(GO_FIELDS)?,
-        }
+impl Command {
+    /// Reads what can be understood of a line, as the protocol asks of an engine, and gives the
+    /// first eight faults that it passed over.
+    ///
+    /// Unknown words are skipped. In `go`, a fraction is dropped and a negative number counts as
+    /// zero. A limit whose number is missing or too large is left out, so that a `go` with faults
+    /// may have no limit although one was meant.
+    ///
+    /// ```
+    /// use xadrez_protocol::uci::Command;
+    ///
+    /// let (command, faults) = Command::parse_lenient("go wtime 1000.5 foo btime 900")?;
+    /// assert_eq!(command.to_string(), "go wtime 1000 btime 900");
+    /// assert_eq!(faults.iter().map(|fault| fault.offset()).collect::<Vec<_>>(), [9, 16]);
+    /// # Ok::<(), xadrez_protocol::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the line has no command, `debug` no state or `setoption` no name, or if `position` has
+    /// no well-formed start or has a misspelt move such as `e2e9`.
+    pub fn parse_lenient(line: &str) -> Result<(Self, Vec<ParseError>), ParseError> {
+        let mut parser = Parser::new(line);
+        parser.command().map(|command| (command, parser.warnings))
     }
-    Ok(go)
-}
-
-fn parse_position(words: &mut Words) -> Result<Command, ParseError> {
-    let start = if words.eat("startpos") {
-        Position::START.to_setup()
-    } else if words.eat("fen") {
-        let error = words.error("a well-formed FEN");
-        words.text(&["moves"]).parse().map_err(|_| error)?
-    } else {
-        return Err(words.error("startpos or fen"));
-    };
-    if words.peek().is_some() && !words.eat("moves") {
-        return Err(words.error("moves"));
-    }
-    Ok(Command::Position { start, moves: words.moves(&[])? })
 }
 
 impl FromStr for Command {
     type Err = ParseError;
 
     fn from_str(line: &str) -> Result<Self, ParseError> {
-        let mut words = Words::new(line);
-        loop {
-            return Ok(match words.next().ok_or(ParseError::UNKNOWN)? {
-                "uci" => Self::Uci,
-                "debug" => Self::Debug(
-                    words.read("on or off", |word| {
-                        ["off", "on"].iter().position(|&state| state == word)
-                    })? == 1,
-                ),
-                "isready" => Self::IsReady,
-                "setoption" => {
-                    let name = words
-                        .eat("name")
-                        .then(|| words.text(&["value"]))
-                        .filter(|name| !name.is_empty());
-                    Self::SetOption {
-                        name: name.ok_or(words.error("name and the option's name"))?,
-                        value: words.eat("value").then(|| words.rest()),
-                    }
-                }
-                "ucinewgame" => Self::NewGame,
-                "position" => parse_position(&mut words)?,
-                "go" => Self::Go(parse_go(&mut words)?),
-                "stop" => Self::Stop,
-                "ponderhit" => Self::PonderHit,
-                "quit" => Self::Quit,
-                _ => continue,
-            });
-        }
+        let mut parser = Parser::new(line);
+        let command = parser.command();
+        parser.error.map_or(command, Err)
     }
 }
 

@@ -127,13 +127,12 @@ fn seconds(word: &str) -> Option<Duration> {
     (0.0..1e12).contains(&millis).then(|| Duration::from_millis(millis as u64))
 }
 
-/// `5` or `0:30`.
+/// `5`, `0:30` or `0.5`. The protocol reserves what follows, as in `25+5`, for later periods.
 fn minutes(word: &str) -> Option<Duration> {
-    let (minutes, seconds) = word.split_once(':').unwrap_or((word, "0"));
-    Some(Duration::from_secs(
-        60 * u64::from(minutes.parse::<u16>().ok()?)
-            + u64::from(seconds.parse::<u8>().ok().filter(|&seconds| seconds < 60)?),
-    ))
+    let time = word.split(|c| !matches!(c, '0'..='9' | ':' | '.')).next()?;
+    let (minutes, rest) = time.split_once(':').unwrap_or((time, "0"));
+    let total = 60 * seconds(minutes)? + seconds(rest.split(':').next()?)?;
+    (total.as_secs() < 1_000_000_000).then(|| Duration::from_secs(total.as_secs()))
 }
 
 impl FromStr for Command {

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use xadrez_board::{Outcome, Score};
+use xadrez_board::{Color, Outcome, Score};
 
 use super::{parse_result, write_result};
 use crate::{
@@ -20,7 +20,7 @@ const MATE: i32 = 100_000;
 pub enum Message {
     /// `feature`: names with their values, which are without their quotes.
     Features(Vec<(String, String)>),
-    /// `move`.
+    /// `move`, or the old form `1. ... e7e5`.
     Move(MoveWord),
     /// `Hint:`.
     Hint(MoveWord),
@@ -80,6 +80,12 @@ fn is_name(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
+/// `12` or `12.`.
+fn is_move_number(word: &str) -> bool {
+    let digits = word.strip_suffix('.').unwrap_or(word);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 fn parse_thinking(mut words: Words) -> Option<Info> {
     let depth = words.next()?.trim_end_matches(['.', '&']).parse().ok()?;
     let score = match words.number::<i32>().ok()? {
@@ -118,7 +124,13 @@ impl FromStr for Message {
             "resign" => Self::Resign,
             "1-0" | "0-1" | "1/2-1/2" | "*" => parse_result(&mut { whole })
                 .map(|(outcome, reason)| Self::Result(outcome, reason))?,
-            "Illegal" => Self::IllegalMove(
+            "computer" if words.eat("resigns") => Self::Resign,
+            side @ ("White" | "Black") if words.eat("resigns") => {
+                let winner = if side == "White" { Color::Black } else { Color::White };
+                Self::Result(Some(Outcome::Win(winner)), format!("{side} resigns"))
+            }
+            number if is_move_number(number) && words.eat("...") => Self::Move(words.move_word()?),
+            "Illegal" | "illegal" => Self::IllegalMove(
                 words.rest().strip_prefix("move").ok_or(ParseError::UNKNOWN)?.to_owned(),
             ),
             "Error" => Self::Error(words.rest()),

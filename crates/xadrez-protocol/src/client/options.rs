@@ -1,0 +1,76 @@
+//! The options that an engine has announced, and the values that they allow.
+
+use super::Fault;
+use crate::uci::{EngineOption, OptionKind};
+
+#[derive(Debug, Default)]
+pub(super) struct Options(Vec<EngineOption>);
+
+/// A value that an option allows, with both in the engine's own spelling.
+pub(super) struct Setting {
+    pub(super) name: String,
+    pub(super) value: Option<String>,
+}
+
+impl Options {
+    /// Bounds the memory that a babbling engine can take.
+    const MAX: usize = 1000;
+
+    pub(super) fn add(&mut self, option: EngineOption) {
+        if self.0.len() < Self::MAX {
+            self.0.push(option);
+        }
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<&EngineOption> {
+        self.0.iter().find(|option| option.name.eq_ignore_ascii_case(name.trim()))
+    }
+
+    /// Checks a name and a value. `truths` are the protocol's words for false and true.
+    pub(super) fn setting(
+        &self,
+        name: &str,
+        value: Option<&str>,
+        truths: [&str; 2],
+    ) -> Result<Setting, Fault> {
+        let option =
+            self.find(name).ok_or_else(|| Fault::Unsupported(format!("the option {name:?}")))?;
+        let (name, text) = (option.name.clone(), value.unwrap_or_default().trim());
+        let refusal =
+            |expected| Fault::Value { name: option.name.clone(), value: text.into(), expected };
+        let value = match &option.kind {
+            OptionKind::Check(_) => match text.to_ascii_lowercase().as_str() {
+                "false" | "0" => Some(truths[0].into()),
+                "true" | "1" => Some(truths[1].into()),
+                _ => return Err(refusal("true or false".into())),
+            },
+            &OptionKind::Spin { min, max, .. } => Some(spin(&name, value, min, max)?.to_string()),
+            OptionKind::Combo { choices, .. } => {
+                let choice = choices
+                    .iter()
+                    .find(|&choice| choice == text)
+                    .or_else(|| choices.iter().find(|choice| choice.eq_ignore_ascii_case(text)));
+                Some(choice.ok_or_else(|| refusal(format!("one of {choices:?}")))?.clone())
+            }
+            OptionKind::Button if text.is_empty() => None,
+            OptionKind::Button => return Err(refusal("no value".into())),
+            OptionKind::Text(_) => value.map(String::from),
+        };
+        Ok(Setting { name, value })
+    }
+}
+
+/// The value of an option that takes a whole number.
+pub(super) fn spin(name: &str, value: Option<&str>, min: i64, max: i64) -> Result<i64, Fault> {
+    let text = value.unwrap_or_default().trim();
+    text.parse().ok().filter(|number| (min..=max).contains(number)).ok_or_else(|| Fault::Value {
+        name: name.into(),
+        value: text.into(),
+        expected: format!("a whole number from {min} to {max}"),
+    })
+}
+
+/// Whether a text has a name in it, in either case.
+pub(super) fn mentions(text: &str, name: &str) -> bool {
+    text.to_lowercase().contains(&name.to_lowercase())
+}
