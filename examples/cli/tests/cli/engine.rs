@@ -3,9 +3,14 @@
 use std::{
     io::{BufRead, BufReader, Lines, Write},
     process::{Child, ChildStdout, Command, Stdio},
+    time::Duration,
 };
 
 use crate::support::{ENGINE, SAMPLE, run};
+
+#[path = "../../src/bin/xadrez-engine/pace.rs"]
+#[expect(dead_code, reason = "only the counting is tested apart from the engine")]
+mod pace;
 
 /// A running engine.
 struct Talk(Child, Lines<BufReader<ChildStdout>>);
@@ -84,9 +89,87 @@ fn uci_goes_on_after_bad_input() {
         assert!(out.contains("info string error: ") && out.contains("score mate 1"), "{out}");
         assert!(out.ends_with("bestmove d8h4\n"));
     }
-    assert!(script("go depth many\n").ends_with("bestmove 0000\n"));
     let out = script("position startpos moves e2e5\ngo depth 1\n");
     assert!(out.contains("move 1, e2e5") && out.ends_with("bestmove 0000\n"), "{out}");
+}
+
+/// The input stays open, so a search without an end would give no move.
+#[test]
+fn uci_warns_and_searches_with_what_it_understood() {
+    let mut talk = Talk::start();
+    for go in [
+        "go wtime 1000 btime 1000 foo",
+        "go wtime 1000.5 btime 1000.5",
+        "go wtime -5 btime -5 winc -1 movestogo -1",
+        "joho go depth -1",
+        "go nodes -1",
+        "go mate -1",
+        "go movetime 1e30",
+        "go depth",
+        "go winc 100",
+        "go searchmoves e2e5 0000 depth 1",
+    ] {
+        let heard = talk.ask(go, "bestmove");
+        assert!(heard.starts_with("info string ") && !heard.contains("bestmove 0000"), "{heard}");
+    }
+    let heard = talk
+        .ask("position startpos x moves bar e2e4 y\ngo searchmoves e2e4 h7h6 depth 1", "bestmove");
+    assert!(heard.contains("bestmove h7h6"), "{heard}");
+    assert!(talk.ask("joho position fen 8/8\ngo depth 1", "bestmove").ends_with("bestmove 0000\n"));
+    talk.quit();
+}
+
+#[test]
+fn uci_spells_castling_by_the_option_alone() {
+    for (option, expected, other) in [(false, "e1g1", "e1h1"), (true, "e1h1", "e1g1")] {
+        for rights in ["K", "H"] {
+            let position = format!("position fen 4rkr1/4p1p1/8/8/8/8/8/4K2R w {rights} - 0 1");
+            let option = format!("setoption name UCI_Chess960 value {option}");
+            for (first, second) in [(&option, &position), (&position, &option)] {
+                let out = script(format!("{first}\n{second}\ngo depth 2 searchmoves {other}\n"));
+                assert!(out.ends_with(&format!(" pv {expected}\nbestmove {expected}\n")), "{out}");
+            }
+        }
+    }
+    // After the pawn's move, castling with check wins the rook.
+    let out =
+        script("position fen 3k4/7p/8/8/8/8/1r6/R3K3 b A - 0 1\ngo depth 10 searchmoves h7h6\n");
+    assert!(out.ends_with("bestmove h7h6 ponder e1c1\n"), "{out}");
+    let out = script(
+        "position fen r3k2r/8/8/8/8/8/8/R3K2R w HAha - 0 1 moves e1g1\ngo depth 1 searchmoves e8c8\n",
+    );
+    assert!(out.contains("bestmove e8c8"), "{out}");
+    // `f1g1` would be a step.
+    let out = script("position fen 4k3/8/8/8/8/8/8/5K1R w H - 0 1\ngo depth 1 searchmoves f1h1\n");
+    assert!(out.contains("bestmove f1h1"), "{out}");
+}
+
+#[test]
+fn xboard_declares_only_the_draws_that_the_protocol_allows() {
+    let answer = |fen: &str| {
+        let out = script(format!("xboard\nnew\nforce\nsetboard {fen} w - - 0 1\nsd 2\ngo\n"));
+        out.lines().map(|line| line.split(' ').next().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(answer("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3"), "offer move");
+    assert_eq!(answer("4k3/8/8/8/8/8/3B4/2B1K3"), "offer move");
+    assert_eq!(answer("4k3/8/8/8/8/8/8/2B1K3"), "move 1/2-1/2");
+}
+
+#[test]
+fn xboard_takes_a_pass_and_a_level_with_a_suffix() {
+    let out = script(
+        "xboard\nnew\nlevel 40 25+5 0\nsd 2\nforce\nf2f3\ne7e5\ng2g4\n@@@@\nusermove @@@@\ngo\n",
+    );
+    assert!(out.starts_with("move d8h4\n"), "{out}");
+}
+
+#[test]
+fn xboard_counts_a_period_from_its_level() {
+    let mut pace = pace::Pace::level(20, Duration::from_secs(60), Duration::ZERO, 7);
+    let to_go = [7, 8, 9, 46, 47].map(|ply| pace.moves_to_go(ply).unwrap());
+    assert_eq!(to_go, [20, 20, 19, 1, 20]);
+    pace.rewind(0);
+    assert_eq!(pace.moves_to_go(8), Some(16));
 }
 
 #[test]

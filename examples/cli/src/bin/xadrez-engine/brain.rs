@@ -112,7 +112,7 @@ impl Brain {
 pub(crate) fn reports(
     root: &Position,
     analysis: &Analysis,
-    spell: fn(&Position, Move) -> MoveWord,
+    spell: impl Fn(&Position, Move) -> MoveWord,
 ) -> impl Iterator<Item = Info> {
     analysis.lines().iter().zip(1..).map(move |(line, number)| {
         let (mut info, mut position) = (Info::default(), *root);

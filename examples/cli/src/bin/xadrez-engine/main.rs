@@ -3,6 +3,7 @@
 mod book;
 mod brain;
 mod options;
+mod pace;
 mod suite;
 mod uci;
 mod xboard;

@@ -1,12 +1,13 @@
 //! The engine's side of UCI.
 
-use std::{collections::VecDeque, io};
+use std::{collections::VecDeque, io, time::Duration};
 
 use anyhow::Context;
-use xadrez_board::{Position, Setup, Variant};
+use xadrez_board::{File, Move, Position, Setup, Variant};
 use xadrez_draw::History;
+use xadrez_notation::MoveWriter;
 use xadrez_protocol::{
-    Go, Info, MoveWord,
+    Go, Info, MoveWord, ParseError,
     uci::{Command, Message},
 };
 use xadrez_search::{Analysis, Control, Limits};
@@ -17,7 +18,10 @@ use crate::{
     options, say,
 };
 
-/// The answer to a `go` that cannot be carried out.
+/// The time for a `go` whose limit was not understood.
+const FALLBACK_TIME: Duration = Duration::from_secs(1);
+
+/// The answer to a `go` without a legal position.
 const NO_MOVE: Message = Message::BestMove { best: None, ponder: None };
 
 pub(crate) struct Uci {
@@ -36,9 +40,10 @@ pub(crate) struct Uci {
 
 enum Waiting {
     Command(Box<Command>),
-    /// Lines that did not parse, but still call for something.
+    /// A `go`, and whether its line had faults.
+    Go(Box<Go>, bool),
+    /// A `position` that did not parse.
     BadPosition,
-    BadGo,
 }
 
 impl Waiting {
@@ -47,7 +52,7 @@ impl Waiting {
     }
 
     fn is_go(&self) -> bool {
-        matches!(self, Self::BadGo) || self.is(|command| matches!(command, Command::Go(_)))
+        matches!(self, Self::Go(..))
     }
 }
 
@@ -55,6 +60,13 @@ fn tell(text: String) -> io::Result<()> {
     let mut info = Info::default();
     info.text = Some(text);
     say(Message::Info(info.into()))
+}
+
+fn has_limit(go: &Go) -> bool {
+    go.clocks != [None; 2]
+        || go.move_time.is_some()
+        || go.depth.or(go.mate).is_some()
+        || go.nodes.is_some()
 }
 
 impl Uci {
@@ -84,23 +96,45 @@ impl Uci {
             )?;
         }
         for (word, number) in moves.iter().zip(1..) {
-            let ply =
-                word.resolve(game.position()).with_context(|| format!("move {number}, {word}"))?;
-            game.play(ply)?;
+            match word.resolve(game.position()) {
+                // A word such as `bar` is spelt like a pawn's capture only by chance.
+                Err(_) if word.as_str().bytes().all(|byte| byte.is_ascii_lowercase()) => {
+                    tell(format!("warning: skipped {word}, which is no move"))?;
+                }
+                ply => game.play(ply.with_context(|| format!("move {number}, {word}"))?)?,
+            }
         }
         self.game = Some(game);
         Ok(())
     }
 
-    fn limits(&self, go: &Go, position: &Position) -> anyhow::Result<Limits> {
+    /// The option decides how castling is spelt, whichever way the FEN named the rights.
+    fn spell(&self, position: &Position, mv: Move) -> MoveWord {
+        // From another file the king's own move could be a plain step, or none at all.
+        let is_usual_castling = mv.castling_side().is_some() && mv.from().file() == File::E;
+        if is_usual_castling
+            && !self.brain.settings.is_chess960
+            && let Ok(word) = format!("{}{}", mv.from(), mv.to()).parse()
+        {
+            return word;
+        }
+        MoveWriter::UCI.castling_onto_rook(true).write(position, mv).into()
+    }
+
+    /// The legal moves among those of `searchmoves`, with a warning for any others.
+    fn first_moves(go: &Go, position: &Position) -> io::Result<Vec<Move>> {
+        let resolve = |word: &MoveWord| word.resolve(position).ok()?.to_move();
+        if let Some(word) = go.search_moves.iter().find(|word| resolve(word).is_none()) {
+            tell(format!("warning: left out of searchmoves what is not legal, such as {word}"))?;
+        }
+        Ok(go.search_moves.iter().filter_map(resolve).collect())
+    }
+
+    fn limits(&self, go: &Go, position: &Position, first_moves: Vec<Move>) -> Limits {
         let (turn, overhead) = (position.turn().index(), self.brain.settings.overhead);
         let mut limits = self.brain.limits();
-        if !go.search_moves.is_empty() {
-            let resolve = |word: &MoveWord| {
-                word.resolve(position).with_context(|| format!("searchmoves {word}"))
-            };
-            let plies = go.search_moves.iter().map(resolve).collect::<anyhow::Result<Vec<_>>>()?;
-            limits = limits.moves(plies.into_iter().filter_map(|ply| ply.to_move()));
+        if !first_moves.is_empty() {
+            limits = limits.moves(first_moves);
         }
         // With only the opponent's clock given, a move is still expected.
         if let Some(remaining) = go.clocks[turn].or(go.clocks[1 - turn]).filter(|_| !go.is_infinite)
@@ -111,24 +145,29 @@ impl Uci {
         limits = go.move_time.into_iter().fold(limits, Limits::time);
         limits = go.depth.into_iter().fold(limits, Limits::depth);
         limits = go.nodes.into_iter().fold(limits, Limits::nodes);
-        Ok(go.mate.into_iter().fold(limits, Limits::mate))
+        go.mate.into_iter().fold(limits, Limits::mate)
     }
 
-    fn go(&mut self, go: &Go) -> anyhow::Result<()> {
+    fn go(&mut self, mut go: Go, has_faults: bool) -> anyhow::Result<()> {
         let game = self.game.clone().context("there is no legal position to search")?;
-        let limits = self.limits(go, game.position())?;
-        let has_limit = go.clocks != [None; 2]
-            || go.move_time.is_some()
-            || go.depth.or(go.mate).is_some()
-            || go.nodes.is_some();
+        let first_moves = Self::first_moves(&go, game.position())?;
+        // The other side will send no `stop` if it thinks that it gave a limit.
+        let meant_a_limit = has_faults || go.increments != [None; 2] || go.moves_to_go.is_some();
+        if meant_a_limit && !has_limit(&go) && !go.is_infinite {
+            self.complain(&format!(
+                "go has no usable limit, so the search takes {FALLBACK_TIME:?}"
+            ))?;
+            go.move_time = Some(FALLBACK_TIME);
+        }
+        let limits = self.limits(&go, game.position(), first_moves);
         (self.is_infinite, self.is_pondering, self.is_unlimited) =
-            (go.is_infinite, go.is_ponder, !has_limit);
+            (go.is_infinite, go.is_ponder, !has_limit(&go));
 
         let is_playing =
-            has_limit && !go.is_infinite && go.mate.is_none() && go.search_moves.is_empty();
+            has_limit(&go) && !go.is_infinite && go.mate.is_none() && go.search_moves.is_empty();
         if let Some(mv) = self.brain.book_move(&game).filter(|_| is_playing) {
             self.held = Some(Message::BestMove {
-                best: Some(MoveWord::new(game.position(), mv)),
+                best: Some(self.spell(game.position(), mv)),
                 ponder: None,
             });
             return Ok(());
@@ -156,11 +195,6 @@ impl Uci {
             }
             Command::NewGame => self.brain.new_game(),
             Command::Position { start, moves } => self.set_position(start, &moves)?,
-            Command::Go(go) => self.go(&go).inspect_err(|_| {
-                // The other side waits for an answer.
-                self.stop();
-                self.held = Some(NO_MOVE);
-            })?,
             Command::Stop => self.stop(),
             Command::PonderHit => {
                 self.is_pondering = false;
@@ -200,7 +234,14 @@ impl Uci {
                     self.obey(*command).or_else(|error| self.complain(&format!("{error:#}")))?
                 }
                 Some(Waiting::BadPosition) => self.game = None,
-                Some(Waiting::BadGo) => say(NO_MOVE)?,
+                Some(Waiting::Go(go, has_faults)) => {
+                    if let Err(error) = self.go(*go, has_faults) {
+                        self.complain(&format!("{error:#}"))?;
+                        // The other side waits for an answer.
+                        self.stop();
+                        self.held = Some(NO_MOVE);
+                    }
+                }
                 None => return Ok(()),
             }
         }
@@ -209,21 +250,27 @@ impl Uci {
 
 impl Dialogue for Uci {
     fn hear(&mut self, line: &str) -> anyhow::Result<bool> {
-        match line.parse() {
-            Ok(Command::Quit) => return Ok(false),
-            Ok(command) => {
+        let shown: String = line.chars().take(120).collect();
+        let describe =
+            |fault: &ParseError| format!("{fault} at column {} of: {shown}", fault.offset() + 1);
+        match Command::parse_lenient(line) {
+            Ok((command, faults)) => {
+                for fault in &faults {
+                    tell(format!("warning: {}", describe(fault)))?;
+                }
                 if command == Command::Stop {
                     self.stop();
                 }
-                self.waiting.push_back(Waiting::Command(command.into()));
+                self.waiting.push_back(match command {
+                    Command::Quit => return Ok(false),
+                    Command::Go(go) => Waiting::Go(go.into(), !faults.is_empty()),
+                    command => Waiting::Command(command.into()),
+                });
             }
             Err(error) => {
-                let shown: String = line.chars().take(120).collect();
-                self.complain(&format!("{error} at column {} of: {shown}", error.offset() + 1))?;
-                match line.split_whitespace().next() {
-                    Some("position") => self.waiting.push_back(Waiting::BadPosition),
-                    Some("go") => self.waiting.push_back(Waiting::BadGo),
-                    _ => {}
+                self.complain(&describe(&error))?;
+                if line.split_whitespace().any(|word| word == "position") {
+                    self.waiting.push_back(Waiting::BadPosition);
                 }
             }
         }
@@ -236,7 +283,7 @@ impl Dialogue for Uci {
 
     fn on_analysis(&mut self, analysis: Analysis, is_final: bool) -> anyhow::Result<()> {
         let root = *self.game.as_ref().context("a search without a position")?.position();
-        brain::reports(&root, &analysis, MoveWord::new)
+        brain::reports(&root, &analysis, |position, mv| self.spell(position, mv))
             .try_for_each(|info| say(Message::Info(info.into())))?;
         if is_final {
             let best = analysis.best_move();
@@ -247,9 +294,9 @@ impl Dialogue for Uci {
             }
             let ponder = best
                 .zip(analysis.ponder_move())
-                .map(|(mv, reply)| MoveWord::new(&root.play_unchecked(mv), reply));
+                .map(|(mv, reply)| self.spell(&root.play_unchecked(mv), reply));
             self.held =
-                Some(Message::BestMove { best: best.map(|mv| MoveWord::new(&root, mv)), ponder });
+                Some(Message::BestMove { best: best.map(|mv| self.spell(&root, mv)), ponder });
         }
         self.catch_up()
     }

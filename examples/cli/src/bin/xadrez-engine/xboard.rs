@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 use xadrez_board::{Color, Move, Position, Score, Setup, Variant};
-use xadrez_draw::{History, Rules, Status};
+use xadrez_draw::{Ending, History, Rules, Status};
 
 use xadrez_protocol::{
     MoveWord, ParseErrorKind,
@@ -19,7 +19,9 @@ use xadrez_search::{Analysis, Control, Limits};
 use crate::{
     Dialogue, NAME,
     brain::{self, Brain},
-    options, say,
+    options,
+    pace::Pace,
+    say,
 };
 
 /// Whether a first line is of this protocol. A `go` or a `quit` could be of either.
@@ -48,10 +50,16 @@ const FEATURES: [(&str, &str); 15] = [
 /// Options for which the protocol has commands of its own.
 const BUILT_IN: [&str; 5] = ["Hash", "Threads", "Ponder", "SyzygyPath", "UCI_Chess960"];
 
-#[derive(Clone, Copy)]
-enum Pace {
-    Clock { moves: u32, base: Duration, increment: Duration },
-    PerMove(Duration),
+/// Whether the protocol lets an engine declare this ending. A client may forfeit one that declares
+/// any other, such as a draw by locked pawns.
+fn may_declare(ending: Ending, position: &Position) -> bool {
+    match ending {
+        Ending::DeadPosition => false,
+        Ending::InsufficientMaterial => {
+            Color::ALL.into_iter().all(|side| position.board().by_color(side).len() <= 2)
+        }
+        _ => true,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,7 +81,6 @@ pub(crate) struct Xboard {
     ponders: bool,
     posts: bool,
     pace: Pace,
-    clock: Duration,
     depth: Option<u32>,
     /// What the search is for; it stays once the search has ended, so that none is begun again.
     task: Option<Task>,
@@ -88,7 +95,6 @@ pub(crate) struct Xboard {
 
 impl Xboard {
     pub(crate) fn new(brain: Brain) -> Self {
-        let base = Duration::from_secs(300);
         Self {
             brain,
             game: History::default(),
@@ -98,8 +104,7 @@ impl Xboard {
             is_analysing: false,
             ponders: false,
             posts: false,
-            pace: Pace::Clock { moves: 40, base, increment: Duration::ZERO },
-            clock: base,
+            pace: Pace::level(40, Duration::from_secs(300), Duration::ZERO, 0),
             depth: None,
             task: None,
             score: None,
@@ -121,6 +126,7 @@ impl Xboard {
 
     fn set_board(&mut self, setup: Setup) -> io::Result<()> {
         self.interrupt();
+        self.pace.rewind(0);
         let mut setup = setup;
         if self.variant == Variant::Chess960 {
             setup.variant = self.variant;
@@ -157,6 +163,7 @@ impl Xboard {
         ensure!(self.game.plies().len() >= plies, "no move to take back");
         self.interrupt();
         (0..plies).for_each(|_| _ = self.game.undo());
+        self.pace.rewind(self.game.plies().len());
         Ok(())
     }
 
@@ -190,9 +197,7 @@ impl Xboard {
                     (Variant::Standard, Some(Color::Black), None);
                 self.set_board(Position::START.to_setup())?;
                 self.brain.new_game();
-                if let Pace::Clock { base, .. } = self.pace {
-                    self.clock = base;
-                }
+                self.pace.new_game();
             }
             Command::Variant(name) => {
                 self.variant = match name.as_str() {
@@ -218,11 +223,11 @@ impl Xboard {
             }
             Command::MoveNow if self.is_thinking() => self.brain.stop(),
             Command::Level { moves, base, increment } => {
-                (self.pace, self.clock) = (Pace::Clock { moves, base, increment }, base);
+                self.pace = Pace::level(moves, base, increment, self.game.plies().len());
             }
-            Command::MoveTime(time) => self.pace = Pace::PerMove(time),
+            Command::MoveTime(time) => self.pace.move_time = Some(time),
             Command::Depth(depth) => self.depth = Some(depth),
-            Command::Time(time) => self.clock = time,
+            Command::Time(time) => self.pace.clock = time,
             Command::Hard => self.ponders = true,
             Command::Easy => {
                 self.ponders = false;
@@ -232,7 +237,10 @@ impl Xboard {
             }
             Command::Post | Command::NoPost => self.posts = command == Command::Post,
             Command::Ping(number) => say(Message::Pong(number))?,
-            Command::Draw if self.score.is_some_and(|score| score <= Score::Centipawns(-100)) => {
+            Command::Draw
+                if self.score.is_some_and(|score| score <= Score::Centipawns(-100))
+                    || self.ending() == Some(Ending::DeadPosition) =>
+            {
                 say(Message::OfferDraw)?;
             }
             Command::Hint => {
@@ -266,37 +274,32 @@ impl Xboard {
     fn limits(&self) -> Limits {
         let overhead = self.brain.settings.overhead;
         let limits = self.depth.into_iter().fold(self.brain.limits(), Limits::depth);
-        match self.pace {
-            Pace::PerMove(time) => limits.time(time.saturating_sub(overhead)),
-            Pace::Clock { moves, increment, .. } => limits.clock(
-                self.clock.saturating_sub(overhead),
-                increment.saturating_sub(overhead),
-                self.moves_to_go(moves),
-            ),
-        }
+        self.pace.limit(limits, self.game.plies().len(), overhead)
     }
 
-    /// The protocol counts from the position that was set up, whatever its move number.
-    fn moves_to_go(&self, moves: u32) -> Option<u32> {
-        ((self.game.plies().len() / 2) as u32).checked_rem(moves).map(|made| moves - made)
+    fn ending(&self) -> Option<Ending> {
+        let Status::Over(ending) = self.game.status(Rules::Online) else { return None };
+        Some(ending)
     }
 
-    /// Says so if the game is over, and then plays no more.
-    fn ends_game(&mut self) -> io::Result<bool> {
-        let Status::Over(ending) = self.game.status(Rules::Online) else { return Ok(false) };
+    /// Says that the game is over, and plays no more.
+    fn declare(&mut self, ending: Ending) -> io::Result<()> {
         self.set_side(None);
-        say(Message::Result(Some(ending.outcome()), ending.to_string())).map(|()| true)
+        say(Message::Result(Some(ending.outcome()), ending.to_string()))
     }
 
     fn make_move(&mut self, mv: Move, took: Duration) -> anyhow::Result<()> {
-        if let Pace::Clock { moves, base, increment } = self.pace {
-            let period = if self.moves_to_go(moves) == Some(1) { base } else { Duration::ZERO };
-            self.clock = self.clock.saturating_sub(took).saturating_add(increment + period);
-        }
+        self.pace.press(self.game.plies().len(), took);
         self.interrupt();
-        say(Message::Move(MoveWord::for_xboard(self.game.position(), mv)))?;
+        let word = MoveWord::for_xboard(self.game.position(), mv);
         self.game.play(mv)?;
-        Ok(self.ends_game().map(drop)?)
+        let mut ending = self.ending();
+        // An offer comes before the move, and the engine plays on if it is declined.
+        if ending.take_if(|ending| !may_declare(*ending, self.game.position())).is_some() {
+            say(Message::OfferDraw)?;
+        }
+        say(Message::Move(word))?;
+        Ok(ending.map_or(Ok(()), |ending| self.declare(ending))?)
     }
 
     /// Begins the search that the state calls for, if it has not been begun.
@@ -310,7 +313,7 @@ impl Xboard {
         } else if self.side == Some(game.position().turn()) {
             // A draw by rule is for the other side to declare, if it has let the game go on.
             if !game.position().has_legal_move() {
-                return Ok(self.ends_game().map(drop)?);
+                return Ok(self.ending().map_or(Ok(()), |ending| self.declare(ending))?);
             } else if let Some(mv) = self.brain.book_move(&game) {
                 return self.make_move(mv, Duration::ZERO);
             }
