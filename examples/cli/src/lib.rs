@@ -9,6 +9,7 @@ pub mod games;
 pub mod identity;
 pub mod input;
 pub mod interrupt;
+pub mod journal;
 pub mod lines;
 pub mod output;
 pub mod picture;

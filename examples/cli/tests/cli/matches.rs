@@ -1,5 +1,7 @@
 //! `xadrez-match`.
 
+use std::fs;
+
 use crate::support::{CHECK, ENGINE, MATCH, Run, run};
 
 fn play(b: &str, options: &str) -> Run {
@@ -58,6 +60,45 @@ fn a_verdict_ends_the_match() {
 }
 
 #[test]
+fn a_refused_option_stops_the_match_before_it_starts() {
+    for protocol in ["uci", "xboard"] {
+        for option in
+            ["Hash=lots", "Hash=2000000", "MultiPV=0", "OwnBook=maybe", "BookFile=no/such/book"]
+        {
+            let result =
+                play(ENGINE, &format!("--depth=1,--protocol-b={protocol},--option-b={option}"));
+            let name = option.split('=').next().unwrap();
+            let is_named = result.err.contains(name) || result.err.contains("memory");
+            assert!(result.code == 2 && result.out.is_empty() && is_named, "{result:?}");
+        }
+        let options = format!(
+            "--games=2,--depth=1,--protocol-b={protocol},--option=Hash=2,--option=Threads=1"
+        );
+        assert_eq!(play(ENGINE, &options).code, 0);
+    }
+}
+
+#[test]
+fn the_output_has_all_games_under_any_compression() {
+    let folder = tempfile::tempdir().unwrap();
+    for extension in ["pgn", "pgn.gz", "pgn.zst", "pgn.bz2", "pgn.xz", "zip"] {
+        let path = folder.path().join(format!("games.{extension}"));
+        fs::write(&path, "1. e4 *").unwrap();
+        let result =
+            play(ENGINE, &format!("--games=4,--depth=2,--concurrency=1,-o={}", path.display()));
+        assert!(result.code == 0 && result.out.contains("\ngames=4 "), "{result:?}");
+        assert_eq!(fs::read(&path).unwrap().starts_with(b"[Event"), extension == "pgn");
+        let check = if extension == "zip" {
+            let mut archive = zip::ZipArchive::new(fs::File::open(&path).unwrap()).unwrap();
+            run(CHECK, &[], std::io::read_to_string(archive.by_index(0).unwrap()).unwrap())
+        } else {
+            run(CHECK, &[path.to_str().unwrap()], "")
+        };
+        assert!(check.code == 0 && check.out.starts_with("games=4 "), "{extension}: {check:?}");
+    }
+}
+
+#[test]
 fn an_engine_that_cannot_start_is_named() {
     for (b, options) in [("no-such-engine", "--games=2"), (ENGINE, "--option=Unheard=1")] {
         let result = play(b, options);
@@ -77,5 +118,180 @@ fn an_engine_that_hangs_dies_or_cheats_forfeits() {
         let result = play(&mock, "--games=2,--tc=1,--depth=1");
         assert!(result.out.ends_with("forfeits=0,2\n"), "{result:?}");
         assert_eq!(result.out.matches(&format!("[Termination \"{termination}\"]")).count(), 2);
+    }
+}
+
+#[cfg(unix)]
+mod with_scripts {
+    use std::{
+        fs,
+        os::unix::process::CommandExt,
+        process::{Child, Command, Stdio},
+        thread,
+        time::Duration,
+    };
+
+    use tempfile::TempDir;
+
+    use crate::support::{CHECK, ENGINE, MATCH, run};
+
+    /// A folder with a UCI engine that answers `go` by some shell commands. `$games` counts its games.
+    struct Stage(TempDir);
+
+    impl Stage {
+        fn new(on_go: &str) -> Self {
+            let stage = Self(tempfile::tempdir().unwrap());
+            let script = format!(
+                "games=0; while read word rest; do case $word in
+                    uci) echo option name Book type string; echo uciok;;
+                    ucinewgame) games=$((games + 1));;
+                    isready) echo readyok;;
+                    go) {on_go};;
+                    quit) exit;;
+                esac; done"
+            );
+            fs::write(stage.0.path().join("mock.sh"), script).unwrap();
+            stage
+        }
+
+        fn write(&self, name: &str, text: &str) {
+            fs::write(self.0.path().join(name), text).unwrap();
+        }
+
+        fn read(&self, name: &str) -> String {
+            fs::read_to_string(self.0.path().join(name)).unwrap_or_default()
+        }
+
+        /// A match in a process group of its own, after some shell commands.
+        fn start(&self, before: &str, options: &str) -> Child {
+            let script =
+                format!("{before}\nexec \"$0\" \"$1\" 'sh mock.sh' --concurrency 1 {options}");
+            let mut command = Command::new("sh");
+            command
+                .args(["-c", &script, MATCH, ENGINE])
+                .current_dir(self.0.path())
+                .process_group(0);
+            command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        }
+
+        fn play(&self, before: &str, options: &str) -> (Option<i32>, String, String) {
+            end(self.start(before, options))
+        }
+
+        fn wait_until(&self, holds: impl Fn() -> bool) {
+            let tries = (0..6000).inspect(|_| thread::sleep(Duration::from_millis(10)));
+            assert!(tries.into_iter().any(|_| holds()), "{}", self.read("games.pgn"));
+        }
+    }
+
+    fn end(child: Child) -> (Option<i32>, String, String) {
+        let (output, text) =
+            (child.wait_with_output().unwrap(), |bytes| String::from_utf8(bytes).unwrap());
+        (output.status.code(), text(output.stdout), text(output.stderr))
+    }
+
+    fn signal(name: &str, target: &str) {
+        let command = format!("kill -s {name} -- {target}");
+        assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+    }
+
+    /// Resigns the first game, and thinks for ever in the second.
+    const STALLS: &str = "if [ $games = 1 ]; then echo bestmove 0000; else echo $$ > stalled; fi";
+
+    #[test]
+    fn a_signal_keeps_the_finished_games_and_adds_no_forfeit() {
+        for (name, is_engine_first) in [("KILL", false), ("INT", false), ("TERM", true)] {
+            let stage = Stage::new(STALLS);
+            let child = stage.start("", "--depth 1 -o games.pgn");
+            stage.wait_until(|| {
+                !stage.read("stalled").is_empty() && !stage.read("games.pgn").is_empty()
+            });
+            if is_engine_first {
+                signal(name, stage.read("stalled").trim());
+            }
+            signal(name, &format!("-{}", child.id()));
+            let (code, out, err) = end(child);
+            if name != "KILL" {
+                assert!(code == Some(0) && err.is_empty(), "{err}");
+                assert!(
+                    out.contains("\ngames=1 wins=1 ") && out.ends_with("forfeits=0,0\n"),
+                    "{out}"
+                );
+            }
+            assert!(run(CHECK, &[], stage.read("games.pgn")).out.starts_with("games=1 "));
+            assert_eq!(fs::read_dir(stage.0.path()).unwrap().count(), 3);
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_full_disk_stops_the_match_and_the_score_is_printed() {
+        let stage = Stage::new("echo bestmove 0000");
+        let (code, out, err) = stage.play("", "--depth 1 -o /dev/full");
+        assert!(
+            code == Some(2) && out.contains("\ngames=1 ") && err.contains("/dev/full"),
+            "{out}{err}"
+        );
+        let (code, _, err) = stage.play("", "--depth 1 > /dev/full");
+        assert!(code == Some(2) && err.contains("games=1 "), "{err}");
+
+        // A limit on the size of files stands for a disk that fills up in the middle of a game.
+        let (code, out, _) = stage.play("trap '' XFSZ; ulimit -f 1", "--depth 1 -o games.pgn");
+        let games = stage.read("games.pgn");
+        assert!(
+            code == Some(2) && out.contains("\ngames=") && games.ends_with("0-1\n\n"),
+            "{games}"
+        );
+    }
+
+    #[test]
+    fn the_output_replaces_no_input_and_waits_for_a_game() {
+        let stage = Stage::new("echo bestmove 0000");
+        stage.write("old.pgn", "1. e4 *");
+        for (before, options, cause) in [
+            ("", "--openings old.pgn -o ./old.pgn", "same file"),
+            ("ln old.pgn link", "--option-b Book=link -o old.pgn", "same file"),
+            ("", "--openings old.pgn >> old.pgn", "same file"),
+            ("", "-o mock.sh", "same file"),
+            ("", "--chess960 --games 2 -o old.pgn", "UCI_Chess960"),
+        ] {
+            let (code, _, err) = stage.play(before, &format!("--depth 1 {options}"));
+            assert!(code == Some(2) && err.contains(cause), "{options}: {err}");
+            assert_eq!(stage.read("old.pgn"), "1. e4 *");
+        }
+        assert!(stage.read("mock.sh").contains("uciok"));
+    }
+
+    #[test]
+    fn the_opening_counts_towards_the_first_period() {
+        let stage = Stage::new("echo $rest >> heard; echo bestmove 0000");
+        stage.write("openings", "e2e4 e7e5 g1f3");
+        stage.play("", "--tc 40/60 --depth 1 --games 2 --openings openings");
+        let heard = stage.read("heard");
+        let counts: Vec<_> = heard.split("movestogo ").skip(1).map(|rest| &rest[..2]).collect();
+        assert_eq!(counts, ["39", "38"], "{heard}");
+    }
+}
+
+#[test]
+#[ignore = "runs HoiChess and Sjeng"]
+fn xboard_engines_keep_to_a_short_move_time_and_to_periods() {
+    // Sjeng leaves files where it runs.
+    let folder = tempfile::tempdir().unwrap();
+    for engine in ["hoichess", "sjeng"] {
+        for limit in ["--move-time=0.2", "--tc=10/2"] {
+            let mut command = std::process::Command::new(MATCH);
+            command.args([
+                ENGINE,
+                engine,
+                limit,
+                "--protocol-b=xboard",
+                "--games=2",
+                "--adjudicate",
+            ]);
+            let output = command.arg("--concurrency=1").current_dir(&folder).output().unwrap();
+            let out = String::from_utf8_lossy(&output.stdout);
+            assert!(out.contains("% games=2 ") && out.ends_with("forfeits=0,0\n"), "{out}");
+        }
     }
 }

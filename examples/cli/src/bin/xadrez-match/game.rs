@@ -1,9 +1,6 @@
 //! One game between two engines: the clocks, the rules, and its record.
 
-use std::{
-    sync::atomic::Ordering::Relaxed,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use xadrez_board::{Color, Outcome, Score};
@@ -13,7 +10,10 @@ use xadrez_pgn::{Evaluation, Game};
 use xadrez_protocol::{Engine, EngineErrorKind, Go};
 use xadrez_table::{Clock, TimeControl};
 
-use crate::{IS_OVER, player::Player};
+use crate::{
+    player::{Entrant, Player},
+    stop,
+};
 
 const USUAL_CONTROL: &str = "10+0.1";
 /// An engine that is this late is taken to hang, and is killed.
@@ -41,6 +41,7 @@ pub(crate) struct Conditions {
 }
 
 pub(crate) struct Played {
+    pub(crate) round: usize,
     pub(crate) pgn: String,
     pub(crate) outcome: Outcome,
     /// The side that ran out of time, broke the rules or failed, and how.
@@ -92,7 +93,7 @@ impl Board {
     }
 
     /// Has the engine move, and returns the end of the game if that is what comes of it.
-    fn take_turn(&mut self, engine: &mut Engine) -> anyhow::Result<Option<End>> {
+    fn take_turn(&mut self, engine: &mut Engine, entrant: &Entrant) -> anyhow::Result<Option<End>> {
         let side = self.history.position().turn();
         let clock = self.clocks.map(|clocks| clocks[side.index()]);
         if let Some(clocks) = self.clocks {
@@ -101,7 +102,7 @@ impl Board {
             self.go.moves_to_go = clocks[side.index()].moves_to_go();
         }
         let patience = self.go.clocks[side.index()]
-            .or(self.go.move_time)
+            .or(self.go.move_time.map(|time| entrant.longest_move(time)))
             .map_or(LONGEST_SEARCH, |time| time + GRACE);
         let moves: Vec<_> = self.history.plies().iter().filter_map(|ply| ply.to_move()).collect();
 
@@ -153,6 +154,15 @@ impl Board {
     }
 }
 
+/// A side's clock after the opening, whose moves count towards a period as if made at once.
+fn clock_after(opening: &History, side: Color, control: TimeControl) -> Clock {
+    let moves_first = opening.start().turn() == side;
+    let moves = (opening.plies().len() + usize::from(moves_first)) / 2;
+    (0..moves).fold(Clock::new(control), |clock, _| {
+        if clock.moves_to_go().is_some() { clock.press() } else { clock }
+    })
+}
+
 impl Conditions {
     fn control(&self) -> Option<TimeControl> {
         let has_other_limit =
@@ -167,6 +177,9 @@ impl Conditions {
         opening: &History,
         round: usize,
     ) -> anyhow::Result<Option<Played>> {
+        if stop::is_requested() {
+            return Ok(None);
+        }
         let (control, mut go) = (self.control(), Go::default());
         (go.move_time, go.nodes, go.depth) = (self.move_time, self.nodes, self.depth);
         let record = Game::from_plies(*opening.start(), opening.plies())?;
@@ -175,13 +188,14 @@ impl Conditions {
             record,
             scores: Vec::new(),
             go,
-            clocks: control.map(|control| [Clock::new(control); 2]),
+            clocks: control
+                .map(|control| Color::ALL.map(|side| clock_after(opening, side, control))),
         };
 
-        let names = players.each_ref().map(|player| &player.entrant.name);
+        let entrants = players.each_ref().map(|player| player.entrant);
+        let names = entrants.map(|entrant| &entrant.name);
         let [white, black] = players.map(Player::ready);
-        // Ctrl-C reaches the engines too, and their end is then no fault of theirs.
-        if IS_OVER.load(Relaxed) {
+        if stop::is_requested() || (white.is_err() || black.is_err()) && stop::explains_failure() {
             return Ok(None);
         }
         let engines = [white?, black?];
@@ -202,8 +216,11 @@ impl Conditions {
                     offender: None,
                 };
             }
-            let end = board.take_turn(engines[side]).with_context(|| names[side].clone())?;
-            if IS_OVER.load(Relaxed) {
+            let end = board
+                .take_turn(engines[side], entrants[side])
+                .with_context(|| names[side].clone())?;
+            // A signal can make an engine die, resign or say anything.
+            if stop::is_requested() || end.is_some() && stop::explains_failure() {
                 return Ok(None);
             } else if let Some(end) = end {
                 break end;
@@ -228,6 +245,6 @@ impl Conditions {
         let forfeit = end
             .offender
             .map(|side| (side, format!("game {round}: {}: {}", names[side.index()], end.reason)));
-        Ok(Some(Played { pgn: format!("{record}\n\n"), outcome: end.outcome, forfeit }))
+        Ok(Some(Played { round, pgn: format!("{record}\n\n"), outcome: end.outcome, forfeit }))
     }
 }

@@ -3,33 +3,38 @@
 mod game;
 mod openings;
 mod player;
+mod score;
+mod stop;
 
 use std::{
     io::{self, Write},
     num::NonZeroUsize,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
     sync::{
-        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+        atomic::{AtomicUsize, Ordering::Relaxed},
         mpsc,
     },
     thread,
 };
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use game::{Conditions, Played};
 use player::{Entrant, Player, Setting, Wire};
+use score::Score;
 use xadrez_cli::{
-    output::Output,
+    identity::{self, Destination},
+    interrupt,
+    journal::Journal,
     report::{Report, Status},
-    standings::{Sprt, Standings},
+    standings::Sprt,
 };
 use xadrez_draw::History;
 
 /// Play two engines against each other: each opening twice, with the colours changed.
 ///
 /// It writes the games as PGN, and then the score and the Elo difference of A with its 95% error.
-/// Ctrl-C ends the match, and keeps the pairs of games that are finished.
+/// Each game is written as soon as it ends. Ctrl-C ends the match, and keeps the finished games.
 #[derive(Parser)]
 #[command(
     name = "xadrez-match",
@@ -76,32 +81,77 @@ struct Args {
     protocol_b: Wire,
 }
 
-/// Set by Ctrl-C, a verdict or a failure.
-static IS_OVER: AtomicBool = AtomicBool::new(false);
-
-/// Plays an opening twice, with A as White first. `None` if the match has ended meanwhile.
+/// Plays an opening twice, with A as White first, and says whether the match goes on.
 fn play_pair(
     [a, b]: &mut [Player; 2],
     opening: &History,
     pair: usize,
     conditions: &Conditions,
-) -> anyhow::Result<Option<[Played; 2]>> {
-    let Some(first) = conditions.play([a, b], opening, 2 * pair + 1)? else { return Ok(None) };
-    Ok(conditions.play([b, a], opening, 2 * pair + 2)?.map(|second| [first, second]))
+    results: &mpsc::Sender<anyhow::Result<Played>>,
+) -> bool {
+    let play = |players: [&mut Player; 2], round| {
+        let Some(game) = conditions.play(players, opening, round).transpose() else { return false };
+        game.is_ok() & results.send(game).is_ok()
+    };
+    play([a, b], 2 * pair + 1) && play([b, a], 2 * pair + 2)
 }
 
-fn run(args: &Args, report: &mut Report) -> anyhow::Result<()> {
+/// Counts and writes the games as they end, until no board plays. It returns the first failure.
+fn record(
+    results: &mpsc::Receiver<anyhow::Result<Played>>,
+    journal: &mut Journal,
+    score: &mut Score,
+    report: &mut Report,
+    total: usize,
+) -> anyhow::Result<()> {
+    let bar = (!journal.is_terminal()).then(|| report.step_progress("", total));
+    let (mut played, mut written) = (Ok(()), Ok(()));
+    for first in results {
+        // Games that have piled up behind a slow disk share one write.
+        let mut pgn = String::new();
+        for game in [first].into_iter().chain(results.try_iter()) {
+            match game {
+                Ok(game) => {
+                    if let Some((_, cause)) = &game.forfeit {
+                        report.say(Status::Good, format_args!("warning: {cause}"));
+                    }
+                    score.add(&game);
+                    pgn += &game.pgn;
+                    bar.iter().for_each(|bar| bar.inc(1));
+                }
+                Err(error) => played = played.and(Err(error)),
+            }
+        }
+        if written.is_ok() && !pgn.is_empty() {
+            written = journal.write(pgn.as_bytes());
+        }
+        bar.iter().for_each(|bar| bar.set_message(score.standings()));
+        if played.is_err() || written.is_err() || score.is_decided() {
+            stop::request();
+        }
+    }
+    report.end_progress();
+    written.and(played)
+}
+
+fn run(args: &Args, openings_file: Option<&PathBuf>, report: &mut Report) -> anyhow::Result<()> {
     let openings = args.openings.load(report)?;
     let entrants = Entrant::pair([
         (&args.a, args.protocol_a, [&args.option[..], &args.option_a].concat()),
         (&args.b, args.protocol_b, [&args.option[..], &args.option_b].concat()),
     ])?;
-    let mut output = Output::create(args.output.as_deref())?;
-    ctrlc::set_handler(|| IS_OVER.store(true, Relaxed))?;
+    let path = args.output.as_deref();
+    let is_stdout = Destination::of(path).is_ok_and(|it| it == Destination::Stdout);
+    let inputs: Vec<_> =
+        entrants.iter().flat_map(Entrant::files).chain(openings_file.cloned()).collect();
+    let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
+    let outputs: &[_] = if is_stdout { &[("-o", path)] } else { &[("-o", path), ("", None)] };
+    identity::ensure_apart(&inputs, outputs)?;
+    interrupt::wind_down_with(stop::request)?;
+    let mut journal = Journal::create(path)?;
 
     let (pairs, next_pair) = (args.games.get().div_ceil(2), AtomicUsize::new(0));
-    let (mut standings, mut forfeits) = (Standings::default(), [0; 2]);
-    let bar = (!output.is_terminal()).then(|| report.step_progress("", pairs));
+    let mut score = Score::new(args.sprt);
     let (sender, results) = mpsc::channel();
     let result = thread::scope(|scope| {
         for sender in vec![sender; args.concurrency.into()] {
@@ -110,51 +160,28 @@ fn run(args: &Args, report: &mut Report) -> anyhow::Result<()> {
             scope.spawn(move || {
                 while let pair = next_pair.fetch_add(1, Relaxed)
                     && pair < pairs
-                    && let Some(games) =
-                        play_pair(&mut players, &openings.get(pair), pair, &args.conditions)
-                            .transpose()
-                    && sender.send(games).is_ok()
-                {}
+                    && play_pair(&mut players, &openings.get(pair), pair, &args.conditions, &sender)
+                {
+                }
             });
         }
-        let record = || {
-            for games in results {
-                let games = games?;
-                for (game, a_side) in games.iter().zip([0, 1]) {
-                    output.write(game.pgn.as_bytes())?;
-                    if let Some((side, cause)) = &game.forfeit {
-                        forfeits[usize::from(side.index() != a_side)] += 1;
-                        report.say(Status::Good, format_args!("warning: {cause}"));
-                    }
-                }
-                standings.add_pair(games.map(|game| game.outcome));
-                bar.iter().for_each(|bar| bar.set_message(standings.to_string()));
-                bar.iter().for_each(|bar| bar.inc(1));
-                if args.sprt.is_some_and(|sprt| sprt.verdict(&standings).is_some()) {
-                    break;
-                }
-            }
-            anyhow::Ok(())
-        };
-        let result = record();
-        IS_OVER.store(true, Relaxed);
-        result
+        record(&results, &mut journal, &mut score, report, pairs.saturating_mul(2))
     });
-    report.end_progress();
-    output.finish(result.is_ok() || standings.games() > 0)?;
+    let result = result.and(journal.finish());
 
     // Among the games, the score is in PGN's escape lines.
-    let mark = if args.output.as_ref().is_some_and(|path| path != "-") { "" } else { "% " };
-    let sprt = args.sprt.map(|sprt| format!(" {}", sprt.summary(&standings))).unwrap_or_default();
-    let ([a, b], [lost_a, lost_b]) = (entrants.map(|entrant| entrant.name), forfeits);
-    writeln!(
-        io::stdout(),
-        "{mark}{a} against {b}\n{mark}{standings} forfeits={lost_a},{lost_b}{sprt}"
-    )?;
-    result
+    let mark = if is_stdout { "% " } else { "" };
+    let [a, b] = entrants.map(|entrant| entrant.name);
+    let summary = format!("{mark}{a} against {b}\n{mark}{score}");
+    let printed = writeln!(io::stdout(), "{summary}");
+    if printed.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        report.say(Status::Failed, summary);
+    }
+    result.and(printed.map_err(Into::into))
 }
 
 fn main() -> ExitCode {
-    let args = Args::parse();
-    Report::run(|report| run(&args, report))
+    let matches = Args::command().get_matches();
+    let args = Args::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    Report::run(|report| run(&args, matches.get_one("openings"), report))
 }

@@ -1,6 +1,12 @@
 //! Starting the engines, and starting them again after a failure.
 
-use std::{path::Path, process::Command, str::FromStr, time::Duration};
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+    str::FromStr,
+    time::Duration,
+};
 
 use anyhow::Context;
 use xadrez_protocol::{Engine, Protocol};
@@ -62,6 +68,26 @@ impl Entrant {
             entrant.name = name.into();
         }
         Ok(entrant)
+    }
+
+    /// The files that the engine is seen to need: its program, and those among its arguments and
+    /// the values of its options.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let folders = env::var_os("PATH").unwrap_or_default();
+        let programs = env::split_paths(&folders).map(|folder| folder.join(&self.words[0]));
+        let texts = self.words.iter().chain(self.settings.iter().map(|Setting(text)| text));
+        let values = texts.filter_map(|text| Some(text.split_once('=')?.1.trim()));
+        let named = self.words.iter().map(String::as_str).chain(values).map(PathBuf::from);
+        named.chain(programs).filter(|path| path.is_file()).collect()
+    }
+
+    /// The longest that the engine may think, given a time for each move.
+    pub(crate) fn longest_move(&self, move_time: Duration) -> Duration {
+        match self.wire {
+            Wire::Uci => move_time,
+            // It is told whole seconds, and need not heed the order to move before their end.
+            Wire::Xboard => Duration::from_secs_f64(move_time.as_secs_f64().ceil().max(1.0)),
+        }
     }
 
     fn start(&self) -> anyhow::Result<Engine> {

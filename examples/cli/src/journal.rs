@@ -1,0 +1,82 @@
+//! An output that keeps each record as soon as it is written, for work that cannot be done again.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+
+use crate::{compress::Packing, identity::Destination, output::Output};
+
+/// A file keeps its old content until the first record is whole. From then on it has all records so
+/// far, and can be read at any time, compressed or not.
+#[derive(Debug)]
+pub struct Journal {
+    name: PathBuf,
+    /// A stream, or a file until its first record.
+    output: Option<Output>,
+    /// The file behind the name, unless it is a stream.
+    file: Option<(PathBuf, Packing)>,
+    /// All records, for a zip archive, which cannot grow at its end and so is written anew.
+    archived: Vec<u8>,
+}
+
+impl Journal {
+    /// Standard output for no path or `-`, otherwise a file, compressed as its extension asks.
+    pub fn create(path: Option<&Path>) -> anyhow::Result<Self> {
+        let (output, name) = (Output::create(path)?, path.unwrap_or("-".as_ref()));
+        let file = match (Destination::of(path)?, Packing::of(name)?) {
+            (Destination::File(path), Packing::Plain) => Some((path.clone(), Packing::of(&path)?)),
+            (Destination::File(path), packing) => Some((path, packing)),
+            _ => None,
+        };
+        Ok(Self { name: name.into(), output: Some(output), file, archived: Vec::new() })
+    }
+
+    /// Whether a person is watching it, in which case a progress bar would get in the way.
+    pub fn is_terminal(&self) -> bool {
+        self.output.as_ref().is_some_and(Output::is_terminal)
+    }
+
+    /// Adds a record. After an error a file is as it was, and nothing more should be written.
+    pub fn write(&mut self, record: &[u8]) -> anyhow::Result<()> {
+        let context = || match self.name.to_str() {
+            Some("-") => "cannot write to standard output".into(),
+            _ => format!("cannot write {}", self.name.display()),
+        };
+        match (&self.file, self.output.take()) {
+            (None, Some(output)) => {
+                let output = self.output.insert(output);
+                output.write(record).and_then(|()| output.flush()).with_context(context)
+            }
+            (Some((path, packing)), None) if !matches!(packing, Packing::Zip(_)) => {
+                append(path, packing, record).with_context(context)
+            }
+            (_, output) => {
+                let mut output = output.map_or_else(|| Output::create(Some(&self.name)), Ok)?;
+                self.archived.extend(record);
+                output.write(&self.archived).with_context(context)?;
+                output.finish(true)
+            }
+        }
+    }
+
+    /// Ends a stream. A file without any record keeps its old content.
+    pub fn finish(self) -> anyhow::Result<()> {
+        self.output.map_or(Ok(()), |output| output.finish(false))
+    }
+}
+
+/// A compressed record is a stream of its own, and readers join those.
+fn append(path: &Path, packing: &Packing, record: &[u8]) -> io::Result<()> {
+    let (file, length) = (File::options().append(true).open(path)?, fs::metadata(path)?.len());
+    let write = || {
+        let mut encoder = packing.encoder(file.try_clone()?)?;
+        encoder.write_all(record)?;
+        encoder.end()?;
+        file.sync_data()
+    };
+    write().inspect_err(|_| _ = file.set_len(length))
+}
