@@ -135,7 +135,7 @@ mod with_scripts {
 
     use crate::support::{CHECK, ENGINE, MATCH, run};
 
-    /// A folder with a UCI engine that answers `go` by some shell commands. `$games` counts its games.
+    /// A folder with an engine that answers `go` by some shell commands. `$games` counts its games.
     struct Stage(TempDir);
 
     impl Stage {
@@ -144,6 +144,7 @@ mod with_scripts {
             let script = format!(
                 "games=0; while read word rest; do case $word in
                     uci) echo option name Book type string; echo uciok;;
+                    protover) echo feature done=1;;
                     ucinewgame) games=$((games + 1));;
                     isready) echo readyok;;
                     go) {on_go};;
@@ -260,6 +261,14 @@ mod with_scripts {
             assert_eq!(stage.read("old.pgn"), "1. e4 *");
         }
         assert!(stage.read("mock.sh").contains("uciok"));
+    }
+
+    #[test]
+    fn an_engine_that_takes_whole_seconds_is_named_once_and_does_not_forfeit() {
+        let stage = Stage::new("sleep 1; echo resign");
+        let (_, out, err) = stage.play("", "--protocol-b xboard --move-time 0.01 --games 2");
+        assert!(out.ends_with("forfeits=0,0\n"), "{out}");
+        assert_eq!(err.matches("mock.sh takes --move-time rounded up").count(), 1, "{err}");
     }
 
     #[test]

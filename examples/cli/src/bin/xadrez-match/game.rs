@@ -1,6 +1,9 @@
 //! One game between two engines: the clocks, the rules, and its record.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::BTreeSet,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Context, bail};
 use xadrez_board::{Color, Outcome, Score};
@@ -46,6 +49,8 @@ pub(crate) struct Played {
     pub(crate) outcome: Outcome,
     /// The side that ran out of time, broke the rules or failed, and how.
     pub(crate) forfeit: Option<(Color, String)>,
+    /// The engines that took whole seconds for a move time with a fraction.
+    pub(crate) slow_engines: BTreeSet<String>,
 }
 
 struct End {
@@ -64,6 +69,7 @@ struct Board {
     scores: Vec<Option<Score>>,
     go: Go,
     clocks: Option<[Clock; 2]>,
+    slow_engines: BTreeSet<String>,
 }
 
 impl Board {
@@ -116,6 +122,13 @@ impl Board {
             }
         });
         let clock = clock.map(|clock| clock.run(started.elapsed()));
+        if let Some(time) = self.go.move_time
+            && let nearly_all = entrant.longest_move(time) * 9 / 10
+            && time < nearly_all
+            && started.elapsed() >= nearly_all
+        {
+            self.slow_engines.insert(entrant.name.clone());
+        }
 
         let loss = |kind, reason, offender| {
             Some(End { outcome: Outcome::Win(!side), kind, reason, offender })
@@ -187,6 +200,7 @@ impl Conditions {
             history: opening.clone(),
             record,
             scores: Vec::new(),
+            slow_engines: BTreeSet::new(),
             go,
             clocks: control
                 .map(|control| Color::ALL.map(|side| clock_after(opening, side, control))),
@@ -245,6 +259,12 @@ impl Conditions {
         let forfeit = end
             .offender
             .map(|side| (side, format!("game {round}: {}: {}", names[side.index()], end.reason)));
-        Ok(Some(Played { round, pgn: format!("{record}\n\n"), outcome: end.outcome, forfeit }))
+        Ok(Some(Played {
+            round,
+            pgn: format!("{record}\n\n"),
+            outcome: end.outcome,
+            forfeit,
+            slow_engines: board.slow_engines,
+        }))
     }
 }

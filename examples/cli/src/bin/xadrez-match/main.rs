@@ -7,6 +7,7 @@ mod score;
 mod stop;
 
 use std::{
+    collections::BTreeSet,
     io::{self, Write},
     num::NonZeroUsize,
     path::{Path, PathBuf},
@@ -106,6 +107,7 @@ fn record(
 ) -> anyhow::Result<()> {
     let bar = (!journal.is_terminal()).then(|| report.step_progress("", total));
     let (mut played, mut written) = (Ok(()), Ok(()));
+    let mut slow_engines = BTreeSet::new();
     for first in results {
         // Games that have piled up behind a slow disk share one write.
         let mut pgn = String::new();
@@ -114,6 +116,15 @@ fn record(
                 Ok(game) => {
                     if let Some((_, cause)) = &game.forfeit {
                         report.say(Status::Good, format_args!("warning: {cause}"));
+                    }
+                    for name in &game.slow_engines {
+                        if slow_engines.insert(name.clone()) {
+                            let cause = "takes --move-time rounded up to whole seconds";
+                            report.say(
+                                Status::Good,
+                                format_args!("warning: {name} {cause}; --tc is fairer"),
+                            );
+                        }
                     }
                     score.add(&game);
                     pgn += &game.pgn;
