@@ -95,6 +95,7 @@ impl Position {
             fullmove_number: self.fullmove_number.saturating_add(us.index() as u32),
             turn: !us,
             en_passant: None,
+            skipped: None,
             variant: self.variant,
         }
     }
@@ -155,7 +156,7 @@ impl Position {
         self.key = self.key_after_turn();
         self.halfmove_clock = self.halfmove_clock.saturating_add(1);
         self.fullmove_number = self.fullmove_number.saturating_add(self.turn.index() as u32);
-        (self.turn, self.en_passant) = (!self.turn, None);
+        (self.turn, self.en_passant, self.skipped) = (!self.turn, None, None);
     }
 
     #[inline(always)]
@@ -181,9 +182,10 @@ impl Position {
         }
     }
 
-    /// Records the square that a pawn has just skipped, if it can be captured there.
+    /// Records the square that a pawn has just skipped, and whether it can be captured there.
     #[inline(always)]
     pub(crate) fn offer_en_passant(&mut self, skipped: Square) {
+        self.skipped = Some(skipped);
         if self.en_passant_capturers(skipped).any() {
             self.en_passant = Some(skipped);
             self.key ^= zobrist::right(skipped);

@@ -3,7 +3,8 @@
 use core::{fmt, hash};
 
 use crate::{
-    Bitboard, Board, CastlingSide, Color, Move, Role, Setup, Square, Variant, castling, zobrist,
+    Bitboard, Board, CastlingSide, Color, Move, Role, Setup, Square, Variant, attacks, castling,
+    zobrist,
 };
 
 /// A playable position: one king a side, no pawn on a back rank, the waiting side not in check,
@@ -23,6 +24,8 @@ pub struct Position {
     pub(crate) fullmove_number: u32,
     pub(crate) turn: Color,
     pub(crate) en_passant: Option<Square>,
+    /// The square that a pawn has just skipped. It is kept at least if an enemy pawn attacks it.
+    pub(crate) skipped: Option<Square>,
     pub(crate) variant: Variant,
 }
 
@@ -36,6 +39,7 @@ impl Position {
         fullmove_number: 1,
         turn: Color::White,
         en_passant: None,
+        skipped: None,
         variant: Variant::Standard,
     };
 
@@ -100,6 +104,22 @@ impl Position {
     #[inline(always)]
     pub const fn en_passant(&self) -> Option<Square> {
         self.en_passant
+    }
+
+    /// As [`en_passant`](Self::en_passant), but also if the capture would leave the king in check.
+    /// Polyglot books count such a square. Equality, keys and written FENs do not.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square};
+    ///
+    /// let pinned: Position = "8/8/8/8/k2Pp2R/8/8/4K3 b - d3 0 1".parse()?;
+    /// assert_eq!(pinned.en_passant(), None);
+    /// assert_eq!(pinned.pseudo_legal_en_passant(), Some(Square::D3));
+    /// # Ok::<(), xadrez_board::FenError>(())
+    /// ```
+    pub fn pseudo_legal_en_passant(&self) -> Option<Square> {
+        let pawns = self.board.by_piece(Role::Pawn.of(self.turn));
+        self.skipped.filter(|&square| (attacks::pawn(!self.turn, square) & pawns).any())
     }
 
     /// The plies since the last capture or pawn move. It stops at `u32::MAX`.

@@ -123,7 +123,8 @@ impl Setup {
 
     /// The playable position, or the first fault found.
     ///
-    /// An en passant square on which no capture is legal is accepted and dropped.
+    /// An en passant square on which no capture is legal is accepted, and is no part of the
+    /// position's FEN or key.
     pub fn validate(&self) -> Result<Position, SetupError> {
         self.validate_with_key(zobrist::placement(&self.board))
     }
@@ -187,6 +188,7 @@ impl Setup {
             fullmove_number: self.fullmove_number.max(1),
             turn: self.turn,
             en_passant: None,
+            skipped: None,
             variant: self.variant,
         };
         let Some(skipped) = self.en_passant else { return position() };

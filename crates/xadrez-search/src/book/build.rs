@@ -34,13 +34,11 @@ impl BookBuilder {
         moves: impl IntoIterator<Item = Move>,
         outcome: Option<Outcome>,
     ) -> Result<(), IllegalMove> {
-        let (mut position, mut last, mut played) = (*start, None, Vec::new());
+        let (mut position, mut played) = (*start, Vec::new());
         for mv in moves {
-            played.push((
-                (format::key_after(&position, last), format::move_code(mv)),
-                position.turn(),
-            ));
-            (position, last) = (position.play(mv)?, Some(mv));
+            played
+                .push(((format::position_key(&position), format::move_code(mv)), position.turn()));
+            position = position.play(mv)?;
         }
         // A repetition does not make two games.
         played.sort_by_key(|&(entry, _)| entry);

@@ -1,7 +1,8 @@
 //! How Polyglot spells positions, moves and entries.
 
-use xadrez_board::{CastlingSide, Color, Move, Position, Role, Setup, attacks};
-use xadrez_draw::History;
+use std::iter;
+
+use xadrez_board::{Bitboard, CastlingSide, Color, Move, Position, Rank, Role, Setup, attacks};
 
 use super::numbers::NUMBERS;
 
@@ -49,15 +50,19 @@ pub(super) fn key(setup: &Setup) -> u64 {
         .fold(0, |key, index| key ^ NUMBERS[index])
 }
 
-/// The key of a position that `last` has led to. A position forgets an en passant square where the
-/// capture is illegal, but Polyglot counts it.
-pub(super) fn key_after(position: &Position, last: Option<Move>) -> u64 {
-    let skipped = last
-        .filter(|mv| mv.role() == Role::Pawn)
-        .and_then(|mv| attacks::between(mv.from(), mv.to()).first());
-    key(&Setup { en_passant: position.en_passant().or(skipped), ..position.to_setup() })
+/// Polyglot counts an en passant square even where the capture is illegal.
+pub(super) fn position_key(position: &Position) -> u64 {
+    key(&Setup { en_passant: position.pseudo_legal_en_passant(), ..position.to_setup() })
 }
 
-pub(super) fn present_key(history: &History) -> u64 {
-    key_after(history.position(), history.plies().last().and_then(|ply| ply.to_move()))
+/// The keys that the position has without an illegal capture en passant, and with each that it may
+/// have. A canonical FEN does not tell of one, and release 0.1.0 left it out of a game's first key.
+pub(super) fn equivalent_keys(position: &Position) -> impl Iterator<Item = u64> {
+    let plain = position.to_setup();
+    let skipped = Bitboard::from(Rank::Sixth.relative_to(position.turn()))
+        .into_iter()
+        .filter(move |_| plain.halfmove_clock == 0)
+        .map(move |square| Setup { en_passant: Some(square), ..plain })
+        .filter(move |setup| setup.validate_relaxed().is_ok_and(|other| other.repeats(position)));
+    iter::once(plain).chain(skipped).map(|setup| key(&setup))
 }

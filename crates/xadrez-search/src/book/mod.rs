@@ -9,11 +9,12 @@ use std::{
     cmp::Reverse,
     fmt,
     io::{self, Read},
+    iter,
 };
 
 pub use build::BookBuilder;
 use format::{ENTRY_SIZE, Entry, fields};
-use xadrez_board::{Move, Setup};
+use xadrez_board::{Move, Position, Setup};
 use xadrez_draw::History;
 
 /// 268 million moves. The largest books in use have a few hundred megabytes.
@@ -146,8 +147,20 @@ impl Book {
 
     /// The book's moves for the history's present position, heaviest first. An entry whose move is
     /// not legal there belongs to another position with the same key, and is left out.
+    ///
+    /// If there are none under the position's own key, those count that are filed under a key that
+    /// differs only by an illegal capture en passant.
     pub fn moves(&self, history: &History) -> Vec<BookMove> {
-        let (key, legal) = (format::present_key(history), history.position().legal_moves());
+        let position = history.position();
+        iter::once(format::position_key(position))
+            .chain(format::equivalent_keys(position))
+            .map(|key| self.moves_under(key, position))
+            .find(|moves| !moves.is_empty())
+            .unwrap_or_default()
+    }
+
+    fn moves_under(&self, key: u64, position: &Position) -> Vec<BookMove> {
+        let legal = position.legal_moves();
         let first = self.entries.partition_point(|entry| fields(entry).0 < key);
         let entries = self.entries[first..].iter().map(fields).take_while(|fields| fields.0 == key);
         let mut moves: Vec<_> = entries
@@ -165,7 +178,7 @@ impl Book {
     pub fn choose(&self, history: &History, seed: u64) -> Option<Move> {
         let moves = self.moves(history);
         let total: u64 = moves.iter().map(|entry| u64::from(entry.weight)).sum();
-        let mut random = fastrand::Rng::with_seed(seed ^ format::present_key(history));
+        let mut random = fastrand::Rng::with_seed(seed ^ format::position_key(history.position()));
         let mut draw = random.u64(..=total.checked_sub(1)?);
         let is_drawn = |entry: &BookMove| {
             draw.checked_sub(entry.weight.into()).map(|rest| draw = rest).is_none()

@@ -1,6 +1,6 @@
 //! Opening books.
 
-use xadrez_board::{Color, Outcome, Position};
+use xadrez_board::{Color, Outcome, Position, Role, Setup, attacks};
 use xadrez_draw::History;
 use xadrez_search::{Book, BookBuilder, BookErrorKind};
 use xadrez_testkit::{random_game, random_start};
@@ -61,6 +61,70 @@ fn every_kind_of_move_survives_the_file() {
                 history.position()
             );
             history.play(mv).unwrap();
+        }
+    }
+}
+
+const BEFORE_PIN: &str = "8/8/8/8/k3p2R/8/3P4/4K3 w - - 0 1";
+const PINNED: &str = "8/8/8/8/k2Pp2R/8/8/4K3 b - d3 0 1";
+/// Its keys with and without `d3`, as python-chess gives them.
+const PINNED_KEY: u64 = 0xc90c_f3fb_73c1_07b2;
+const PLAIN_KEY: u64 = 0xd595_2d28_4f79_9713;
+
+#[test]
+fn an_illegal_capture_en_passant_counts_however_the_position_came() {
+    let (played, read_in) = (game(BEFORE_PIN, "d4"), game(PINNED, ""));
+    let rewritten = game(&read_in.position().to_string(), "");
+    let positions = [&played, &read_in, &rewritten].map(|history| *history.position());
+    assert!(
+        positions
+            .iter()
+            .all(|position| *position == positions[0] && position.key() == positions[0].key())
+    );
+    assert_eq!(positions[1].to_string(), PINNED.replace("d3", "-"));
+
+    // The king goes to a5 under one key, and to a3 under the other.
+    let entry =
+        |key: u64, to: u128| (u128::from(key) << 64 | (24 << 6 | to) << 48 | 1 << 32).to_be_bytes();
+    let (pinned, plain) = (entry(PINNED_KEY, 32), entry(PLAIN_KEY, 16));
+    let choices = |entries: &mut [[u8; 16]]| {
+        entries.sort_unstable();
+        let book = Book::read(entries.as_flattened()).unwrap();
+        [&played, &read_in, &rewritten].map(|history| book.choose(history, 0))
+    };
+    let [a5, a3] = ["Ka5", "Ka3"].map(|text| Some(read(&positions[0], text)));
+    assert_eq!(choices(&mut [pinned, plain]), [a5, a5, a3]);
+    assert_eq!(choices(&mut [pinned]), [a5; 3]);
+    assert_eq!(choices(&mut [plain]), [a3; 3], "as release 0.1.0 filed a game's first position");
+
+    let mut builder = BookBuilder::new();
+    builder.add_game(read_in.position(), a5, None).unwrap();
+    assert_eq!(builder.build(1).as_bytes(), pinned);
+}
+
+#[test]
+fn a_legal_capture_en_passant_makes_another_position() {
+    let [with, without] =
+        ["d3", "-"].map(|square| game(&format!("8/8/8/8/k2Pp3/8/8/4K3 b - {square} 0 1"), ""));
+    for (filed, asked) in [(&with, &without), (&without, &with)] {
+        let mut builder = BookBuilder::new();
+        builder.add_game(filed.position(), [read(filed.position(), "Ka5")], None).unwrap();
+        let book = builder.build(1);
+        assert_eq!((book.moves(filed).len(), book.moves(asked).len()), (1, 0));
+    }
+}
+
+#[test]
+fn built_keys_are_those_of_fens_that_name_every_skipped_square() {
+    for seed in 0..100 {
+        let mut skipped = None;
+        for (position, mv) in random_game(Position::START, seed, 150) {
+            let mut builder = BookBuilder::new();
+            builder.add_game(&position, [mv], None).unwrap();
+            let key = Book::key(&Setup { en_passant: skipped, ..position.to_setup() });
+            assert_eq!(builder.build(1).as_bytes()[..8], key.to_be_bytes(), "{position}");
+            skipped =
+                attacks::between(mv.from(), mv.to()).first().filter(|_| mv.role() == Role::Pawn);
         }
     }
 }
