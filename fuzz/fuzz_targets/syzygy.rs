@@ -3,7 +3,7 @@
 use std::{fs, sync::LazyLock};
 
 use xadrez_board::Position;
-use xadrez_endgame::{ErrorKind, Tablebase};
+use xadrez_endgame::{ErrorKind, Tablebase, verify_file};
 
 const ENDINGS: [&str; 8] =
     ["KRvK", "KPvK", "KNNvK", "KBvKB", "KPvKP", "KPPvK", "KRBvKR", "KRPPvKPP"];
@@ -21,7 +21,7 @@ fn all_won(dtz: &[u8], ending: &str) -> Option<Vec<u8>> {
     wdl.extend(dtz.get(5..5 + length)?.iter().map(|byte| (byte & 15) * 17));
     wdl.resize(wdl.len().next_multiple_of(2), 0);
     wdl.extend([128, 4].repeat(files * if first == second { 1 } else { 2 }));
-    wdl.resize(wdl.len().next_multiple_of(64) + 16, 0);
+    wdl.resize(wdl.len().next_multiple_of(64) + 16, 1);
     Some(wdl)
 }
 
@@ -30,11 +30,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, file)) = bytes.split_first() else { return };
     let (choice, folder) = (usize::from(choice) % ENDINGS.len(), tempfile::tempdir().unwrap());
     let mut file = file.to_vec();
-    file.resize(file.len() / 64 * 64 + 16, 0);
+    file.resize(file.len() / 64 * 64 + 16, 1);
     let wdl = all_won(&file, ENDINGS[choice]).filter(|_| file[0] == 0xd7);
     let path = folder.path().join(ENDINGS[choice]);
     fs::write(path.with_extension("rtbw"), wdl.as_ref().unwrap_or(&file)).unwrap();
     fs::write(path.with_extension("rtbz"), file).unwrap();
+
+    for extension in ["rtbw", "rtbz"] {
+        let verdict = verify_file(path.with_extension(extension));
+        assert!(verdict.err().is_none_or(|error| error.kind() == ErrorKind::Damaged));
+    }
 
     let tables = Tablebase::open_syzygy([&folder]).unwrap();
     for position in &POSITIONS[choice] {

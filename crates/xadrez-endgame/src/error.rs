@@ -39,6 +39,8 @@ pub(crate) enum Fault {
     Uncovered(Material, usize),
     #[error("{} is damaged: {}", .0.display(), .1)]
     Damaged(PathBuf, &'static str),
+    #[error("{} does not have the name of a table, such as KQvK.rtbw or KQvK.xtb", .0.display())]
+    Misnamed(PathBuf),
     #[error("{} has version {} of the format, which only a later release can read", .0.display(), .1)]
     Version(PathBuf, u32),
     #[error("the table for {0} contradicts itself or another, so a file is damaged")]
@@ -68,7 +70,10 @@ impl Error {
         match *self.0 {
             Fault::Castling => ErrorKind::Castling,
             Fault::Missing(..) | Fault::Uncovered(..) => ErrorKind::Missing,
-            Fault::Damaged(..) | Fault::Version(..) | Fault::Contradiction(_) => ErrorKind::Damaged,
+            Fault::Damaged(..)
+            | Fault::Misnamed(_)
+            | Fault::Version(..)
+            | Fault::Contradiction(_) => ErrorKind::Damaged,
             Fault::Men(..) | Fault::Memory(..) => ErrorKind::Limit,
             Fault::Io(..) => ErrorKind::Io,
         }
@@ -77,7 +82,10 @@ impl Error {
     /// The file or folder at fault, if it is known.
     pub fn path(&self) -> Option<&Path> {
         match &*self.0 {
-            Fault::Damaged(path, _) | Fault::Version(path, _) | Fault::Io(path, _) => Some(path),
+            Fault::Damaged(path, _)
+            | Fault::Misnamed(path)
+            | Fault::Version(path, _)
+            | Fault::Io(path, _) => Some(path),
             _ => None,
         }
     }

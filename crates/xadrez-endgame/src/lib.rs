@@ -32,6 +32,7 @@ mod source;
 mod syzygy;
 mod tablebase;
 mod value;
+mod verify;
 
 pub use error::{Error, ErrorKind};
 pub use generate::Generator;
@@ -39,3 +40,4 @@ pub use material::{Material, ParseMaterialError};
 pub use own::{Statistics, default_folder};
 pub use tablebase::Tablebase;
 pub use value::{Value, Wdl};
+pub use verify::verify_file;

@@ -18,7 +18,7 @@ use table::{BLOCK_ROWS, Block, Row, Table};
 use crate::{Error, Material, error::Fault};
 
 pub(crate) const MAX_MEN: usize = 5;
-const EXTENSION: &str = "xtb";
+pub(crate) const EXTENSION: &str = "xtb";
 /// 32 MiB of blocks.
 const CACHE_SLOTS: usize = 8192;
 

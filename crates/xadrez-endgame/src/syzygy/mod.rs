@@ -1,5 +1,6 @@
 //! Ronald de Man's Syzygy tables: finding the files, and opening each when it is needed.
 
+mod checksum;
 mod index;
 mod probe;
 mod stream;
@@ -42,6 +43,12 @@ fn identify(path: &Path) -> Option<(Kind, Material)> {
         .find(|kind| extension.eq_ignore_ascii_case(kind.extension()))?;
     let material: Material = path.file_stem()?.to_str()?.parse().ok()?;
     (3..=MAX_MEN).contains(&material.men()).then_some((kind, material))
+}
+
+/// Checks a whole file, if it has the name of a Syzygy table.
+pub(crate) fn verify(path: &Path) -> Option<Result<(), Error>> {
+    let (kind, material) = identify(path)?;
+    Some(Source::open(path).and_then(|source| Table::new(source, kind, material)?.verify()))
 }
 
 impl Syzygy {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use xadrez_board::{Board, Color, Piece, Position, Role, Square};
 
 use super::{
-    MAX_MEN,
+    MAX_MEN, checksum,
     index::{Indexer, Squares, edge_distance},
     stream::Stream,
 };
@@ -16,7 +16,6 @@ use crate::{
 
 /// No header is longer.
 const HEADER_LIMIT: u64 = 256 << 10;
-const CHECKSUM_SIZE: u64 = 16;
 
 /// The flags of a part of a DTZ file.
 const BLACK_TO_MOVE: u8 = 1;
@@ -152,18 +151,27 @@ impl Table {
         let header = source.read(0, source.size.clamp(5, HEADER_LIMIT) as usize)?;
         if header[..4] != kind.magic() {
             return Err(source.damaged("it is no Syzygy table of this kind"));
-        } else if source.size % 64 != CHECKSUM_SIZE {
+        } else if source.size % 64 != checksum::SIZE {
             return Err(source.damaged("it is cut short"));
+        } else if checksum::stored(&source)? == [0; 2] {
+            return Err(source.damaged("it ends in zeros, as an unfinished download does"));
         }
         let is_symmetric = material.is_symmetric();
         let sides = if kind == Kind::Wdl && !is_symmetric { 2 } else { 1 };
         let (parts, leader, end) = read_parts(&header, kind, material, sides)
             .filter(|_| (header[4] & 2 != 0) == (material.pawns() > 0))
             .ok_or_else(|| source.damaged("its header is malformed, or is not of this ending"))?;
-        if end + CHECKSUM_SIZE > source.size {
+        if end + checksum::SIZE > source.size {
             return Err(source.damaged("it is cut short"));
         }
         Ok(Self { source, is_symmetric, leader, sides, parts })
+    }
+
+    pub(super) fn verify(&self) -> Result<(), Error> {
+        if checksum::computed(&self.source)? != checksum::stored(&self.source)? {
+            return Err(self.source.damaged("it fails its checksum"));
+        }
+        Ok(())
     }
 
     /// The part for a position, its side to move as the file has it, and its squares in that part's order.

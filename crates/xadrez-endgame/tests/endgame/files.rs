@@ -2,7 +2,7 @@
 
 use std::{fs, num::NonZeroUsize, thread};
 
-use xadrez_endgame::{ErrorKind, Generator, Statistics, Tablebase};
+use xadrez_endgame::{ErrorKind, Generator, Statistics, Tablebase, verify_file};
 
 use crate::support::position;
 
@@ -25,6 +25,7 @@ fn any_damage_names_the_file_and_changes_no_answer() {
         places().map(|at| whole[..at].to_vec()).chain(flipped).chain([[&whole[..], b"\n"].concat()])
     {
         fs::write(&path, bytes).unwrap();
+        assert_eq!(verify_file(&path).unwrap_err().kind(), ErrorKind::Damaged);
         let error = Statistics::read(scratch.path(), "KQvK".parse().unwrap()).unwrap_err();
         assert!(
             error.kind() == ErrorKind::Damaged

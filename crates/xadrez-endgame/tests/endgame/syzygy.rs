@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use xadrez_endgame::{ErrorKind, Tablebase, Wdl};
+use xadrez_endgame::{ErrorKind, Tablebase, Wdl, verify_file};
 use xadrez_testkit::{random_ending, shared_path};
 
 use crate::support::{position, rows, syzygy};
@@ -87,5 +87,43 @@ fn damaged_files_give_errors() {
         });
         assert!(noticed.count() > 40);
         assert!(first_error(&whole).is_none());
+    }
+}
+
+#[test]
+fn a_file_that_ends_in_zeros_is_refused_on_opening() {
+    // The header of a table in which every position is drawn.
+    let mut file = [0; 80];
+    file[..14]
+        .copy_from_slice(&[0x71, 0xe8, 0x23, 0x5d, 0x31, 0, 0xee, 0x66, 0x33, 0, 128, 2, 128, 2]);
+    let scratch = tempfile::tempdir().unwrap();
+    let path = scratch.path().join("KBvK.rtbw");
+    let probe = |file: &[u8]| {
+        fs::write(&path, file).unwrap();
+        Tablebase::open_syzygy([&scratch]).unwrap().probe_wdl(&random_ending("KBvK", 0))
+    };
+    assert!(probe(&file).unwrap_err().to_string().contains("ends in zeros"));
+    file[64] = 1;
+    assert_eq!(probe(&file).unwrap(), Wdl::Draw);
+    assert!(verify_file(&path).unwrap_err().to_string().contains("checksum"));
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn whole_files_pass_their_check_and_altered_ones_fail() {
+    let (scratch, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(2));
+    let files: Vec<_> =
+        shared_path("endgame/syzygy").read_dir().unwrap().map(Result::unwrap).collect();
+    assert_eq!(files.len(), 72);
+    for file in files {
+        verify_file(file.path()).unwrap();
+        let (whole, copy) = (fs::read(file.path()).unwrap(), scratch.path().join(file.file_name()));
+        for at in [whole.len() - 1, whole.len() - 17, random.usize(..whole.len())] {
+            let mut bytes = whole.clone();
+            bytes[at] ^= 1 << random.u8(..8);
+            fs::write(&copy, bytes).unwrap();
+            let error = verify_file(&copy).unwrap_err();
+            assert!(error.kind() == ErrorKind::Damaged && error.path() == Some(&copy), "{error}");
+        }
     }
 }

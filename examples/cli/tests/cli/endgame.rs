@@ -56,6 +56,29 @@ fn missing_tables_are_generated_and_bad_lines_are_answered_too() {
     assert!(result.code == 2 && result.err.contains("limit"));
 }
 
+#[test]
+fn verify_names_each_damaged_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path().to_str().unwrap();
+    assert_eq!(run(ENDGAME, &["verify", dir], "").code, 2, "no tables are no good tables");
+    assert_eq!(run(ENDGAME, &["generate", "KRvK", "KQvK", "--dir", dir], "").code, 0);
+    let result = run(ENDGAME, &["verify", "--dir", dir], "");
+    assert_eq!((result.code, &*result.out), (0, "files=2 bad=0\n"));
+
+    let rook = folder.path().join("KRvK.xtb");
+    let mut bytes = std::fs::read(&rook).unwrap();
+    bytes[100] ^= 1;
+    std::fs::write(&rook, bytes).unwrap();
+    std::fs::write(folder.path().join("KPvK.rtbw"), [0; 80]).unwrap();
+    let result = run(ENDGAME, &["verify", dir], "");
+    assert_eq!((result.code, &*result.out), (1, "files=3 bad=2\n"));
+    assert!(
+        result.err.contains("KRvK.xtb is damaged") && result.err.contains("KPvK.rtbw is damaged")
+    );
+    assert_eq!(run(ENDGAME, &["verify", rook.to_str().unwrap()], "").out, "files=1 bad=1\n");
+    assert_eq!(run(ENDGAME, &["verify", &format!("{dir}/KBvK.rtbw")], "").code, 2);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_full_disk_leaves_no_table() {

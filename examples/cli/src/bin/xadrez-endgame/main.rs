@@ -3,6 +3,7 @@
 mod annotate;
 mod probe;
 mod tables;
+mod verify;
 
 use std::{
     io::{self, Write},
@@ -21,7 +22,8 @@ const EXAMPLES: &str = "Examples:
   xadrez-endgame probe '3k4/4r3/3K4/3B4/8/8/8/5R2 w - - 0 1'
   xadrez-endgame line '7K/8/8/8/8/8/2k5/1R6 w - - 0 1'
   xadrez-endgame generate KQvKR KRPvKR
-  xadrez-endgame annotate games.pgn --syzygy /path/to/syzygy";
+  xadrez-endgame annotate games.pgn --syzygy /path/to/syzygy
+  xadrez-endgame verify /path/to/syzygy";
 
 /// Perfect play in endings of up to five men, or seven with Syzygy files.
 ///
@@ -72,6 +74,9 @@ enum Job {
         #[command(flatten)]
         read: Box<ReadArgs>,
     },
+    /// Check whole files against their checksums, Syzygy's or generated ones
+    #[command(alias = "check")]
+    Verify(verify::Args),
 }
 
 fn print_totals(
@@ -115,6 +120,7 @@ fn main() -> ExitCode {
             Ok(())
         }
         Job::Probe { questions, json, moves } => questions.probe(json, moves, report),
+        Job::Verify(args) => args.run(report),
         Job::Line(questions) => questions.print_lines(report),
         Job::Annotate { output, tables, read } => {
             annotate::run(&read, &tables, output.as_deref(), report)

@@ -1,0 +1,46 @@
+//! Checking a whole file of either kind.
+
+use std::path::Path;
+
+use crate::{
+    Error, Material,
+    error::Fault,
+    own::{self, table::Table},
+    syzygy,
+};
+
+/// Reads all of a table's file and compares it with its checksums. The name says what it should be:
+/// `KQvK.rtbw` or `KQvK.rtbz` for Syzygy's, and `KQvK.xtb` for a generated one.
+///
+/// Probing cannot notice all damage to a Syzygy file, so call this once after a download.
+///
+/// ```
+/// use xadrez_endgame::{ErrorKind, Generator, verify_file};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path();
+/// Generator::new(folder).generate("KQvK".parse()?)?;
+/// verify_file(folder.join("KQvK.xtb"))?;
+///
+/// std::fs::write(folder.join("KQvK.rtbw"), [0; 272])?;
+/// assert_eq!(verify_file(folder.join("KQvK.rtbw")).unwrap_err().kind(), ErrorKind::Damaged);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Damaged`](crate::ErrorKind::Damaged) if the file is cut short or altered, or is not what its
+/// name says; [`Io`](crate::ErrorKind::Io) if it cannot be read.
+pub fn verify_file(path: impl AsRef<Path>) -> Result<(), Error> {
+    let path = path.as_ref();
+    match own_ending(path) {
+        Some(material) => Table::open(path, material)?.verify(),
+        None => syzygy::verify(path).unwrap_or_else(|| Err(Fault::Misnamed(path.into()).into())),
+    }
+}
+
+fn own_ending(path: &Path) -> Option<Material> {
+    let material: Material = path.file_stem()?.to_str()?.parse().ok()?;
+    let is_own = path.extension()?.eq_ignore_ascii_case(own::EXTENSION);
+    (is_own && (3..=own::MAX_MEN).contains(&material.men())).then_some(material)
+}
