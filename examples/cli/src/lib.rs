@@ -4,6 +4,7 @@ mod archive;
 pub mod compress;
 mod decompress;
 pub mod encoding;
+pub mod epd_file;
 pub mod estimate;
 pub mod games;
 pub mod identity;

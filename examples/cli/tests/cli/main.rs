@@ -6,6 +6,7 @@ mod convert;
 mod encodings;
 mod endgame;
 mod engine;
+mod epd;
 #[cfg(unix)]
 mod folder;
 mod judge;

@@ -7,13 +7,9 @@ use std::{
 };
 
 use xadrez_board::{Move, Position, Score};
-use xadrez_cli::{
-    lines::{LineFault, Lines},
-    report::Report,
-    time::seconds,
-};
+use xadrez_cli::{epd_file::EpdFile, lines::LineFault, report::Report, time::seconds};
 use xadrez_draw::History;
-use xadrez_notation::{Epd, MoveWriter};
+use xadrez_notation::{Epd, EpdError, EpdErrorKind, MoveWriter};
 use xadrez_search::{Limits, Searcher};
 
 use crate::say;
@@ -87,21 +83,36 @@ struct Test {
 }
 
 impl Test {
-    fn parse(line: &str) -> Result<Self, LineFault> {
-        let fault = |error: xadrez_notation::EpdError| LineFault::new(error.offset(), error);
-        let epd: Epd = line.parse().map_err(fault)?;
+    /// The test, and the faults of operations that it can do without.
+    fn parse(line: &str) -> Result<(Self, Vec<EpdError>), LineFault> {
+        let fault = |error: EpdError| LineFault::new(error.offset(), error);
+        let (epd, skipped) = Epd::parse_lossy(line).map_err(fault)?;
+        let may_change_test = |error: &&EpdError| {
+            matches!(error.kind(), EpdErrorKind::UnclosedString | EpdErrorKind::Limit)
+                || line[error.offset()..]
+                    .split(';')
+                    .take(1)
+                    .flat_map(|operation| operation.split(|c: char| !c.is_alphabetic()))
+                    .any(|word| ["bm", "am", "dm"].contains(&word))
+        };
+        if let Some(&error) = skipped.iter().find(may_change_test) {
+            return Err(fault(error));
+        }
+        let moves = |opcode: &str| {
+            let offset = line.find(&format!("{opcode} ")).unwrap_or(0);
+            epd.moves(opcode).map_err(|error| LineFault::new(offset, error))
+        };
         let position = epd.setup().validate_relaxed().map_err(|error| LineFault::new(0, error))?;
         // Collections of mates have `bm #3`.
         let mate_as_best =
             epd.get("bm").and_then(|words| words.first()?.strip_prefix('#')?.parse().ok());
-        let best =
-            if mate_as_best.is_some() { Vec::new() } else { epd.moves("bm").map_err(fault)? };
-        let (avoid, mate) = (epd.moves("am").map_err(fault)?, mate_as_best.or(epd.direct_mate()));
+        let best = if mate_as_best.is_some() { Vec::new() } else { moves("bm")? };
+        let (avoid, mate) = (moves("am")?, mate_as_best.or(epd.direct_mate()));
         if best.is_empty() && avoid.is_empty() && mate.is_none() {
             return Err(LineFault::new(line.len(), "there is no bm, am or dm to test"));
         }
         let name = epd.id().map(|id| id.replace(char::is_control, " "));
-        Ok(Self { name, position, best, avoid, mate })
+        Ok((Self { name, position, best, avoid, mate }, skipped))
     }
 
     fn is_solved(&self, mv: Option<Move>, score: Score) -> bool {
@@ -127,21 +138,8 @@ impl SuiteArgs {
         let limits = self.depth.into_iter().fold(limits, Limits::depth);
         let limits = self.nodes.into_iter().fold(limits, Limits::nodes);
 
-        let (mut lines, mut solved, mut total) = (Lines::open(&self.file, None)?, 0, 0);
-        while let Some(line) = lines.next_line()? {
-            if line
-                .as_ref()
-                .is_ok_and(|line| line.trim().is_empty() || line.trim().starts_with('#'))
-            {
-                continue;
-            }
-            let test = match line.and_then(|line| Test::parse(&line)) {
-                Ok(test) => test,
-                Err(fault) => {
-                    lines.report(report, &fault);
-                    continue;
-                }
-            };
+        let (mut file, mut solved, mut total) = (EpdFile::open(&self.file)?, 0, 0);
+        while let Some(test) = file.next_item(report, Test::parse)? {
             searcher.clear();
             let analysis = searcher.search(&History::new(test.position), &limits);
             let (mv, score) = (analysis.best_move(), analysis.score());

@@ -1,17 +1,21 @@
 //! Where the games start.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ops::Range,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, ensure};
 use fastrand::Rng;
-use xadrez_board::Position;
+use xadrez_board::{Position, Square};
 use xadrez_cli::{
+    epd_file::EpdFile,
     input::{self, Input},
-    lines::{LineFault, Lines},
+    lines::LineFault,
     report::{Report, Status},
 };
 use xadrez_draw::History;
-use xadrez_notation::{Epd, MoveReader};
+use xadrez_notation::{Epd, EpdError, MoveReader};
 use xadrez_pgn::Reader;
 
 #[derive(clap::Args)]
@@ -37,11 +41,44 @@ pub(crate) struct Openings {
     seed: u64,
 }
 
-fn parse_line(line: &str) -> Result<History, LineFault> {
-    if line.contains('/') {
-        let epd = line.parse::<Epd>().map_err(|error| LineFault::new(error.offset(), error))?;
-        return epd.position().map(History::new).map_err(|error| LineFault::new(0, error));
+/// The part of a line that holds the opening: its first column, without a spreadsheet's quotes.
+fn first_column(line: &str) -> Range<usize> {
+    if let Some(quoted) = line.trim_start().strip_prefix('"') {
+        let start = line.len() - quoted.len();
+        return start..start + quoted.find('"').unwrap_or(quoted.len());
     }
+    // Tabs may part the fields of a FEN too, and a placement alone would give White the move.
+    let is_field = |&(index, word): &(usize, &str)| match index {
+        0 => word.contains('/'),
+        1 => ["w", "b", "W", "B"].contains(&word),
+        2 => word.chars().all(|c| matches!(c.to_ascii_lowercase(), '-' | 'k' | 'q' | 'a'..='h')),
+        3 => word == "-" || word.parse::<Square>().is_ok(),
+        _ => false,
+    };
+    let last_field = line.split_whitespace().enumerate().take_while(is_field).last();
+    let least =
+        last_field.map_or(0, |(_, word)| word.as_ptr().addr() - line.as_ptr().addr() + word.len());
+    0..line[least..].find('\t').map_or(line.len(), |tab| least + tab)
+}
+
+/// An opening and the faults of its operations, or nothing for a heading.
+fn parse_line(line: &str) -> Result<(Option<History>, Vec<EpdError>), LineFault> {
+    let column = first_column(line);
+    // Spaces in the place of what comes before it keep the faults' offsets right.
+    let text = " ".repeat(column.start) + &line[column];
+    if ["", "uci", "fen", "epd", "moves"].contains(&text.trim().to_lowercase().as_str()) {
+        return Ok((None, Vec::new()));
+    }
+    if !text.contains('/') {
+        return Ok((Some(parse_moves(&text)?), Vec::new()));
+    }
+    let (epd, skipped) =
+        Epd::parse_lossy(&text).map_err(|error| LineFault::new(error.offset(), error))?;
+    let position = epd.position().map_err(|error| LineFault::new(0, error))?;
+    Ok((Some(History::new(position)), skipped))
+}
+
+fn parse_moves(line: &str) -> Result<History, LineFault> {
     let mut game = History::default();
     for word in line.split_whitespace() {
         let fault =
@@ -57,18 +94,9 @@ fn parse_line(line: &str) -> Result<History, LineFault> {
 }
 
 fn read_lines(path: &Path, report: &mut Report) -> anyhow::Result<Vec<History>> {
-    let (mut lines, mut games) = (Lines::open(path, None)?, Vec::new());
-    while let Some(line) = lines.next_line()? {
-        let game = line.and_then(|line| {
-            let field = line.split('\t').next().unwrap_or_default().trim_matches('"');
-            let is_heading =
-                ["", "uci", "fen", "moves"].contains(&field.trim()) || field.starts_with('#');
-            (!is_heading).then(|| parse_line(field)).transpose()
-        });
-        match game {
-            Ok(game) => games.extend(game),
-            Err(fault) => lines.report(report, &fault),
-        }
+    let (mut file, mut games) = (EpdFile::open(path)?, Vec::new());
+    while let Some(game) = file.next_item(report, parse_line)? {
+        games.extend(game);
     }
     Ok(games)
 }
@@ -81,6 +109,13 @@ fn read_pgn(path: &Path, report: &mut Report) -> anyhow::Result<Vec<History>> {
     for game in Reader::new(input.with_context(|| format!("cannot read {name}"))?).games() {
         match game {
             Ok(game) => {
+                for warning in game.warnings() {
+                    let (place, number, kind) = (warning.place(), warning.game(), warning.kind());
+                    report.say(
+                        Status::Good,
+                        format_args!("{name}:{place}: game {number}: warning: {kind}"),
+                    );
+                }
                 let mut history = History::new(*game.start());
                 game.plies()
                     .map_while(|ply| ply.to_move())
