@@ -16,6 +16,7 @@ mod perft;
 mod pictures;
 mod play;
 mod readme;
+mod released;
 mod reported;
 mod shared_data;
 mod support;
