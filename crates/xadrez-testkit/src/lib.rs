@@ -6,6 +6,7 @@ mod layouts;
 pub mod mailbox;
 mod pgn_cases;
 mod random;
+pub mod strategy;
 
 pub use data::{
     WIKI_POSITIONS, WikiPosition, case_path, case_table, masters, mate_questions, shared_path,

@@ -1,15 +1,17 @@
-//! Seeded random games and positions.
+//! Games and positions from a seed, for benchmarks and fuzz targets. Property tests use
+//! [`strategy`](crate::strategy), whose cases shrink.
 
 use fastrand::Rng;
 use proptest::test_runner::{Config, RngSeed};
 use xadrez_board::{Bitboard, Board, Color, Move, Position, Rank, Role, Setup, Square, Variant};
 
-/// A configuration under which a property test tries the same cases in every run. The inputs are
-/// seeds, which shrinking would not simplify.
+/// A configuration under which a property test tries the same cases in every run. A failure is
+/// shrunk for at most half a minute.
 pub fn property_config(cases: u32) -> Config {
     Config {
         cases,
-        max_shrink_iters: 0,
+        max_shrink_iters: 20_000,
+        max_shrink_time: 30_000,
         rng_seed: RngSeed::Fixed(960),
         failure_persistence: None,
         ..Config::default()
