@@ -34,6 +34,7 @@ mod board;
 mod castling;
 mod cpu;
 mod effect;
+mod exchange;
 mod fen;
 mod generate;
 mod illegal;
