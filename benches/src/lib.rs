@@ -2,6 +2,12 @@
 //!
 //! Each function returns a checksum, which the peers must match.
 
+#![allow(
+    clippy::missing_errors_doc,
+    clippy::missing_panics_doc,
+    reason = "only the benchmarks call it, and it is not published"
+)]
+
 use std::{hint::black_box, num::NonZeroUsize};
 
 use xadrez_board::{Move, Position};

@@ -18,7 +18,7 @@ use crate::{
     encoding::{self, EncodingArgs},
     identity,
     input::{self, Content, Input},
-    report::{Report, Status},
+    report::{Report, Status, with_sources},
 };
 
 /// What to read, and how.
@@ -133,7 +133,7 @@ impl Diagnostics<'_> {
         });
         self.report.say(
             if is_io { Status::Failed } else { Status::BadInput },
-            format_args!("{}:{error}{excerpt}", self.name),
+            format_args!("{}:{}{excerpt}", self.name, with_sources(error)),
         );
     }
 

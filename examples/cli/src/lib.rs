@@ -1,5 +1,11 @@
 //! What the binaries share. This is no public interface, and may change in any release.
 
+#![allow(
+    clippy::missing_errors_doc,
+    clippy::missing_panics_doc,
+    reason = "only the binaries of this package call it, and no reference is built for it"
+)]
+
 mod archive;
 pub mod compress;
 mod decompress;

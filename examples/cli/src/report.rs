@@ -1,7 +1,8 @@
 //! Diagnostics, progress and the exit code.
 
 use std::{
-    fmt::Display,
+    error::Error,
+    fmt::{self, Display},
     io::{self, Write},
     process::ExitCode,
     time::Duration,
@@ -18,6 +19,14 @@ pub enum Status {
     BadInput = 1,
     /// The usage was wrong, or input or output failed.
     Failed = 2,
+}
+
+/// An error and the chain of its sources, joined by colons.
+pub fn with_sources(error: &(dyn Error + 'static)) -> impl Display {
+    fmt::from_fn(move |f| {
+        write!(f, "{error}")?;
+        anyhow::Chain::new(error).skip(1).try_for_each(|source| write!(f, ": {source}"))
+    })
 }
 
 /// Standard error: diagnostics, and on a terminal a progress bar for work that takes a while.
@@ -86,13 +95,22 @@ impl Report {
         let bar = self.bar.downgrade();
         let reveal = move || {
             std::thread::sleep(Duration::from_millis(500));
-            bar.upgrade()
-                .filter(|bar| !bar.is_finished())
-                .inspect(|bar| bar.set_draw_target(ProgressDrawTarget::stderr()));
+            if let Some(bar) = bar.upgrade().filter(|bar| !bar.is_finished()) {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+            }
         };
         if io::IsTerminal::is_terminal(&io::stderr()) {
             _ = std::thread::Builder::new().spawn(reveal);
         }
         self.bar.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_error_is_followed_by_each_of_its_sources() {
+        let error = anyhow::anyhow!("inner").context("middle").context("outer");
+        assert_eq!(super::with_sources(error.as_ref()).to_string(), "outer: middle: inner");
     }
 }

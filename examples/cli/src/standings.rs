@@ -13,6 +13,20 @@ pub struct Standings {
     pairs: [u64; 5],
 }
 
+/// An estimate of how much stronger the first player is. It displays as `elo=+147 error=45`.
+#[derive(Clone, Copy, Debug)]
+pub struct EloDifference {
+    elo: f64,
+    /// Half the width of the 95% confidence interval.
+    error: f64,
+}
+
+impl fmt::Display for EloDifference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "elo={:+.0} error={:.0}", self.elo, self.error)
+    }
+}
+
 fn elo(score: f64) -> f64 {
     let score = score.clamp(0.0, 1.0);
     400.0 * (score / (1.0 - score)).log10()
@@ -42,6 +56,13 @@ impl Standings {
         self.games.iter().sum()
     }
 
+    /// The Elo difference that the results so far point to.
+    pub fn elo_difference(&self) -> EloDifference {
+        let (mean, variance) = self.estimate();
+        let margin = 1.96 * variance.sqrt();
+        EloDifference { elo: elo(mean), error: (elo(mean + margin) - elo(mean - margin)) / 2.0 }
+    }
+
     /// The mean score, and the variance of that mean.
     fn estimate(&self) -> (f64, f64) {
         let count = self.games().max(2) as f64 / 2.0;
@@ -62,15 +83,13 @@ impl Standings {
 /// `games=200 wins=120 draws=40 losses=40 score=70.0% elo=+147 error=45`.
 impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ((mean, variance), [losses, draws, wins]) = (self.estimate(), self.games);
-        let reach = 1.96 * variance.sqrt();
+        let ((mean, _), [losses, draws, wins]) = (self.estimate(), self.games);
         write!(
             f,
-            "games={} wins={wins} draws={draws} losses={losses} score={:.1}% elo={:+.0} error={:.0}",
+            "games={} wins={wins} draws={draws} losses={losses} score={:.1}% {}",
             self.games(),
             100.0 * mean,
-            elo(mean),
-            (elo(mean + reach) - elo(mean - reach)) / 2.0,
+            self.elo_difference(),
         )
     }
 }
@@ -133,15 +152,8 @@ mod tests {
         let covers = |_: &u32| {
             let mut standings = Standings::default();
             (0..100).for_each(|_| play_pair(&mut standings, 100.0, &mut random));
-            let text = standings.to_string();
-            let figure = |name| {
-                text.split(' ')
-                    .find_map(|field| field.strip_prefix(name))
-                    .unwrap()
-                    .parse::<f64>()
-                    .unwrap()
-            };
-            (figure("elo=") - 100.0).abs() <= figure("error=")
+            let EloDifference { elo, error } = standings.elo_difference();
+            (elo - 100.0).abs() <= error
         };
         assert!((930..=970).contains(&(0..1000).filter(covers).count()));
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{CHECK, CONVERT, ENGINE, PLAY, json_lines, run};
+use crate::support::{CHECK, CONVERT, ENGINE, MATCH, PLAY, json_lines, run};
 
 /// "Таль" in Windows-1251.
 const GAME: &[u8] = b"[White \"\xd2\xe0\xeb\xfc\"]\n\n1. e4 *\n\n";
@@ -27,6 +27,12 @@ fn windows_1252_is_assumed_with_one_warning_for_each_file() {
         (CHECK, &[file, "--quiet"], 0),
         (CONVERT, &[file, "--threads", "2"], 1),
         (ENGINE, &["book", "build", file, "-o", book], 1),
+        (MATCH, &[ENGINE, ENGINE, "--games=2", "--depth=1", "--openings", file], 1),
+        (
+            MATCH,
+            &[ENGINE, ENGINE, "--games=2", "--depth=1", "--openings", file, "--encoding=cp1251"],
+            0,
+        ),
         (PLAY, &["--friend", "--games", games, "--resume", file], 1),
         (PLAY, &["--friend", "--games", games, "--resume", file, "--encoding", "cp1251"], 0),
     ] {

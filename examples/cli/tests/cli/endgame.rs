@@ -57,6 +57,26 @@ fn missing_tables_are_generated_and_bad_lines_are_answered_too() {
 }
 
 #[test]
+fn annotating_in_place_keeps_a_file_with_a_bad_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.pgn");
+    let [file, dir] = [&path, folder.path()].map(|path| path.to_str().unwrap());
+    let annotate = |games: &str| {
+        std::fs::write(file, games).unwrap();
+        let result = run(ENDGAME, &["annotate", file, "-o", file, "--dir", dir], "");
+        (result, std::fs::read_to_string(file).unwrap())
+    };
+
+    let games = "[Event \"Good\"]\n\n1. e2e4 *\n\n[Event \"Bad\"]\n\n1. Ke2 *\n";
+    let (result, kept) = annotate(games);
+    assert!(result.code == 2 && result.err.contains("a.pgn is left as it was"), "{result:?}");
+    assert_eq!(kept, games);
+
+    let (result, rewritten) = annotate("[Event \"Good\"]\n\n1. e2e4 *\n");
+    assert!(result.code == 0 && rewritten.contains("1. e4 *"), "{result:?}");
+}
+
+#[test]
 fn verify_names_each_damaged_file() {
     let folder = tempfile::tempdir().unwrap();
     let dir = folder.path().to_str().unwrap();

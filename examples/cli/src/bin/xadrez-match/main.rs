@@ -19,7 +19,7 @@ use std::{
     thread,
 };
 
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::Parser;
 use game::{Conditions, Played};
 use player::{Entrant, Player, Setting, Wire};
 use score::Score;
@@ -145,7 +145,7 @@ fn record(
     written.and(played)
 }
 
-fn run(args: &Args, openings_file: Option<&PathBuf>, report: &mut Report) -> anyhow::Result<()> {
+fn run(args: &Args, report: &mut Report) -> anyhow::Result<()> {
     let openings = args.openings.load(report)?;
     let entrants = Entrant::pair([
         (&args.a, args.protocol_a, [&args.option[..], &args.option_a].concat()),
@@ -153,9 +153,9 @@ fn run(args: &Args, openings_file: Option<&PathBuf>, report: &mut Report) -> any
     ])?;
     let path = args.output.as_deref();
     let is_stdout = Destination::of(path).is_ok_and(|it| it == Destination::Stdout);
-    let inputs: Vec<_> =
-        entrants.iter().flat_map(Entrant::files).chain(openings_file.cloned()).collect();
-    let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
+    let engine_files: Vec<_> = entrants.iter().flat_map(Entrant::files).collect();
+    let inputs: Vec<&Path> =
+        engine_files.iter().map(PathBuf::as_path).chain(args.openings.path()).collect();
     let outputs: &[_] = if is_stdout { &[("-o", path)] } else { &[("-o", path), ("", None)] };
     identity::ensure_apart(&inputs, outputs)?;
     interrupt::wind_down_with(stop::request)?;
@@ -192,7 +192,6 @@ fn run(args: &Args, openings_file: Option<&PathBuf>, report: &mut Report) -> any
 }
 
 fn main() -> ExitCode {
-    let matches = Args::command().get_matches();
-    let args = Args::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    Report::run(|report| run(&args, matches.get_one("openings"), report))
+    let args = Args::parse();
+    Report::run(|report| run(&args, report))
 }

@@ -9,14 +9,15 @@ use anyhow::{Context, ensure};
 use fastrand::Rng;
 use xadrez_board::{Position, Square};
 use xadrez_cli::{
+    encoding::{self, EncodingArgs},
     epd_file::EpdFile,
     input::{self, Input},
     lines::LineFault,
-    report::{Report, Status},
+    report::{Report, Status, with_sources},
 };
 use xadrez_draw::History;
 use xadrez_notation::{Epd, EpdError, MoveReader};
-use xadrez_pgn::Reader;
+use xadrez_pgn::{ReadOptions, Reader};
 
 #[derive(clap::Args)]
 #[group(id = "starts")]
@@ -24,6 +25,8 @@ pub(crate) struct Args {
     /// A .pgn file; or lines that begin with a FEN or with coordinate moves, up to the first tab
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+    #[command(flatten)]
+    encoding: EncodingArgs,
     /// Start from the positions of Chess960
     #[arg(long, conflicts_with = "openings")]
     chess960: bool,
@@ -101,12 +104,18 @@ fn read_lines(path: &Path, report: &mut Report) -> anyhow::Result<Vec<History>> 
     Ok(games)
 }
 
-fn read_pgn(path: &Path, report: &mut Report) -> anyhow::Result<Vec<History>> {
+fn read_pgn(
+    path: &Path,
+    encoding: EncodingArgs,
+    report: &mut Report,
+) -> anyhow::Result<Vec<History>> {
     let name = input::name(path);
     let input =
         Input::open(path).and_then(|input| input.unpacked(&report.byte_progress(&name, None)));
+    let input = input.with_context(|| format!("cannot read {name}"))?;
+    let mut reader = Reader::with_options(input, encoding.apply(ReadOptions::new())).games();
     let mut games = Vec::new();
-    for game in Reader::new(input.with_context(|| format!("cannot read {name}"))?).games() {
+    for game in reader.by_ref() {
         match game {
             Ok(game) => {
                 for warning in game.warnings() {
@@ -122,20 +131,30 @@ fn read_pgn(path: &Path, report: &mut Report) -> anyhow::Result<Vec<History>> {
                     .for_each(|mv| history.play_unchecked(mv));
                 games.push(history);
             }
-            Err(error) => report.say(Status::BadInput, format_args!("{name}:{error}")),
+            Err(error) => {
+                report.say(Status::BadInput, format_args!("{name}:{}", with_sources(&error)))
+            }
         }
+    }
+    if let Some(place) = reader.assumed_windows_1252() {
+        report.say(Status::Good, encoding::warning(&name, place));
     }
     Ok(games)
 }
 
 impl Args {
+    /// The file of openings, if one was named.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.openings.as_deref()
+    }
+
     pub(crate) fn load(&self, report: &mut Report) -> anyhow::Result<Openings> {
         let is_pgn = |path: &Path| {
             path.file_name()
                 .is_some_and(|name| name.to_string_lossy().to_lowercase().contains(".pgn"))
         };
         let mut games = match &self.openings {
-            Some(path) if is_pgn(path) => read_pgn(path, report)?,
+            Some(path) if is_pgn(path) => read_pgn(path, self.encoding, report)?,
             Some(path) => read_lines(path, report)?,
             None if self.chess960 => {
                 (0..).map_while(Position::chess960).map(History::new).collect()
@@ -155,10 +174,9 @@ impl Openings {
         let mut game = self.games[pair % self.games.len()].clone();
         let mut random = Rng::with_seed(self.seed.rotate_left(32) ^ pair as u64);
         for _ in 0..self.random_plies {
-            random
-                .choice(game.position().legal_moves())
-                .into_iter()
-                .for_each(|mv| game.play_unchecked(mv));
+            if let Some(mv) = random.choice(game.position().legal_moves()) {
+                game.play_unchecked(mv);
+            }
         }
         game
     }

@@ -54,11 +54,10 @@ impl Score {
         let [losses, draws, wins] = self.games;
         let games = losses + draws + wins;
         let share = if games == 0 { 0.5 } else { (2 * wins + draws) as f64 / (2 * games) as f64 };
-        let pairs = self.pairs.to_string();
-        let elo = pairs.split_once("% ").map_or("", |(_, elo)| elo);
         format!(
-            "games={games} wins={wins} draws={draws} losses={losses} score={:.1}% {elo}",
-            100.0 * share
+            "games={games} wins={wins} draws={draws} losses={losses} score={:.1}% {}",
+            100.0 * share,
+            self.pairs.elo_difference()
         )
     }
 }
