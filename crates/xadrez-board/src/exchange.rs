@@ -56,8 +56,8 @@ impl Position {
             return 0;
         }
         let mut exchange = Exchange::after(self, mv);
-        // What each recapture would take. Fewer than 32 pieces can recapture.
-        let (mut victims, mut count) = ([0; 32], 0);
+        // What each recapture would take. Each empties a square.
+        let (mut victims, mut count) = ([0; 64], 0);
         let mut exposed = mv.promotion().unwrap_or(mv.role());
         while exposed != Role::King
             && let Some(role) = exchange.recapture()

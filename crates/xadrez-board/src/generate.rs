@@ -116,6 +116,43 @@ impl Position {
         self.list(Subset { to: self.board.by_color(!self.turn), ..Subset::ALL })
     }
 
+    /// The legal promotions, four for each move of a pawn to the last rank. Those that capture are
+    /// among the [captures](Self::legal_captures) too.
+    ///
+    /// ```
+    /// let position: xadrez_board::Position = "1r2k3/P7/8/8/8/8/8/4K3 w - - 0 1".parse()?;
+    /// assert_eq!(position.legal_promotions().len(), 8);
+    /// # Ok::<(), xadrez_board::FenError>(())
+    /// ```
+    #[doc(alias = "promotion_moves")]
+    pub fn legal_promotions(&self) -> MoveList {
+        let from = self.pawns_about_to_promote();
+        if from.is_empty() {
+            MoveList::default()
+        } else {
+            self.list(Subset { from, ..Subset::ALL })
+        }
+    }
+
+    /// The legal moves that neither capture nor promote. Castling and checks are among them.
+    ///
+    /// ```
+    /// let position: xadrez_board::Position = "1r2k3/P7/8/8/8/8/8/4K3 w - - 0 1".parse()?;
+    /// assert_eq!(position.legal_quiet_moves().len(), 5);
+    /// # Ok::<(), xadrez_board::FenError>(())
+    /// ```
+    pub fn legal_quiet_moves(&self) -> MoveList {
+        self.list(Subset {
+            from: !self.pawns_about_to_promote(),
+            to: !self.board.by_color(!self.turn),
+            en_passant_to: Bitboard::EMPTY,
+        })
+    }
+
+    fn pawns_about_to_promote(&self) -> Bitboard {
+        self.board.by_piece(Role::Pawn.of(self.turn)) & Rank::Seventh.relative_to(self.turn)
+    }
+
     /// The legal moves that start on one of the squares in `from` and end on one in `to`.
     ///
     /// Castling counts as the king's move, to the square where it lands.

@@ -21,6 +21,14 @@
 //! is editable and may be nonsense. A [`Position`] is a setup that has passed validation, and only
 //! a position has moves.
 //!
+//! # Where to look
+//!
+//! | For | Calls of [`Position`] |
+//! |---|---|
+//! | An engine | [`legal_captures`](Position::legal_captures), [`legal_promotions`](Position::legal_promotions), [`legal_quiet_moves`](Position::legal_quiet_moves), [`exchange_value`](Position::exchange_value), [`changes`](Position::changes), [`key`](Position::key) |
+//! | A GUI | [`find_move`](Position::find_move), [`legal_moves_between`](Position::legal_moves_between), [`premove_destinations`](Position::premove_destinations), [`mirrored`](Position::mirrored), [`flipped`](Position::flipped) |
+//! | Storage | [`fen`](Position::fen), [`to_packed`](Position::to_packed), [`stable_key`](Position::stable_key), [`material_signature`](Position::material_signature), and [`Move::to_packed`] |
+//!
 //! # Features
 //!
 //! `serde` serialises values as text (`"e4"`, `"white"`, a FEN), validated on the way in.
@@ -32,6 +40,7 @@ pub mod attacks;
 mod bitboard;
 mod board;
 mod castling;
+mod changes;
 mod cpu;
 mod effect;
 mod exchange;
@@ -48,11 +57,14 @@ mod piece;
 mod play;
 mod ply;
 mod position;
+mod premove;
 mod score;
 #[cfg(feature = "serde")]
 mod serde_text;
 mod setup;
+mod signature;
 mod square;
+mod symmetry;
 mod tint;
 mod zobrist;
 
@@ -60,6 +72,7 @@ pub use array::CodeError;
 pub use bitboard::{Bitboard, Squares};
 pub use board::Board;
 pub use castling::{CastlingSide, Variant};
+pub use changes::Changes;
 pub use cpu::accelerated;
 pub use fen::{Fen, FenError, FenErrorKind};
 pub use illegal::{IllegalMove, IllegalMoveKind};
@@ -72,5 +85,6 @@ pub use ply::Ply;
 pub use position::Position;
 pub use score::Score;
 pub use setup::{Setup, SetupError, SetupErrorKind};
+pub use signature::{MaterialSignature, ParseSignatureError};
 pub use square::{File, ParseNameError, Rank, Square};
 pub use tint::Tint;

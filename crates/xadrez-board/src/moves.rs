@@ -75,6 +75,12 @@ impl Move {
         self.0.get() >> 12
     }
 
+    /// A move of the same kind between other squares.
+    #[inline]
+    pub(crate) const fn with_squares(self, from: Square, target: Square) -> Self {
+        Self::pack(self.kind(), from, target)
+    }
+
     /// Whether the move promotes, castles or takes en passant.
     #[inline(always)]
     pub(crate) const fn is_special(self) -> bool {
@@ -142,8 +148,8 @@ impl Move {
         if self.kind() == CASTLING { Some(self.target()) } else { None }
     }
 
-    /// The move as a number other than zero, for hash tables. The values may change between
-    /// releases, so store moves as text.
+    /// The move as a number other than zero, for transposition tables. The values may change
+    /// between releases, so store [`to_packed`](Self::to_packed) instead.
     #[inline(always)]
     pub const fn to_bits(self) -> u16 {
         self.0.get()

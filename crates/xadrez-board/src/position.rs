@@ -13,8 +13,13 @@ use crate::{
 /// Make one from [`START`](Self::START), from a FEN with [`str::parse`], or with
 /// [`Setup::validate`]. It is small, `Copy`, and displays as its FEN.
 ///
-/// Two positions are equal if their FENs are, counters included. For the Laws' sense of "the same
-/// position" use [`repeats`](Self::repeats).
+/// There are three ways to compare positions. Note that `==` and `Hash` ignore the [`Variant`].
+///
+/// | Comparison | Pieces, turn and rights | Counters | Variant |
+/// |---|---|---|---|
+/// | [`repeats`](Self::repeats), the Laws' "same position" | Yes | No | No |
+/// | `==` | Yes | Yes | No |
+/// | [`is_identical`](Self::is_identical) | Yes | Yes | Yes |
 #[derive(Clone, Copy)]
 pub struct Position {
     pub(crate) board: Board,
@@ -142,7 +147,7 @@ impl Position {
 
     /// A Zobrist key of all that [`repeats`](Self::repeats) compares, kept up to date by play.
     ///
-    /// The values may change between releases, so do not store them.
+    /// The values may change between releases, so store [`stable_key`](Self::stable_key) instead.
     #[inline(always)]
     pub const fn key(&self) -> u64 {
         self.key
@@ -156,6 +161,20 @@ impl Position {
             && self.board == other.board
             && (self.turn, self.castling_rights, self.en_passant)
                 == (other.turn, other.castling_rights, other.en_passant)
+    }
+
+    /// Whether the two are equal and also of the same [`Variant`], which `==` ignores.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    ///
+    /// let chess960 = Position::chess960(518).unwrap();
+    /// assert!(chess960 == Position::START);
+    /// assert!(!chess960.is_identical(&Position::START));
+    /// ```
+    #[inline]
+    pub fn is_identical(&self, other: &Self) -> bool {
+        self == other && self.variant == other.variant
     }
 
     /// The position with its counters as at the start of a game. Such positions are equal if they

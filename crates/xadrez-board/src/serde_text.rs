@@ -5,8 +5,8 @@ use core::{fmt, marker::PhantomData};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{
-    Bitboard, Board, CastlingSide, Color, File, Move, Outcome, Piece, Ply, Position, Rank, Role,
-    Score, Setup, Square, Tint, Variant, square::only_char,
+    Bitboard, Board, CastlingSide, Color, File, MaterialSignature, Move, Outcome, Piece, Ply,
+    Position, Rank, Role, Score, Setup, Square, Tint, Variant, square::only_char,
 };
 
 trait Text: Sized {
@@ -51,6 +51,7 @@ macro_rules! serde_as_text {
 
 serde_as_text!(File, Rank, Square, Bitboard, Color, Role, Piece, Move, Ply);
 serde_as_text!(Board, Setup, Position, Variant, CastlingSide, Outcome, Score, Tint);
+serde_as_text!(MaterialSignature);
 
 macro_rules! text_as_displayed {
     ($($name:ident $expected:literal),*) => {$(
@@ -69,7 +70,7 @@ macro_rules! text_as_displayed {
 }
 
 text_as_displayed!(File "a file", Rank "a rank", Square "a square", Color "a colour", Role "a role");
-text_as_displayed!(Score "a score", Tint "a tint");
+text_as_displayed!(Score "a score", Tint "a tint", MaterialSignature "a material signature");
 text_as_displayed!(Piece "a piece letter", Board "the first field of a FEN", Outcome "a result");
 
 macro_rules! text_as_names {

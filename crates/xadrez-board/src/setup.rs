@@ -179,7 +179,7 @@ impl Setup {
     }
 
     #[inline(always)]
-    fn to_position(self, placement_key: u64) -> Position {
+    pub(crate) fn to_position(self, placement_key: u64) -> Position {
         let position = || Position {
             board: self.board,
             key: zobrist::position(placement_key, self.turn, self.castling_rights),

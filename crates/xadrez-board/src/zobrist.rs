@@ -1,4 +1,6 @@
 //! Zobrist keys: a random number for each feature of a position, combined by exclusive or.
+//!
+//! `Position::stable_key` returns these keys, and is promised never to change.
 
 use crate::{Bitboard, Board, Color, Move, Piece, Role, Square};
 

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use xadrez_board::{FenErrorKind, Position, Setup, SetupErrorKind, Variant};
-use xadrez_testkit::{case_table, property_config, random_position};
+use xadrez_testkit::{case_table, property_config, strategy};
 
 fn setup(fen: &str) -> Setup {
     fen.parse().unwrap()
@@ -101,8 +101,7 @@ proptest! {
     #![proptest_config(property_config(3000))]
 
     #[test]
-    fn positions_survive_both_spellings(seed: u64) {
-        let position = random_position(seed);
+    fn positions_survive_both_spellings(position in strategy::position()) {
         for fen in [position.fen(), position.shredder_fen()] {
             prop_assert_eq!(setup(&fen).validate_relaxed(), Ok(position));
         }

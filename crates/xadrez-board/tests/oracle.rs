@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use xadrez_board::{Bitboard, Color, Move, Role, Square};
 use xadrez_testkit::{
     mailbox::{Mailbox, Step},
-    property_config, random_game, random_position, random_start,
+    property_config, strategy,
 };
 
 fn step(mv: Move) -> Step {
@@ -25,10 +25,10 @@ proptest! {
     #![proptest_config(property_config(1500))]
 
     #[test]
-    fn games_agree_with_the_oracle(seed: u64) {
-        let start = random_start(seed);
+    fn games_agree_with_the_oracle(game in strategy::game(200)) {
+        let start = game.start;
         let mut oracle = Mailbox::new(&start.to_setup());
-        for (position, mv) in random_game(start, seed, 120) {
+        for (position, mv) in game.steps() {
             let expected = sorted(oracle.legal_moves());
             prop_assert_eq!(&sorted(position.legal_moves().into_iter().map(step)), &expected, "{}", position);
             prop_assert_eq!(position.legal_move_count(), expected.len());
@@ -46,9 +46,9 @@ proptest! {
     }
 
     #[test]
-    fn play_keeps_key_counters_and_validity(seed: u64) {
-        let start = random_start(seed);
-        for (position, mv) in random_game(start, seed, 120) {
+    fn play_keeps_key_counters_and_validity(game in strategy::game(200)) {
+        let start = game.start;
+        for (position, mv) in game.steps() {
             let next = position.play_unchecked(mv);
             let mut advanced = position;
             advanced.advance_unchecked(mv);
@@ -69,20 +69,23 @@ proptest! {
     }
 
     #[test]
-    fn subsets_are_filters_of_the_whole(seed: u64, from: u64, to: u64) {
+    fn subsets_are_filters_of_the_whole(game in strategy::game(60), from in any::<u64>(), to in any::<u64>()) {
         let (from, to) = (Bitboard(from), Bitboard(to));
-        for (position, _) in random_game(random_start(seed), seed, 20) {
+        for position in game.positions() {
             let all = position.legal_moves();
             let between = all.iter().copied().filter(|mv| from.contains(mv.from()) && to.contains(mv.to()));
             prop_assert_eq!(sorted(position.legal_moves_between(from, to)), sorted(between));
             let captures = all.iter().copied().filter(|&mv| position.is_capture(mv));
             prop_assert_eq!(sorted(position.legal_captures()), sorted(captures));
+            let promotions = all.iter().copied().filter(|mv| mv.promotion().is_some());
+            prop_assert_eq!(sorted(position.legal_promotions()), sorted(promotions));
+            let quiet = all.iter().copied().filter(|&mv| !position.is_capture(mv) && mv.promotion().is_none());
+            prop_assert_eq!(sorted(position.legal_quiet_moves()), sorted(quiet));
         }
     }
 
     #[test]
-    fn a_piece_is_pinned_if_lifting_it_adds_an_attacker(seed: u64) {
-        let position = random_position(seed);
+    fn a_piece_is_pinned_if_lifting_it_adds_an_attacker(position in strategy::position()) {
         for color in Color::ALL {
             let (board, king) = (position.board(), position.king(color));
             let exposes = |&square: &Square| {
@@ -95,13 +98,17 @@ proptest! {
     }
 
     #[test]
-    fn foreign_moves_played_unchecked_do_not_panic(seed: u64, bits: Vec<u16>) {
-        let mut position = random_position(seed);
+    fn foreign_moves_played_unchecked_do_not_panic(mut position in strategy::position(), bits in any::<Vec<u16>>()) {
         for mv in bits.into_iter().filter_map(Move::from_bits) {
             position.advance_unchecked(mv);
             prop_assert!(position.legal_moves().len() <= position.legal_move_count());
             prop_assert_eq!(position.play(mv).is_ok(), position.is_legal(mv));
             prop_assert!(!position.fen().is_empty());
+            prop_assert!(position.material_signature().to_string().contains('v'));
+            prop_assert!(position.exchange_value(mv) <= position.material_gain(mv).max(0));
+            prop_assert_eq!(position.changes(mv).removed()[0].0, mv.from());
+            prop_assert_eq!(position.flipped().mirrored().turn(), !position.turn());
+            prop_assert_eq!(&position.to_packed()[..8], position.board().occupied().0.to_le_bytes());
         }
     }
 }
@@ -110,15 +117,13 @@ proptest! {
     #![proptest_config(property_config(200))]
 
     #[test]
-    fn checked_play_is_right_for_every_representable_move(seed: u64) {
-        let position = random_position(seed);
+    fn checked_play_is_right_for_every_representable_move(position in strategy::position()) {
         let accepted = (0..=u16::MAX).filter_map(Move::from_bits).filter(|&mv| position.play(mv).is_ok());
         prop_assert_eq!(sorted(accepted), sorted(position.legal_moves()), "{}", position);
     }
 
     #[test]
-    fn moves_are_found_by_their_squares(seed: u64) {
-        let position = random_position(seed);
+    fn moves_are_found_by_their_squares(position in strategy::position()) {
         let legal = position.legal_moves();
         for mv in legal.clone() {
             prop_assert_eq!(position.find_move(mv.from(), mv.castling_rook().unwrap_or(mv.to()), mv.promotion()), Ok(mv));

@@ -1,59 +1,111 @@
-//! The packed position: its pinned layout, and that it is one-to-one.
+//! The forms for storage. The fixtures were computed from the specification, and must never change.
 
-use xadrez_board::Position;
-use xadrez_testkit::{random_game, random_start};
+use proptest::prelude::*;
+use xadrez_board::{Color, Move, Position, Setup, Variant};
+use xadrez_testkit::{property_config, strategy};
 
-fn hex(position: &Position) -> String {
-    position.to_packed().iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// These bytes were worked out from the specification, and must never change.
-#[test]
-fn the_layout_is_pinned() {
-    assert_eq!(
-        hex(&Position::START),
-        concat!(
-            "ffff00000000ffff",
-            "1c4225c1",
-            "00000000",
-            "66666666",
-            "7ca88bc7",
-            "00000000",
-            "01000000"
-        )
-    );
-    assert_eq!(
-        hex(&"4k3/8/8/8/3Pp3/8/8/1R2K3 b B d3 0 300".parse().unwrap()),
-        concat!(
-            "1200001800000010",
-            "fc6d0e00",
-            "00000000",
-            "00000000",
-            "00000000",
-            "00000000",
-            "2c010000"
-        )
-    );
+fn rows(table: &str) -> Vec<Vec<&str>> {
+    table.lines().skip(1).map(|row| row.split('\t').collect()).collect()
 }
 
 #[test]
-fn every_position_comes_back_and_no_other_bytes_give_it() {
-    let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
-    for seed in 0..300 {
-        for (position, _) in random_game(random_start(seed), seed, 120) {
-            let mut bytes = position.to_packed();
-            let unpacked = Position::from_packed(&bytes).unwrap();
-            assert_eq!(
-                (unpacked.to_setup(), unpacked.key()),
-                (position.to_setup(), position.key())
-            );
+fn packed_positions_and_stable_keys_are_pinned() {
+    let rows = rows(include_str!("fixtures/positions.tsv"));
+    assert_eq!(rows.len(), 11);
+    for row in rows {
+        let variant = if row[1] == "chess960" { Variant::Chess960 } else { Variant::Standard };
+        let position = Setup { variant, ..row[0].parse().unwrap() }.validate_relaxed().unwrap();
+        let bytes =
+            std::array::from_fn(|at| u8::from_str_radix(&row[2][2 * at..][..2], 16).unwrap());
+        assert_eq!(position.to_packed(), bytes, "{position}");
+        assert!(Position::from_packed(&bytes).unwrap().is_identical(&position), "{position}");
+        assert_eq!(format!("{:016x}", position.stable_key()), row[3], "{position}");
+    }
+}
 
-            bytes[random.usize(..24)] ^= random.u8(1..);
-            match Position::from_packed(&bytes) {
-                Ok(other) => assert_ne!(other.to_setup(), position.to_setup()),
-                Err(_) => refused += 1,
+#[test]
+fn packed_moves_are_pinned() {
+    let rows = rows(include_str!("fixtures/moves.tsv"));
+    assert_eq!(rows.len(), 15);
+    for row in rows {
+        let mv = Move::from_packed(u16::from_str_radix(row[1], 16).unwrap()).unwrap();
+        assert_eq!(format!("{mv:?}"), row[0]);
+    }
+    for number in 0..=u16::MAX {
+        let is_move = (1..=14).contains(&(number >> 12));
+        assert_eq!(Move::from_packed(number).map(Move::to_packed), is_move.then_some(number));
+    }
+}
+
+#[test]
+fn an_illegal_capture_en_passant_is_not_stored() {
+    let [with, without] = ["d3", "-"].map(|square| {
+        let position: Position = format!("8/8/8/8/k2Pp2R/8/8/4K3 b - {square}").parse().unwrap();
+        (position.to_packed(), position.stable_key())
+    });
+    assert_eq!(with, without);
+}
+
+#[test]
+fn a_refusal_names_its_cause() {
+    for (at, byte, cause) in [
+        (3, 1, "more than 32 squares are occupied"),
+        (10, 0x24, "white has no king"),
+        (28, 0, "byte 28 is not what packing the position would write"),
+    ] {
+        let mut bytes = Position::START.to_packed();
+        bytes[at] = byte;
+        let message = Position::from_packed(&bytes).unwrap_err().to_string();
+        assert_eq!(message, format!("the bytes are no packed position: {cause}"));
+    }
+}
+
+#[test]
+fn changed_bytes_are_refused_or_give_another_position() {
+    let (mut refused, mut accepted) = (0, 0);
+    for (position, at, change) in
+        strategy::samples((strategy::position(), 0..24usize, 1..=255u8), 5000)
+    {
+        let mut bytes = position.to_packed();
+        bytes[at] ^= change;
+        match Position::from_packed(&bytes) {
+            Ok(other) => {
+                assert!(!other.is_identical(&position), "{position}");
+                accepted += 1;
             }
+            Err(_) => refused += 1,
         }
     }
-    assert!(refused > 10_000, "{refused}");
+    assert!(refused > 2500 && accepted > 100, "{refused} refused, {accepted} accepted");
+}
+
+/// The stable key, straight from its specification.
+fn specified_key(position: &Position) -> u64 {
+    let number = |n: usize| {
+        let step = (n as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let z = step.wrapping_add(0x7a65_7264_6178);
+        let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ z >> 31
+    };
+    let pieces = (position.board().pieces()).map(|(square, piece)| {
+        128 * piece.role.index() + 64 * piece.color.index() + square.index()
+    });
+    let rights = position.castling_rights().into_iter().chain(position.en_passant());
+    let turn = (position.turn() == Color::Black).then_some(832);
+    let features = pieces.chain(rights.map(|square| 768 + square.index())).chain(turn);
+    features.fold(0, |key, n| key ^ number(n))
+}
+
+proptest! {
+    #![proptest_config(property_config(500))]
+
+    #[test]
+    fn every_position_comes_back_and_has_the_specified_key(game in strategy::game(120)) {
+        for position in game.positions() {
+            let unpacked = Position::from_packed(&position.to_packed())?;
+            prop_assert!(unpacked.is_identical(&position), "{}", position);
+            prop_assert_eq!(position.stable_key(), specified_key(&position), "{}", position);
+        }
+    }
 }

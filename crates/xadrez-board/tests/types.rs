@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use xadrez_board::{Bitboard, Board, File, Move, Position, Rank, Square};
-use xadrez_testkit::{property_config, random_position};
+use xadrez_testkit::{property_config, strategy};
 
 #[test]
 fn sizes_are_pinned() {
@@ -53,8 +53,8 @@ proptest! {
     }
 
     #[test]
-    fn boards_survive_arrays(seed: u64) {
-        let board = *random_position(seed).board();
+    fn boards_survive_arrays(position in strategy::position()) {
+        let board = *position.board();
         prop_assert_eq!(Board::from_codes(&board.to_codes()), Ok(board));
         prop_assert_eq!(Board::from_grid(&board.to_grid()), Ok(board));
     }
@@ -74,6 +74,9 @@ mod serde {
         let text = json!(["e4", "white", "r", "a1 b1", "chess960"]);
         assert_eq!(to_value(values).unwrap(), text);
         assert_eq!(from_value(text).ok(), Some(values));
+
+        let signature: xadrez_board::MaterialSignature = from_value(json!("KPvKR")).unwrap();
+        assert_eq!(to_value(signature).unwrap(), json!("KPvKR"));
     }
 
     #[test]
