@@ -3,6 +3,14 @@
 use crate::{Board, Color, File, Piece, Rank, Role, Square};
 
 /// A cell of an array that holds no code from -6 to 6.
+///
+/// ```
+/// use xadrez_board::{Board, Square::*};
+///
+/// let mut codes = Board::START.to_codes();
+/// codes[E4.index()] = 9;
+/// assert_eq!(Board::from_codes(&codes).unwrap_err().square(), E4);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the code {code} on {square} is not from -6 to 6")]
 pub struct CodeError {
@@ -19,6 +27,13 @@ impl CodeError {
 
 impl Piece {
     /// The signed code: 1 to 6 for pawn, knight, bishop, rook, queen and king; negative for Black.
+    ///
+    /// ```
+    /// use xadrez_board::{Color, Piece, Role};
+    ///
+    /// assert_eq!(Role::Rook.of(Color::Black).to_code(), -4);
+    /// assert_eq!(Piece::from_code(1), Some(Role::Pawn.of(Color::White)));
+    /// ```
     pub const fn to_code(self) -> i8 {
         let code = self.role as i8 + 1;
         match self.color {
@@ -36,11 +51,22 @@ impl Piece {
 
 impl Board {
     /// The [signed code](Piece::to_code) of each square, 0 if empty, from a1, b1, … to h8.
+    ///
+    /// ```
+    /// use xadrez_board::{Board, Square::*};
+    ///
+    /// let codes = Board::START.to_codes();
+    /// assert_eq!((codes[E1.index()], codes[E4.index()], codes[E8.index()]), (6, 0, -6));
+    /// ```
     pub fn to_codes(&self) -> [i8; 64] {
         Square::ALL.map(|square| self.piece_at(square).map_or(0, Piece::to_code))
     }
 
     /// The reverse of [`to_codes`](Self::to_codes).
+    ///
+    /// # Errors
+    ///
+    /// If a cell holds a number that is not from -6 to 6. The error names the first such square.
     pub fn from_codes(codes: &[i8; 64]) -> Result<Self, CodeError> {
         let cells = Square::ALL.into_iter().zip(*codes).filter(|&(_, code)| code != 0);
         cells
@@ -68,6 +94,10 @@ impl Board {
     }
 
     /// The reverse of [`to_grid`](Self::to_grid).
+    ///
+    /// # Errors
+    ///
+    /// As for [`from_codes`](Self::from_codes).
     pub fn from_grid(grid: &[[i8; 8]; 8]) -> Result<Self, CodeError> {
         Self::from_codes(
             &Square::ALL.map(|square| grid[square.rank().index()][square.file().index()]),
@@ -77,6 +107,13 @@ impl Board {
 
 impl Square {
     /// The square's index on a 0x88 board: sixteen times the rank, plus the file.
+    ///
+    /// ```
+    /// use xadrez_board::Square::{self, *};
+    ///
+    /// assert_eq!(E4.to_0x88(), 0x34);
+    /// assert_eq!(Square::from_0x88(0x38), None);
+    /// ```
     pub const fn to_0x88(self) -> u8 {
         self.rank() as u8 * 16 + self.file() as u8
     }

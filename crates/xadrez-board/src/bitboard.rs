@@ -15,6 +15,7 @@ use crate::{Color, File, Rank, Square};
 /// assert_eq!(crossing.single(), Some(Square::E4));
 /// assert_eq!((crossing | Square::A1).into_iter().collect::<Vec<_>>(), [Square::A1, Square::E4]);
 /// ```
+#[doc(alias = "SquareSet")]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Bitboard(pub u64);
 
@@ -59,12 +60,14 @@ impl Bitboard {
     }
 
     /// Whether the set has two squares or more.
+    #[doc(alias = "more_than_one")]
     #[inline(always)]
     pub const fn has_several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
     /// The number of squares.
+    #[doc(alias("count", "popcount"))]
     #[inline(always)]
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
@@ -77,24 +80,48 @@ impl Bitboard {
     }
 
     /// The square with the lowest index.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, Square::*};
+    ///
+    /// assert_eq!(Bitboard::from_iter([H1, A2]).first(), Some(H1));
+    /// assert_eq!(Bitboard::EMPTY.first(), None);
+    /// ```
+    #[doc(alias = "lsb")]
     #[inline(always)]
     pub const fn first(self) -> Option<Square> {
         if self.any() { Some(Square::wrapping(self.0.trailing_zeros() as usize)) } else { None }
     }
 
     /// The square with the highest index.
+    #[doc(alias = "msb")]
     #[inline(always)]
     pub const fn last(self) -> Option<Square> {
         if self.any() { Some(Square::wrapping(63 - self.0.leading_zeros() as usize)) } else { None }
     }
 
     /// The only square, if there is exactly one.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, Square::*};
+    ///
+    /// assert_eq!(Bitboard::from(E4).single(), Some(E4));
+    /// assert_eq!(Bitboard::from_iter([E4, E5]).single(), None);
+    /// ```
+    #[doc(alias = "single_square")]
     #[inline(always)]
     pub const fn single(self) -> Option<Square> {
         if self.has_several() { None } else { self.first() }
     }
 
     /// Every square moved one rank towards `color`'s opponent; those that leave the board are lost.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, Color, Square::*};
+    ///
+    /// assert_eq!(Bitboard::from_iter([A1, E5]).forward(Color::Black), Bitboard::from(E4));
+    /// ```
+    #[doc(alias("shift_up", "shift_down"))]
     #[inline(always)]
     #[must_use]
     pub const fn forward(self, color: Color) -> Self {
@@ -105,6 +132,13 @@ impl Bitboard {
     }
 
     /// Every square moved one file towards the h-file; those that leave the board are lost.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, Square::*};
+    ///
+    /// assert_eq!(Bitboard::from_iter([A1, H1]).east(), Bitboard::from(B1));
+    /// ```
+    #[doc(alias = "shift_right")]
     #[inline(always)]
     #[must_use]
     pub const fn east(self) -> Self {
@@ -112,6 +146,7 @@ impl Bitboard {
     }
 
     /// Every square moved one file towards the a-file; those that leave the board are lost.
+    #[doc(alias = "shift_left")]
     #[inline(always)]
     #[must_use]
     pub const fn west(self) -> Self {
@@ -196,6 +231,13 @@ impl fmt::Debug for Bitboard {
 }
 
 /// The squares of a [`Bitboard`], from a1 towards h8.
+///
+/// ```
+/// use xadrez_board::{Board, Role, Square::*};
+///
+/// let mut rooks = Board::START.by_role(Role::Rook).into_iter();
+/// assert_eq!((rooks.next(), rooks.next_back(), rooks.len()), (Some(A1), Some(H8), 2));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Squares(Bitboard);
 

@@ -5,6 +5,16 @@ use core::fmt;
 use crate::{Bitboard, Color, Piece, Role, Square, attacks};
 
 /// Which piece stands on which square, and nothing more. As text it is the first field of a FEN.
+///
+/// ```
+/// use xadrez_board::{Board, Color, Role, Square::*};
+///
+/// let board: Board = "4k3/8/8/8/8/8/4P3/4K3".parse()?;
+/// assert_eq!(board.piece_at(E2), Some(Role::Pawn.of(Color::White)));
+/// assert_eq!(board.by_color(Color::White).len(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias("BaseBoard", "board_fen"))]
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Board {
     pub(crate) roles: [Bitboard; 6],
@@ -40,6 +50,7 @@ impl Board {
     }
 
     /// The squares of one side's pieces.
+    #[doc(alias = "occupied_co")]
     #[inline(always)]
     pub const fn by_color(&self, color: Color) -> Bitboard {
         self.colors[color.index()]
@@ -52,12 +63,21 @@ impl Board {
     }
 
     /// The squares that hold this piece.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, Board, Color, Role, Square::*};
+    ///
+    /// let knights = Board::START.by_piece(Role::Knight.of(Color::Black));
+    /// assert_eq!(knights, Bitboard::from_iter([B8, G8]));
+    /// ```
+    #[doc(alias = "pieces_mask")]
     #[inline(always)]
     pub const fn by_piece(&self, piece: Piece) -> Bitboard {
         Bitboard(self.by_color(piece.color).0 & self.by_role(piece.role).0)
     }
 
     /// The role of the piece on a square.
+    #[doc(alias = "piece_type_at")]
     #[inline(always)]
     pub fn role_at(&self, square: Square) -> Option<Role> {
         self.occupied().contains(square).then(|| self.occupant(square))
@@ -72,6 +92,16 @@ impl Board {
     }
 
     /// Puts a piece on a square, or with `None` empties it, and returns what stood there.
+    ///
+    /// ```
+    /// use xadrez_board::{Board, Role, Square::*};
+    ///
+    /// let mut board = Board::START;
+    /// let knight = board.set(G1, None);
+    /// assert_eq!(board.set(F3, knight), None);
+    /// assert_eq!(board.role_at(F3), Some(Role::Knight));
+    /// ```
+    #[doc(alias("set_piece_at", "remove_piece_at"))]
     pub fn set(&mut self, square: Square, piece: Option<Piece>) -> Option<Piece> {
         let previous = self.piece_at(square);
         for changed in [previous, piece].into_iter().flatten() {
@@ -81,6 +111,13 @@ impl Board {
     }
 
     /// Every piece with its square, from a1 towards h8.
+    ///
+    /// ```
+    /// use xadrez_board::{Board, Color, Role, Square::*};
+    ///
+    /// assert_eq!(Board::START.pieces().next(), Some((A1, Role::Rook.of(Color::White))));
+    /// ```
+    #[doc(alias("piece_map", "iter"))]
     pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> + use<> {
         let board = *self;
         self.occupied()
@@ -89,12 +126,28 @@ impl Board {
     }
 
     /// The pieces of `color` that attack a square, pinned or not.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, Board, Color, Square::*};
+    ///
+    /// assert_eq!(Board::START.attackers(F3, Color::White), Bitboard::from_iter([G1, E2, G2]));
+    /// ```
+    #[doc(alias("is_attacked_by", "attackers_mask"))]
     #[inline]
     pub fn attackers(&self, square: Square, color: Color) -> Bitboard {
         self.attackers_through(square, color, self.occupied())
     }
 
     /// As [`attackers`](Self::attackers), if only the squares in `occupied` stopped the sliders.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, Board, Color, Square::*};
+    ///
+    /// // Without the pawn on d2, the queen would attack d5.
+    /// let occupied = Board::START.occupied() - D2;
+    /// assert_eq!(Board::START.attackers_through(D5, Color::White, occupied), Bitboard::from(D1));
+    /// ```
+    #[doc(alias = "attacks_to")]
     #[inline(always)]
     pub fn attackers_through(&self, square: Square, color: Color, occupied: Bitboard) -> Bitboard {
         let attackers = attacks::pawn(!color, square) & self.by_role(Role::Pawn)
@@ -118,8 +171,8 @@ impl Board {
 
     /// Whether one of `enemies` attacks a piece of `color` on a square.
     ///
-    /// Few sliders are in line with a king, so this looks between, and spares the cache the large
-    /// table of attacks.
+    /// Few sliders are in line with a king, so this tests the squares between each and the king. That
+    /// keeps the large magic tables out of the cache.
     #[inline(always)]
     pub(crate) fn is_attacked(
         &self,
@@ -136,7 +189,7 @@ impl Board {
             & (from.diagonal & self.diagonal_sliders().0
                 | from.straight & self.straight_sliders().0);
         let mut is_attacked = leapers & enemies.0 != 0;
-        // Two at a time, there or not, as their number is unpredictable and seldom more.
+        // Always test two sliders, as their number is hard to predict and seldom more than two.
         loop {
             for _ in 0..2 {
                 let slider = Square::wrapping(sliders.trailing_zeros() as usize);

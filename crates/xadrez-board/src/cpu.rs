@@ -1,13 +1,13 @@
 //! Choosing the processor's instructions at run time. This is the crate's only `unsafe`.
 //!
-//! Rust's default x86-64 target lacks `popcnt` and BMI, and most users build for it. The gain is
-//! measured in `docs/performance.md`. Building with `--cfg xadrez_portable` switches it off.
+//! Rust's default x86-64 target lacks `popcnt` and BMI, and most users build for it. Without them, perft
+//! takes about a quarter longer. Building with `--cfg xadrez_portable` switches them off.
 
 /// Runs `work`, compiled a second time with `popcnt`, BMI and AVX2 if the processor has them.
 ///
 /// Rust's default target lacks these, and code that counts or walks bitboards, such as an
-/// evaluation, gains by them. Only what is inlined into `work` does, so mark the closure
-/// `#[inline(always)]`.
+/// evaluation, is faster with them. Only code that is inlined into `work` uses them, so mark the
+/// closure `#[inline(always)]`. Building with `--cfg xadrez_portable` switches them off.
 ///
 /// ```
 /// use xadrez_board::{Board, accelerated};

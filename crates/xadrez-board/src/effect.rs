@@ -6,9 +6,9 @@ use crate::{Bitboard, Board, Color, Move, Rank, Role, Square, castling};
 #[derive(Clone, Copy)]
 #[repr(C, align(128))]
 pub(crate) struct Effect {
-    /// The board that is full of the piece.
+    /// A board with this piece on every square, which masks the bitboards that it belongs to.
     full: Board,
-    /// The castling rights that go wherever the piece stands.
+    /// The castling rights that any move of this piece loses.
     pub(crate) lost_rights: Bitboard,
     /// For a pawn, the rank that a double step reaches.
     pub(crate) double_step_rank: Bitboard,

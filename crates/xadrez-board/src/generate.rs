@@ -91,7 +91,7 @@ impl Subset {
         Self { from: Bitboard::ALL, to: Bitboard::ALL, en_passant_to: Bitboard::ALL };
 }
 
-/// What bears on a king.
+/// The checks and pins against a king.
 struct Threats {
     checkers: Bitboard,
     /// The squares between the king and the sliders that check it.
@@ -104,6 +104,14 @@ struct Threats {
 
 impl Position {
     /// Every legal move.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Role};
+    ///
+    /// let moves = Position::START.legal_moves();
+    /// assert_eq!(moves.iter().filter(|mv| mv.role() == Role::Knight).count(), 4);
+    /// ```
+    #[doc(alias = "generate_legal_moves")]
     #[inline]
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::default();
@@ -112,6 +120,15 @@ impl Position {
     }
 
     /// The legal captures, en passant included.
+    ///
+    /// ```
+    /// use xadrez_board::{Move, Position, Square::*};
+    ///
+    /// let position: Position = "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 1".parse()?;
+    /// assert_eq!(position.legal_captures()[..], [Move::new_en_passant(E5, D6)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias("capture_moves", "generate_legal_captures"))]
     pub fn legal_captures(&self) -> MoveList {
         self.list(Subset { to: self.board.by_color(!self.turn), ..Subset::ALL })
     }
@@ -190,6 +207,15 @@ impl Position {
     }
 
     /// The pieces of `color` that alone shield their king from an enemy slider.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, Color, Position, Square::*};
+    ///
+    /// let position: Position = "4k3/4r3/8/8/8/8/4N3/4K3 w - - 0 1".parse()?;
+    /// assert_eq!(position.pinned(Color::White), Bitboard::from(E2));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "is_pinned")]
     pub fn pinned(&self, color: Color) -> Bitboard {
         let threats = self.threats(color, self.king(color));
         (threats.straight_pins | threats.diagonal_pins) & self.board.by_color(color)
@@ -386,8 +412,8 @@ impl Position {
                 continue;
             }
             let mv = Move::new_castling(king, rook);
-            // The steps have been looked at. The destination never counts as such, because in
-            // Chess960 the rook may be what shields it.
+            // The king's neighbours were tested above. The destination is always tested again,
+            // because in Chess960 the castling rook may be what shields it.
             let unknown = (route.king_path - steps) | mv.to();
             if wanted.contains(mv.to()) && !self.attacks_any(!us, unknown, occupied - king - rook) {
                 sink.single(mv);
@@ -395,7 +421,7 @@ impl Position {
         }
     }
 
-    /// Some squares that `them` attack, among which all such neighbours of the king. The king does
+    /// Squares that `them` attack. The set is complete only for the king's neighbours. The king does
     /// not shield the square behind it.
     #[inline(always)]
     fn attacked_near(&self, king: Square, them: Color) -> Bitboard {

@@ -9,6 +9,15 @@ use crate::{
 };
 
 /// The reason why a move may not be played.
+///
+/// ```
+/// use xadrez_board::{Position, Role, Square::*};
+///
+/// let error = Position::START.find_move(G1, G3, None).unwrap_err();
+/// assert_eq!(error.to_string(), "the knight cannot reach that square");
+/// assert_eq!(error.role(), Some(Role::Knight));
+/// ```
+#[doc(alias("PlayError", "IllegalMoveError"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct IllegalMove {
     kind: IllegalMoveKind,
@@ -16,6 +25,13 @@ pub struct IllegalMove {
 }
 
 /// The rule that an illegal move breaks. If it breaks several, this is the first in this list.
+///
+/// ```
+/// use xadrez_board::{IllegalMoveKind, Position, Square::*};
+///
+/// let error = Position::START.find_move(E7, E5, None).unwrap_err();
+/// assert_eq!(error.kind(), IllegalMoveKind::OpponentsPiece);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum IllegalMoveKind {
@@ -103,8 +119,15 @@ impl fmt::Display for IllegalMove {
 }
 
 impl Position {
-    /// Why no piece of `role` on a square in `among` may go to `to`: the reason of the piece that
-    /// comes nearest. `None` if one may. Castling is not considered.
+    /// Why no piece of `role` on a square in `among` may go to `to`: the reason for the piece whose
+    /// move is closest to being legal. `None` if one may. Castling is not considered.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, IllegalMoveKind, Position, Role, Square::*};
+    ///
+    /// let why = Position::START.why_illegal(Role::Bishop, Bitboard::ALL, C4, None);
+    /// assert_eq!(why.map(|why| why.kind()), Some(IllegalMoveKind::Blocked));
+    /// ```
     #[cold]
     pub fn why_illegal(
         &self,

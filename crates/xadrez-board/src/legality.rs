@@ -8,6 +8,13 @@ use crate::{
 
 impl Position {
     /// Whether a move is one of the [legal moves](Self::legal_moves).
+    ///
+    /// ```
+    /// use xadrez_board::{Move, Position, Role, Square::*};
+    ///
+    /// assert!(Position::START.is_legal(Move::new(Role::Pawn, E2, E4)));
+    /// assert!(!Position::START.is_legal(Move::new(Role::Pawn, E2, E5)));
+    /// ```
     #[inline]
     pub fn is_legal(&self, mv: Move) -> bool {
         if let Some(side) = mv.castling_side() {
@@ -21,6 +28,19 @@ impl Position {
     ///
     /// Castling is found as the king's move onto its own rook, and as its move of two squares or
     /// more to where it lands.
+    ///
+    /// ```
+    /// use xadrez_board::{Move, Position, Square::*};
+    ///
+    /// let position: Position = "4k3/8/8/8/8/8/8/4K2R w K - 0 1".parse()?;
+    /// assert_eq!(position.find_move(E1, G1, None)?, Move::new_castling(E1, H1));
+    /// assert_eq!(position.find_move(E1, H1, None)?, Move::new_castling(E1, H1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If no legal move has these squares and this promotion. The error names the rule that is broken.
     pub fn find_move(
         &self,
         from: Square,
@@ -43,6 +63,16 @@ impl Position {
 
     /// The legal move of a piece of `role` to a square, from one of the squares in `among`, if there
     /// is exactly one. This is the question that algebraic notation asks. Castling is not found.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, File, Position, Role, Square::*};
+    ///
+    /// // Nd2 is ambiguous, and Nbd2 is not.
+    /// let position: Position = "4k3/8/8/8/8/8/8/1N2KN2 w - - 0 1".parse()?;
+    /// assert_eq!(position.unique_move(Role::Knight, Bitboard::ALL, D2, None), None);
+    /// assert!(position.unique_move(Role::Knight, File::B.into(), D2, None).is_some());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn unique_move(
         &self,
@@ -51,7 +81,7 @@ impl Position {
         to: Square,
         promotion: Option<Role>,
     ) -> Option<Move> {
-        // Nearly always one piece is in reach. Its square is then known before the tests are through.
+        // Nearly always one piece is in reach, so the move can be built while the tests still run.
         let reach = self.in_reach(role, among, to);
         let is_unusual = (Some(to) == self.en_passant) | promotion.is_some();
         match reach.single() {
@@ -75,6 +105,14 @@ impl Position {
     }
 
     /// Those squares in `among` from which a piece of `role` may legally go to `to`, castling aside.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, Position, Role, Square::*};
+    ///
+    /// let origins = Position::START.legal_origins(Role::Knight, Bitboard::ALL, F3);
+    /// assert_eq!(origins, Bitboard::from(G1));
+    /// ```
+    #[doc(alias = "san_candidates")]
     #[inline(always)]
     pub fn legal_origins(&self, role: Role, among: Bitboard, to: Square) -> Bitboard {
         if (Some(to) == self.en_passant) & (role == Role::Pawn) {
@@ -107,6 +145,19 @@ impl Position {
     }
 
     /// The castling move on one side, or the reason why it is not legal.
+    ///
+    /// ```
+    /// use xadrez_board::{CastlingSide, IllegalMoveKind, Position};
+    ///
+    /// let error = Position::START.castling_move(CastlingSide::Kingside).unwrap_err();
+    /// assert_eq!(error.kind(), IllegalMoveKind::CastlingBlocked);
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the right is lost, a piece is in the way, or the king is in check or would cross or land on
+    /// an attacked square.
+    #[doc(alias("castling_moves", "generate_castling_moves"))]
     #[inline]
     pub fn castling_move(&self, side: CastlingSide) -> Result<Move, IllegalMove> {
         let (us, occupied) = (self.turn, self.board.occupied());

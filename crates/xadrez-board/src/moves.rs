@@ -10,6 +10,14 @@ use crate::{CastlingSide, Color, Role, Square};
 /// check nothing; [`Position::play`](crate::Position::play) refuses whatever is not legal.
 ///
 /// `Move` and `Option<Move>` both take two bytes.
+///
+/// ```
+/// use xadrez_board::{Position, Role, Square::*};
+///
+/// let mv = Position::START.find_move(G1, F3, None)?;
+/// assert_eq!((mv.role(), mv.from(), mv.to(), mv.promotion()), (Role::Knight, G1, F3, None));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(NonZeroU16);
 
@@ -53,6 +61,13 @@ impl Move {
     }
 
     /// A pawn's move to the last rank, where it becomes `role`.
+    ///
+    /// ```
+    /// use xadrez_board::{Move, Role, Square::*};
+    ///
+    /// let mv = Move::new_promotion(A7, A8, Role::Queen);
+    /// assert_eq!((mv.role(), mv.promotion()), (Role::Pawn, Some(Role::Queen)));
+    /// ```
     #[inline(always)]
     pub const fn new_promotion(from: Square, to: Square, role: Role) -> Self {
         Self::pack(PROMOTION + role as u16, from, to)
@@ -65,6 +80,13 @@ impl Move {
     }
 
     /// Castling, named by where king and rook stand before it.
+    ///
+    /// ```
+    /// use xadrez_board::{Move, Square::*};
+    ///
+    /// let mv = Move::new_castling(E1, H1);
+    /// assert_eq!((mv.to(), mv.castling_rook()), (G1, Some(H1)));
+    /// ```
     #[inline(always)]
     pub const fn new_castling(king: Square, rook: Square) -> Self {
         Self::pack(CASTLING, king, rook)
@@ -106,12 +128,14 @@ impl Move {
     }
 
     /// Where the piece starts.
+    #[doc(alias = "from_square")]
     #[inline(always)]
     pub const fn from(self) -> Square {
         Square::wrapping(self.0.get() as usize)
     }
 
     /// Where the piece lands. In castling that is the king's square on the c-file or g-file.
+    #[doc(alias = "to_square")]
     #[inline(always)]
     pub const fn to(self) -> Square {
         match self.castling_side() {
@@ -133,6 +157,7 @@ impl Move {
     }
 
     /// The wing, if the move castles.
+    #[doc(alias("is_castle", "is_castling"))]
     #[inline(always)]
     pub const fn castling_side(self) -> Option<CastlingSide> {
         if self.kind() == CASTLING {
@@ -150,6 +175,13 @@ impl Move {
 
     /// The move as a number other than zero, for transposition tables. The values may change
     /// between releases, so store [`to_packed`](Self::to_packed) instead.
+    ///
+    /// ```
+    /// use xadrez_board::{Move, Role, Square::*};
+    ///
+    /// let mv = Move::new(Role::Pawn, E2, E4);
+    /// assert_eq!(Move::from_bits(mv.to_bits()), Some(mv));
+    /// ```
     #[inline(always)]
     pub const fn to_bits(self) -> u16 {
         self.0.get()

@@ -5,6 +5,13 @@ use core::{fmt, ops::Not, str::FromStr};
 use crate::{ParseNameError, square::only_char};
 
 /// One of the two sides. `!color` is the other.
+///
+/// ```
+/// use xadrez_board::Color;
+///
+/// assert_eq!(!Color::White, Color::Black);
+/// assert_eq!("black".parse(), Ok(Color::Black));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Color {
     /// The side that moves first.
@@ -41,6 +48,14 @@ impl Not for Color {
 }
 
 /// A kind of piece, without a colour.
+///
+/// ```
+/// use xadrez_board::Role;
+///
+/// assert_eq!(Role::from_char('n'), Some(Role::Knight));
+/// assert_eq!((Role::Knight.to_char(), Role::Knight.to_string()), ('N', "knight".into()));
+/// ```
+#[doc(alias = "PieceType")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Role {
     /// A pawn.
@@ -117,6 +132,14 @@ impl Role {
 }
 
 /// A role with a colour. As text it is its letter in FEN.
+///
+/// ```
+/// use xadrez_board::{Color, Piece, Role};
+///
+/// let piece = Role::Queen.of(Color::Black);
+/// assert_eq!(piece.to_char(), 'q');
+/// assert_eq!(Piece::from_char('q'), Some(piece));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Piece {
     /// Whose piece it is.
@@ -127,6 +150,7 @@ pub struct Piece {
 
 impl Piece {
     /// The piece with a letter of FEN: capitals are White's.
+    #[doc(alias = "from_symbol")]
     #[inline]
     pub const fn from_char(letter: char) -> Option<Self> {
         let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
@@ -143,6 +167,7 @@ impl Piece {
     }
 
     /// The piece's letter in FEN.
+    #[doc(alias("symbol", "char"))]
     #[inline]
     pub const fn to_char(self) -> char {
         [b"PNBRQK", b"pnbrqk"][self.color.index()][self.role.index()] as char

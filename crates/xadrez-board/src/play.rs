@@ -11,6 +11,20 @@ use crate::{
 
 impl Position {
     /// The position after a move, or the reason why the move is not legal here.
+    ///
+    /// ```
+    /// use xadrez_board::{Color, Move, Position, Role, Square::*};
+    ///
+    /// let next = Position::START.play(Move::new(Role::Pawn, E2, E4))?;
+    /// assert_eq!(next.turn(), Color::Black);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the move is not one of the [legal moves](Self::legal_moves). The error names the rule that
+    /// it breaks.
+    #[doc(alias("push", "push_uci"))]
     #[inline]
     pub fn play(&self, mv: Move) -> Result<Self, IllegalMove> {
         if self.is_legal(mv) { Ok(self.play_unchecked(mv)) } else { Err(self.explain_move(mv)) }
@@ -19,6 +33,14 @@ impl Position {
     /// The position after a move that the caller knows to be legal here.
     ///
     /// Any other move gives a nonsensical position, though no panic or undefined behaviour.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    ///
+    /// let start = Position::START;
+    /// let replies = start.legal_moves().into_iter().map(|mv| start.play_unchecked(mv).legal_move_count());
+    /// assert_eq!(replies.sum::<usize>(), 400);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn play_unchecked(&self, mv: Move) -> Self {
@@ -26,6 +48,16 @@ impl Position {
     }
 
     /// As [`play_unchecked`](Self::play_unchecked), in place: faster along a single line of moves.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square::*};
+    ///
+    /// let mut position = Position::START;
+    /// position.advance_unchecked(position.find_move(G1, F3, None)?);
+    /// assert_eq!(position.halfmove_clock(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "push")]
     #[inline(always)]
     pub fn advance_unchecked(&mut self, mv: Move) {
         let (us, from, to) = (self.turn, mv.from(), mv.target());
@@ -42,6 +74,14 @@ impl Position {
     }
 
     /// Whether a legal move gives check.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square::*};
+    ///
+    /// let position: Position = "4k3/8/8/8/8/8/8/R3K3 w - - 0 1".parse()?;
+    /// assert!(position.gives_check(position.find_move(A1, A8, None)?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn gives_check(&self, mv: Move) -> bool {
         if mv.is_special() {
@@ -55,7 +95,7 @@ impl Position {
         is_direct | self.board.is_attacked(king, !us, self.board.by_color(us) - from, occupied)
     }
 
-    /// `us` is the side to move, passed so that callers who know it as a constant gain by it.
+    /// `us` is the side to move, passed so that the code is specialised where it is a constant.
     #[inline(always)]
     pub(crate) fn play_as(&self, us: Color, mv: Move) -> Self {
         if self.is_plain(us, mv) { self.play_plain(us, mv) } else { self.play_specially(mv) }
@@ -135,6 +175,18 @@ impl Position {
     ///
     /// The Laws know no such move; analysis and searches use it. The counters advance as for a
     /// quiet move.
+    ///
+    /// ```
+    /// use xadrez_board::{Color, Position};
+    ///
+    /// assert_eq!(Position::START.pass()?.turn(), Color::Black);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the side to move is in check.
+    #[doc(alias("swap_turn", "null", "null_move"))]
     #[inline]
     pub fn pass(&self) -> Result<Self, IllegalMove> {
         if self.is_check() {
@@ -193,7 +245,7 @@ impl Position {
     }
 }
 
-/// For a pawn's move.
+/// Whether a pawn's move advances two ranks.
 #[inline(always)]
 fn is_double_step(mv: Move) -> bool {
     mv.from().index() ^ mv.target().index() == 16

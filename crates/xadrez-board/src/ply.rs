@@ -3,6 +3,14 @@
 use crate::{IllegalMove, Move, Position};
 
 /// What a side does on its turn: a move or, in analysis, a pass.
+///
+/// ```
+/// use xadrez_board::{Move, Ply, Role, Square::*};
+///
+/// let mv = Move::new(Role::Pawn, E2, E4);
+/// assert_eq!(Ply::from(mv).to_move(), Some(mv));
+/// assert_eq!(Ply::Pass.to_move(), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Ply {
     /// A move.
@@ -22,6 +30,17 @@ impl Ply {
     }
 
     /// The position after this ply, or the reason why it is not legal.
+    ///
+    /// ```
+    /// use xadrez_board::{Color, Ply, Position};
+    ///
+    /// assert_eq!(Ply::Pass.play(&Position::START)?.turn(), Color::Black);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the move is not legal, or if a side in check passes.
     #[inline]
     pub fn play(self, position: &Position) -> Result<Position, IllegalMove> {
         self.to_move().map_or_else(|| position.pass(), |mv| position.play(mv))

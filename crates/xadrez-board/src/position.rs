@@ -1,4 +1,4 @@
-//! A validated position and the questions that it answers at a glance.
+//! A validated position and its simple queries.
 
 use core::{fmt, hash};
 
@@ -20,6 +20,16 @@ use crate::{
 /// | [`repeats`](Self::repeats), the Laws' "same position" | Yes | No | No |
 /// | `==` | Yes | Yes | No |
 /// | [`is_identical`](Self::is_identical) | Yes | Yes | Yes |
+///
+/// ```
+/// use xadrez_board::{Color, Position};
+///
+/// let position: Position = "R3k3/8/4K3/8/8/8/8/8 b - - 0 40".parse()?;
+/// assert_eq!(position.turn(), Color::Black);
+/// assert!(position.is_checkmate());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "Chess")]
 #[derive(Clone, Copy)]
 pub struct Position {
     pub(crate) board: Board,
@@ -50,6 +60,14 @@ impl Position {
 
     /// The initial position of Chess960 with Scharnagl's number, from 0 to 959. Number 518 has the
     /// standard placement.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    ///
+    /// assert!(Position::chess960(0).unwrap().fen().starts_with("bbqnnrkr/"));
+    /// assert_eq!(Position::chess960(960), None);
+    /// ```
+    #[doc(alias = "from_chess960_pos")]
     pub fn chess960(number: u32) -> Option<Self> {
         const KNIGHT_PAIRS: [(usize, usize); 10] =
             [(0, 1), (0, 2), (0, 3), (0, 4), (1, 2), (1, 3), (1, 4), (2, 3), (2, 4), (3, 4)];
@@ -94,18 +112,41 @@ impl Position {
     }
 
     /// The squares of the rooks that may yet castle.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, Position, Square::*};
+    ///
+    /// assert_eq!(Position::START.castling_rights(), Bitboard::from_iter([A1, H1, A8, H8]));
+    /// ```
+    #[doc(alias = "castles")]
     #[inline(always)]
     pub const fn castling_rights(&self) -> Bitboard {
         self.castling_rights
     }
 
     /// The rook with which `color` keeps the right to castle on one side.
+    ///
+    /// ```
+    /// use xadrez_board::{CastlingSide, Color, Position, Square::*};
+    ///
+    /// assert_eq!(Position::START.castling_rook(Color::Black, CastlingSide::Queenside), Some(A8));
+    /// ```
+    #[doc(alias("has_kingside_castling_rights", "has_queenside_castling_rights"))]
     #[inline]
     pub fn castling_rook(&self, color: Color, side: CastlingSide) -> Option<Square> {
         side.outermost(self.king(color), self.castling_rights & castling::back_rank(color))
     }
 
     /// Where a pawn would land by capturing en passant; `None` unless such a capture is legal.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square::*};
+    ///
+    /// let position: Position = "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 1".parse()?;
+    /// assert_eq!(position.en_passant(), Some(D6));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias("ep_square", "legal_ep_square", "has_legal_en_passant"))]
     #[inline(always)]
     pub const fn en_passant(&self) -> Option<Square> {
         self.en_passant
@@ -122,18 +163,21 @@ impl Position {
     /// assert_eq!(pinned.pseudo_legal_en_passant(), Some(Square::D3));
     /// # Ok::<(), xadrez_board::FenError>(())
     /// ```
+    #[doc(alias("pseudo_legal_ep_square", "has_pseudo_legal_en_passant"))]
     pub fn pseudo_legal_en_passant(&self) -> Option<Square> {
         let pawns = self.board.by_piece(Role::Pawn.of(self.turn));
         self.skipped.filter(|&square| (attacks::pawn(!self.turn, square) & pawns).any())
     }
 
     /// The plies since the last capture or pawn move. It stops at `u32::MAX`.
+    #[doc(alias = "halfmoves")]
     #[inline(always)]
     pub const fn halfmove_clock(&self) -> u32 {
         self.halfmove_clock
     }
 
     /// The number of the move to be played, from 1. It stops at `u32::MAX`.
+    #[doc(alias = "fullmoves")]
     #[inline(always)]
     pub const fn fullmove_number(&self) -> u32 {
         self.fullmove_number
@@ -148,6 +192,14 @@ impl Position {
     /// A Zobrist key of all that [`repeats`](Self::repeats) compares, kept up to date by play.
     ///
     /// The values may change between releases, so store [`stable_key`](Self::stable_key) instead.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    ///
+    /// assert_ne!(Position::START.key(), Position::START.pass()?.key());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "zobrist_hash")]
     #[inline(always)]
     pub const fn key(&self) -> u64 {
         self.key
@@ -155,6 +207,14 @@ impl Position {
 
     /// Whether the two are the same position under Article 9.2.3 of the FIDE Laws: the same
     /// placement, side to move, castling rights and possibility of capturing en passant.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    ///
+    /// let later: Position = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 4 3".parse()?;
+    /// assert!(later.repeats(&Position::START) && later != Position::START);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn repeats(&self, other: &Self) -> bool {
         self.key == other.key
@@ -179,18 +239,35 @@ impl Position {
 
     /// The position with its counters as at the start of a game. Such positions are equal if they
     /// [repeat](Self::repeats), so they serve as keys of a map.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    ///
+    /// let later: Position = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 4 3".parse()?;
+    /// assert_eq!(later.without_counters(), Position::START);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub const fn without_counters(&self) -> Self {
         Self { halfmove_clock: 0, fullmove_number: 1, ..*self }
     }
 
     /// The square of a king.
+    #[doc(alias = "king_of")]
     #[inline(always)]
     pub const fn king(&self, color: Color) -> Square {
         self.board.king(color)
     }
 
     /// The pieces that give check to the side to move.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, Position, Square::*};
+    ///
+    /// let position: Position = "4k3/8/8/1B6/8/8/8/4K3 b - - 0 1".parse()?;
+    /// assert_eq!(position.checkers(), Bitboard::from(B5));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn checkers(&self) -> Bitboard {
         self.board.attackers_through(self.king(self.turn), !self.turn, self.board.occupied())
@@ -215,6 +292,15 @@ impl Position {
     }
 
     /// The role that a legal move captures.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Role, Square::*};
+    ///
+    /// let position: Position = "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 1".parse()?;
+    /// assert_eq!(position.captured(position.find_move(E5, D6, None)?), Some(Role::Pawn));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "capture")]
     #[inline]
     pub fn captured(&self, mv: Move) -> Option<Role> {
         self.is_capture(mv).then(|| self.board.role_at(mv.target()).unwrap_or(Role::Pawn))
@@ -227,6 +313,15 @@ impl Position {
     }
 
     /// An editable copy.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square::*};
+    ///
+    /// let mut setup = Position::START.to_setup();
+    /// setup.board.set(D1, None);
+    /// assert_eq!(setup.validate()?.board().occupied().len(), 31);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub const fn to_setup(&self) -> Setup {
         Setup {

@@ -10,8 +10,16 @@ use arrayvec::ArrayString;
 
 use crate::{Color, ParseNameError};
 
-/// An engine's judgement of a position, for one side. Scores order from worst to best for that
+/// An engine's evaluation of a position, for one side. Scores order from worst to best for that
 /// side, and display as `+0.35`, `#3` or `#-2`.
+///
+/// ```
+/// use xadrez_board::Score;
+///
+/// assert_eq!("+0.35".parse(), Ok(Score::Centipawns(35)));
+/// assert!(Score::Mate(2) > Score::Mate(5) && Score::Mate(5) > Score::Centipawns(900));
+/// ```
+#[doc(alias("Cp", "PovScore"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Score {
     /// Hundredths of a pawn.
@@ -21,7 +29,13 @@ pub enum Score {
 }
 
 impl Score {
-    /// The same judgement for the other side; `None` for `Mate(0)`, as the game is over.
+    /// The same evaluation for the other side; `None` for `Mate(0)`, as the game is over.
+    ///
+    /// ```
+    /// use xadrez_board::Score;
+    ///
+    /// assert_eq!(Score::Mate(3).opposite(), Some(Score::Mate(-3)));
+    /// ```
     pub const fn opposite(self) -> Option<Self> {
         match self {
             Self::Centipawns(value) => Some(Self::Centipawns(value.saturating_neg())),
@@ -30,7 +44,14 @@ impl Score {
         }
     }
 
-    /// The [`opposite`](Self::opposite) if this score is Black's. PGN has scores for White.
+    /// The [`opposite`](Self::opposite) if this score is Black's. PGN gives evaluations from White's side.
+    ///
+    /// ```
+    /// use xadrez_board::{Color, Score};
+    ///
+    /// assert_eq!(Score::Centipawns(50).for_white(Color::Black), Some(Score::Centipawns(-50)));
+    /// ```
+    #[doc(alias("white", "pov"))]
     pub const fn for_white(self, side: Color) -> Option<Self> {
         match side {
             Color::White => Some(self),

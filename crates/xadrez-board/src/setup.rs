@@ -11,8 +11,8 @@ use crate::{
 
 /// All that a FEN holds, unchecked: what a board editor works on. It displays as a FEN.
 ///
-/// [`validate`](Self::validate) names what is wrong with it. There are two explicit ways on:
-/// [`repair`](Self::repair) and [`validate_relaxed`](Self::validate_relaxed).
+/// [`validate`](Self::validate) names what is wrong with it. To accept a faulty setup anyway, call
+/// [`repair`](Self::repair) or [`validate_relaxed`](Self::validate_relaxed).
 ///
 /// ```
 /// use xadrez_board::{Setup, SetupErrorKind};
@@ -42,6 +42,15 @@ pub struct Setup {
 }
 
 /// Why a [`Setup`] is not a playable position.
+///
+/// ```
+/// use xadrez_board::{Board, Color, Setup};
+///
+/// let error = Setup::new(Board::EMPTY).validate().unwrap_err();
+/// assert_eq!(error.to_string(), "white has no king");
+/// assert_eq!(error.color(), Color::White);
+/// ```
+#[doc(alias = "PositionError")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub struct SetupError {
     kind: SetupErrorKind,
@@ -49,6 +58,15 @@ pub struct SetupError {
 }
 
 /// What is wrong with a [`Setup`].
+///
+/// ```
+/// use xadrez_board::{Setup, SetupErrorKind};
+///
+/// let setup: Setup = "4k3/4R3/8/8/8/8/8/4K3 w - - 0 1".parse()?;
+/// assert_eq!(setup.validate().unwrap_err().kind(), SetupErrorKind::OpponentInCheck);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias("PositionErrorKinds", "Status"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SetupErrorKind {
@@ -125,6 +143,19 @@ impl Setup {
     ///
     /// An en passant square on which no capture is legal is accepted, and is no part of the
     /// position's FEN or key.
+    ///
+    /// ```
+    /// use xadrez_board::{Board, Color, Setup};
+    ///
+    /// let setup = Setup { turn: Color::Black, ..Setup::new(Board::START) };
+    /// assert!(setup.validate()?.fen().ends_with(" b - - 0 1"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the setup has one of the faults that [`SetupErrorKind`] lists.
+    #[doc(alias("is_valid", "into_position", "from_setup"))]
     pub fn validate(&self) -> Result<Position, SetupError> {
         self.validate_with_key(zobrist::placement(&self.board))
     }
@@ -149,6 +180,20 @@ impl Setup {
 
     /// As [`validate`](Self::validate), but admits material and checks that no game can reach, as
     /// composers need. A side still has at most sixteen men.
+    ///
+    /// ```
+    /// use xadrez_board::Setup;
+    ///
+    /// let ten_pawns: Setup = "4k3/8/8/8/8/PP6/PPPPPPPP/4K3 w - - 0 1".parse()?;
+    /// assert!(ten_pawns.validate().is_err() && ten_pawns.validate_relaxed().is_ok());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the setup has a fault other than [`SetupErrorKind::UnreachableMaterial`] and
+    /// [`SetupErrorKind::UnreachableCheck`].
+    #[doc(alias("ignore_too_much_material", "ignore_impossible_check"))]
     pub fn validate_relaxed(&self) -> Result<Position, SetupError> {
         self.check_playable().map(|()| self.to_position(zobrist::placement(&self.board)))
     }
@@ -169,7 +214,7 @@ impl Setup {
         require(!self.board.is_in_check(waiting), SetupErrorKind::OpponentInCheck, waiting)?;
 
         if self.castling_rights.any()
-            && let Some(stale) = (self.castling_rights - self.sound_rights(self.variant)).first()
+            && let Some(stale) = (self.castling_rights - self.valid_rights(self.variant)).first()
         {
             let color = if stale.rank() <= Rank::Fourth { Color::White } else { Color::Black };
             return Err(SetupError { kind: SetupErrorKind::StaleCastlingRight, color });
@@ -198,15 +243,29 @@ impl Setup {
     }
 
     /// Drops stale castling rights and a false en passant square, and says whether there were any.
+    ///
+    /// ```
+    /// use xadrez_board::Setup;
+    ///
+    /// let mut setup: Setup = "4k3/8/8/8/8/8/8/4K3 w - e6 0 1".parse()?;
+    /// assert!(setup.repair());
+    /// assert_eq!(setup.en_passant, None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias(
+        "clean_castling_rights",
+        "ignore_invalid_castling_rights",
+        "ignore_invalid_ep_square"
+    ))]
     pub fn repair(&mut self) -> bool {
         let before = (self.castling_rights, self.en_passant);
-        self.castling_rights = self.sound_rights(self.variant);
+        self.castling_rights = self.valid_rights(self.variant);
         self.en_passant = self.en_passant.filter(|&skipped| self.was_just_skipped(skipped));
         before != (self.castling_rights, self.en_passant)
     }
 
     /// Those of the castling rights that fit the board: at most one on each side of a king.
-    pub(crate) fn sound_rights(&self, variant: Variant) -> Bitboard {
+    pub(crate) fn valid_rights(&self, variant: Variant) -> Bitboard {
         let mut sound = Bitboard::EMPTY;
         for color in Color::ALL {
             let home = self.board.by_color(color) & castling::back_rank(color);

@@ -16,48 +16,81 @@ pub(crate) mod tables;
 use crate::{Bitboard, Color, Piece, Role, Square};
 
 /// The squares that a pawn of `color` attacks.
+///
+/// ```
+/// use xadrez_board::{Bitboard, Color, Square::*, attacks};
+///
+/// assert_eq!(attacks::pawn(Color::Black, E5), Bitboard::from_iter([D4, F4]));
+/// ```
+#[doc(alias("pawn_attacks", "BB_PAWN_ATTACKS"))]
 #[inline(always)]
 pub fn pawn(color: Color, square: Square) -> Bitboard {
     Bitboard(tables::PAWN[color.index()][square.index()])
 }
 
 /// The squares that any of these pawns attacks.
+///
+/// ```
+/// use xadrez_board::{Bitboard, Board, Color, Rank, Role, attacks};
+///
+/// let pawns = Board::START.by_piece(Role::Pawn.of(Color::White));
+/// assert_eq!(attacks::pawns(Color::White, pawns), Bitboard::rank(Rank::Third));
+/// ```
 #[inline(always)]
 pub fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
     (pawns.east() | pawns.west()).forward(color)
 }
 
 /// The squares that a knight attacks.
+#[doc(alias("knight_attacks", "BB_KNIGHT_ATTACKS"))]
 #[inline(always)]
 pub fn knight(square: Square) -> Bitboard {
     on_empty_board(Role::Knight, square)
 }
 
 /// The squares that a king attacks.
+#[doc(alias("king_attacks", "BB_KING_ATTACKS"))]
 #[inline(always)]
 pub fn king(square: Square) -> Bitboard {
     on_empty_board(Role::King, square)
 }
 
 /// The squares that a bishop attacks.
+///
+/// ```
+/// use xadrez_board::{Bitboard, Board, Square::*, attacks};
+///
+/// assert_eq!(attacks::bishop(C1, Board::START.occupied()), Bitboard::from_iter([B2, D2]));
+/// ```
+#[doc(alias = "bishop_attacks")]
 #[inline(always)]
 pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
     Bitboard(magic::bishop(square, occupied.0))
 }
 
 /// The squares that a rook attacks.
+#[doc(alias = "rook_attacks")]
 #[inline(always)]
 pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
     Bitboard(magic::rook(square, occupied.0))
 }
 
 /// The squares that a queen attacks.
+#[doc(alias = "queen_attacks")]
 #[inline(always)]
 pub fn queen(square: Square, occupied: Bitboard) -> Bitboard {
     bishop(square, occupied) | rook(square, occupied)
 }
 
 /// The squares that any piece attacks.
+///
+/// ```
+/// use xadrez_board::{Bitboard, Color, Role, Square::*, attacks};
+///
+/// let knight = Role::Knight.of(Color::White);
+/// assert_eq!(attacks::piece(knight, A1, Bitboard::EMPTY), Bitboard::from_iter([C2, B3]));
+/// ```
+#[doc(alias("attacks", "attacks_mask"))]
 #[inline]
 pub fn piece(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
     match piece.role {
@@ -71,6 +104,13 @@ pub fn piece(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
 }
 
 /// The squares strictly between two squares on a rank, file or diagonal; otherwise none.
+///
+/// ```
+/// use xadrez_board::{Bitboard, Square::*, attacks};
+///
+/// assert_eq!(attacks::between(A1, D4), Bitboard::from_iter([B2, C3]));
+/// assert!(attacks::between(A1, B3).is_empty());
+/// ```
 #[inline(always)]
 pub fn between(a: Square, b: Square) -> Bitboard {
     Bitboard(tables::BETWEEN[a.index()][b.index()])

@@ -86,7 +86,7 @@ pub(super) fn fault(bytes: &[u8], ends_at: impl Fn(usize) -> bool) -> (FenErrorK
 mod tests {
     use super::*;
 
-    /// Where the field ends, the byte-by-byte reading finds no fault sooner.
+    /// Whether the byte-by-byte check finds no fault before the end of the field.
     fn is_well_formed(bytes: &[u8]) -> bool {
         let extended = [bytes, b"/"].concat();
         fault(&extended, |_| true) == (FenErrorKind::RankCount, bytes.len())

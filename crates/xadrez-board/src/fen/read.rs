@@ -150,7 +150,7 @@ fn read_setup(text: &str) -> Result<(Setup, u64), FenError> {
         cursor.field(FenErrorKind::Castling, |field| castling_rights(&setup.board, field))?;
     let (rights, by_file) = rights.unwrap_or_default();
     setup.castling_rights = rights;
-    let fits = |variant| setup.sound_rights(variant) == rights;
+    let fits = |variant| setup.valid_rights(variant) == rights;
     if by_file || rights.any() && !fits(Variant::Standard) && fits(Variant::Chess960) {
         setup.variant = Variant::Chess960;
     }

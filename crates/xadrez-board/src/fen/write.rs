@@ -8,7 +8,7 @@ use crate::{Board, CastlingSide, Color, File, Position, Role, Setup, Square, cas
 /// two, so that a remainder replaces the bounds check.
 const CAPACITY: usize = 128;
 
-/// The text of a rank, but for its letters.
+/// The text of a rank, with gaps for its piece letters.
 #[derive(Clone, Copy)]
 struct Layout {
     text: [u8; 8],
@@ -37,6 +37,13 @@ static LAYOUTS: [Layout; 256] = {
 };
 
 /// The text of a FEN, held without allocation. It derefs to `str`.
+///
+/// ```
+/// use xadrez_board::Position;
+///
+/// let fen = Position::START.fen();
+/// assert!(fen.ends_with(" w KQkq - 0 1"));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub struct Fen {
@@ -44,19 +51,19 @@ pub struct Fen {
     length: usize,
 }
 
-/// A FEN under way. Apart from the bytes, its length can stay in a register.
-struct Pen<'a> {
+/// A FEN that is being written. The length is kept apart from the bytes, so it can stay in a register.
+struct FenWriter<'a> {
     bytes: &'a mut [u8; CAPACITY],
     length: usize,
 }
 
-impl Pen<'_> {
+impl FenWriter<'_> {
     #[inline(always)]
     fn push(&mut self, byte: u8) {
         self.push_if(true, byte);
     }
 
-    /// Writes in any case, so as not to branch; the next byte overwrites an unwanted one.
+    /// Always writes the byte, so as not to branch; the next byte overwrites an unwanted one.
     #[inline(always)]
     fn push_if(&mut self, wanted: bool, byte: u8) {
         self.bytes[self.length % CAPACITY] = byte;
@@ -130,15 +137,15 @@ impl Pen<'_> {
 
 impl Fen {
     #[inline(always)]
-    fn written(write: impl FnOnce(&mut Pen)) -> Self {
+    fn written(write: impl FnOnce(&mut FenWriter)) -> Self {
         let mut bytes = [0; CAPACITY];
-        let mut pen = Pen { bytes: &mut bytes, length: 0 };
-        write(&mut pen);
-        Self { length: pen.length, bytes }
+        let mut writer = FenWriter { bytes: &mut bytes, length: 0 };
+        write(&mut writer);
+        Self { length: writer.length, bytes }
     }
 
     fn of_setup(setup: &Setup, by_file: bool) -> Self {
-        Self::written(|pen| pen.push_setup(setup, by_file))
+        Self::written(|writer| writer.push_setup(setup, by_file))
     }
 
     /// The text.
@@ -183,11 +190,26 @@ impl Setup {
 
 impl Position {
     /// The canonical FEN: six fields, [X-FEN](Setup::fen) castling, en passant only if legal.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    ///
+    /// let position: Position = "4k3/8/8/8/4P3/8/8/4K3 b - e3".parse()?;
+    /// assert_eq!(position.fen().as_str(), "4k3/8/8/8/4P3/8/8/4K3 b - - 0 1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "to_fen")]
     pub fn fen(&self) -> Fen {
         self.to_setup().fen()
     }
 
     /// The Shredder-FEN, in which every castling right is its rook's file: `HAha`.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    ///
+    /// assert!(Position::START.shredder_fen().ends_with(" w HAha - 0 1"));
+    /// ```
     pub fn shredder_fen(&self) -> Fen {
         self.to_setup().shredder_fen()
     }
@@ -227,7 +249,7 @@ impl fmt::Display for Fen {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&Fen::written(|pen| pen.push_board(self)))
+        f.pad(&Fen::written(|writer| writer.push_board(self)))
     }
 }
 
