@@ -1,4 +1,4 @@
-//! Holding the record of a game against the Laws.
+//! Checking the record of a game against the Laws.
 
 use core::fmt;
 
@@ -7,6 +7,17 @@ use xadrez_board::{Color, IllegalMove, Outcome, Ply, Position};
 use crate::{Budget, CanMate, Ending, History, Rules, Status, can_mate};
 
 /// A way in which the record of a game breaks the Laws. It displays as a sentence with the article.
+///
+/// ```
+/// use xadrez_board::{Color, Move, Outcome, Position};
+/// use xadrez_draw::{Budget, Ending, Finding, audit};
+///
+/// let stalemate: Position = "7k/5Q2/6K1/8/8/8/8/8 b - - 0 60".parse()?;
+/// let recorded = Outcome::Win(Color::White);
+/// let finding = audit(&stalemate, [] as [Move; 0], Some(recorded), Budget::DEFAULT);
+/// assert_eq!(finding, Some(Finding::WrongResult { recorded, ending: Ending::Stalemate }));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Finding {
@@ -33,10 +44,23 @@ pub enum Finding {
 /// The most plies in a dead position that are taken for the finish of a forced line.
 const FORCED_PLIES: usize = 12;
 
-/// The first way in which a game breaks the FIDE Laws, if it is proved to. `budget` is for each question of [`can_mate`].
+/// The first way in which a game provably breaks the FIDE Laws. `budget` applies to each call of [`can_mate`].
 ///
 /// A line of up to twelve plies that is played out to stalemate or to insufficient material is not
 /// play after the end, although strictly the position was dead once that line was forced.
+///
+/// ```
+/// use xadrez_board::{Color, Move, Outcome, Position, Role, Square::*};
+/// use xadrez_draw::{Budget, Finding, audit};
+///
+/// // Black has a bare king, so White's flag fall should have been a draw.
+/// let start: Position = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 60".parse()?;
+/// let moves = [Move::new(Role::Pawn, E2, E4)];
+/// let finding = audit(&start, moves, Some(Outcome::Win(Color::Black)), Budget::DEFAULT);
+/// assert_eq!(finding, Some(Finding::WinWithoutMate(Color::Black)));
+/// assert_eq!(audit(&start, moves, Some(Outcome::Draw), Budget::DEFAULT), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn audit(
     start: &Position,
     plies: impl IntoIterator<Item: Into<Ply>>,
@@ -54,7 +78,7 @@ pub fn audit(
         }
     };
 
-    // What follows a dead position is dead, so the walk back stops at the first that is not.
+    // Every position after a dead one is dead, so walk back only as far as the last live one.
     let is_dead = |position: &&Position| {
         Color::ALL.into_iter().all(|color| can_mate(position, color, budget) == CanMate::No)
     };

@@ -6,7 +6,17 @@ use xadrez_board::{IllegalMove, Move, Ply, Position};
 
 /// A game as the positions that it has gone through, with play and undo.
 ///
-/// Play may go on past a draw by rule, as it does in real scores; ask [`status`](Self::status).
+/// Play may go on past a draw by rule, as it does in real game scores; ask [`status`](Self::status).
+///
+/// ```
+/// use xadrez_board::{Position, Square::*};
+/// use xadrez_draw::History;
+///
+/// let mut history = History::new(Position::START);
+/// history.play(history.position().find_move(E2, E4, None)?)?;
+/// assert_eq!((history.plies().len(), history.positions().count()), (1, 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
@@ -16,7 +26,7 @@ use xadrez_board::{IllegalMove, Move, Ply, Position};
 pub struct History {
     position: Position,
     earlier: Vec<Position>,
-    /// The keys of `earlier`, close together for the scan.
+    /// The keys of `earlier`, stored apart so that the search for repetitions reads little memory.
     keys: Vec<u64>,
     plies: Vec<Ply>,
     /// For each pass, the number of plies up to and including it.
@@ -30,6 +40,19 @@ impl History {
     }
 
     /// A game with these plies played, if all are legal.
+    ///
+    /// ```
+    /// use xadrez_board::{Move, Position, Role, Square::*};
+    /// use xadrez_draw::History;
+    ///
+    /// let moves = [Move::new(Role::Pawn, E2, E4), Move::new(Role::Pawn, E7, E5)];
+    /// assert_eq!(History::from_plies(Position::START, moves)?.position().fullmove_number(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The reason why the first illegal ply is illegal.
     pub fn from_plies(
         start: Position,
         plies: impl IntoIterator<Item: Into<Ply>>,
@@ -45,6 +68,7 @@ impl History {
     }
 
     /// The position in which the history begins.
+    #[doc(alias = "root")]
     pub fn start(&self) -> &Position {
         self.earlier.first().unwrap_or(&self.position)
     }
@@ -55,11 +79,28 @@ impl History {
     }
 
     /// The moves and passes that were played.
+    #[doc(alias = "move_stack")]
     pub fn plies(&self) -> &[Ply] {
         &self.plies
     }
 
     /// Plays a move or a pass, if it is legal. No repetition counts across a pass.
+    ///
+    /// ```
+    /// use xadrez_board::{Move, Ply, Position, Role, Square::*};
+    /// use xadrez_draw::History;
+    ///
+    /// let mut history = History::new(Position::START);
+    /// history.play(Ply::Pass)?;
+    /// assert!(history.play(Move::new(Role::Pawn, E2, E4)).is_err());
+    /// assert_eq!(history.plies(), [Ply::Pass]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the move is not legal, or if a side in check passes. The history is then unchanged.
+    #[doc(alias = "push")]
     #[inline]
     pub fn play(&mut self, ply: impl Into<Ply>) -> Result<(), IllegalMove> {
         let ply = ply.into();
@@ -77,6 +118,17 @@ impl History {
     }
 
     /// Takes back the last move or pass, and says whether there was one.
+    ///
+    /// ```
+    /// use xadrez_board::{Move, Position, Role, Square::*};
+    /// use xadrez_draw::History;
+    ///
+    /// let mut history = History::from_plies(Position::START, [Move::new(Role::Pawn, E2, E4)])?;
+    /// assert!(history.undo() && !history.undo());
+    /// assert_eq!(history.position(), &Position::START);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "pop")]
     #[inline]
     pub fn undo(&mut self) -> bool {
         self.keys.pop();
@@ -89,6 +141,17 @@ impl History {
     /// How often the present position has arisen, this time included, in the sense of Article 9.2.3.
     ///
     /// It compares keys back to the last capture or pawn move, and confirms each match.
+    ///
+    /// ```
+    /// use xadrez_board::{Move, Position, Role, Square::*};
+    /// use xadrez_draw::History;
+    ///
+    /// let there_and_back = [(G1, F3), (G8, F6), (F3, G1), (F6, G8)];
+    /// let moves = there_and_back.map(|(from, to)| Move::new(Role::Knight, from, to));
+    /// assert_eq!(History::from_plies(Position::START, moves)?.repetitions(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "is_repetition")]
     #[inline]
     pub fn repetitions(&self) -> usize {
         1 + self.count_among(&self.position, self.earlier.len())

@@ -6,7 +6,17 @@ use xadrez_board::{Color, Outcome};
 
 use crate::{Budget, CanMate, Ending, History, Rules, can_mate};
 
-/// What a flag fall or a resignation comes to. It displays as a sentence with the article.
+/// The result of a flag fall or a resignation, and the reason. It displays as a sentence with the article.
+///
+/// ```
+/// use xadrez_board::{Color, Position};
+/// use xadrez_draw::{Budget, CanMate, History, Rules};
+///
+/// let history = History::new(Position::START);
+/// let ruling = history.resignation(Color::Black, Rules::Fide, Budget::DEFAULT);
+/// assert_eq!(ruling.to_string(), "black resigned, and white could still mate (Article 5.1.2)");
+/// assert!(matches!(ruling.opponent_can_mate(), Some(CanMate::Yes(_))));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ruling {
     player: Color,
@@ -23,11 +33,22 @@ enum Ground {
 impl History {
     /// The ruling when `player` runs out of time: a loss, unless the opponent could never mate or
     /// the game was over already. The opponent's mate may lie beyond the seventy-five moves.
+    ///
+    /// ```
+    /// use xadrez_board::{Color, Outcome};
+    /// use xadrez_draw::{Budget, History, Rules};
+    ///
+    /// let history = History::new("4k3/8/8/8/8/8/8/Q3K3 w - - 0 60".parse()?);
+    /// let outcome = |player| history.flag_fall(player, Rules::Fide, Budget::DEFAULT).outcome();
+    /// assert_eq!(outcome(Color::White), Outcome::Draw);
+    /// assert_eq!(outcome(Color::Black), Outcome::Win(Color::White));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn flag_fall(&self, player: Color, rules: Rules, budget: Budget) -> Ruling {
         Ruling { is_on_time: true, ..self.resignation(player, rules, budget) }
     }
 
-    /// The ruling when `player` resigns, with the same exceptions.
+    /// The ruling when `player` resigns, with the exceptions of [`flag_fall`](Self::flag_fall).
     pub fn resignation(&self, player: Color, rules: Rules, budget: Budget) -> Ruling {
         let ground = match self.first_ending(rules) {
             Some((_, ending)) => Ground::AlreadyOver(ending),
@@ -53,6 +74,16 @@ impl Ruling {
     }
 
     /// How the game had ended before, if it had.
+    ///
+    /// ```
+    /// use xadrez_board::Color;
+    /// use xadrez_draw::{Budget, Ending, History, Rules};
+    ///
+    /// let history = History::new("7k/5Q2/6K1/8/8/8/8/8 b - - 0 60".parse()?);
+    /// let ruling = history.resignation(Color::Black, Rules::Fide, Budget::DEFAULT);
+    /// assert_eq!((ruling.earlier_ending(), ruling.article()), (Some(Ending::Stalemate), "5.2.1"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn earlier_ending(&self) -> Option<Ending> {
         if let Ground::AlreadyOver(ending) = self.ground { Some(ending) } else { None }
     }

@@ -9,7 +9,17 @@ use crate::{Budget, CanMate, History, can_mate, is_insufficient_material, surely
 const FIFTY_MOVES: u32 = 100;
 const SEVENTY_FIVE_MOVES: u32 = 150;
 
-/// Which draws come by themselves.
+/// Which draws end a game without a claim.
+///
+/// ```
+/// use xadrez_board::Outcome;
+/// use xadrez_draw::{History, Rules};
+///
+/// let history = History::new("4k3/8/8/8/8/8/8/R3K3 w - - 100 90".parse()?);
+/// assert_eq!(history.status(Rules::Fide).outcome(), None);
+/// assert_eq!(history.status(Rules::Online).outcome(), Some(Outcome::Draw));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
@@ -21,11 +31,19 @@ pub enum Rules {
     /// The FIDE Laws: threefold repetition and fifty moves must be claimed.
     #[default]
     Fide,
-    /// The custom of playing sites: they end the game at once.
+    /// The custom of playing sites: threefold repetition and fifty moves end the game at once.
     Online,
 }
 
 /// How a game stands. It displays as a sentence with the article of the Laws.
+///
+/// ```
+/// use xadrez_draw::{Claim, Status};
+///
+/// let status = Status::Claimable(Claim::Threefold);
+/// assert_eq!(status.name(), "threefold-claimable");
+/// assert_eq!(status.to_string(), "a draw may be claimed: the same position three times (Article 9.2)");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
@@ -42,6 +60,16 @@ pub enum Status {
 }
 
 /// A ground on which a player may claim a draw.
+///
+/// ```
+/// use xadrez_draw::{Claim, History, Rules, Status};
+///
+/// let history = History::new("4k3/8/8/8/8/8/8/R3K3 w - - 100 90".parse()?);
+/// assert_eq!(history.status(Rules::Fide), Status::Claimable(Claim::Fifty));
+/// assert_eq!(Claim::Fifty.article(), "9.3");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias("can_claim_threefold_repetition", "can_claim_fifty_moves", "is_fifty_moves"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
@@ -57,6 +85,15 @@ pub enum Claim {
 }
 
 /// What ends a game by itself. Where several hold, it is the first in this list.
+///
+/// ```
+/// use xadrez_board::Outcome;
+/// use xadrez_draw::Ending;
+///
+/// assert_eq!(Ending::Stalemate.outcome(), Outcome::Draw);
+/// assert_eq!(Ending::Stalemate.to_string(), "stalemate (Article 5.2.1)");
+/// ```
+#[doc(alias("Termination", "is_fivefold_repetition", "is_seventyfive_moves"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
@@ -82,6 +119,17 @@ pub enum Ending {
 }
 
 /// The status with who can still mate, from [`History::judge`].
+///
+/// ```
+/// use xadrez_board::Color;
+/// use xadrez_draw::{Budget, CanMate, History, Rules, Status};
+///
+/// let history = History::new("4k3/8/8/8/8/8/8/R3K3 w - - 0 60".parse()?);
+/// let judgement = history.judge(Rules::Fide, Budget::DEFAULT);
+/// assert_eq!(judgement.status(), Status::Ongoing);
+/// assert_eq!(judgement.can_mate(Color::Black), &CanMate::No);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Judgement {
     status: Status,
@@ -104,6 +152,16 @@ impl History {
     /// How the game stands in its present position, cheaply enough to ask after every move.
     ///
     /// It finds the dead positions that [`surely_cannot_mate`] finds; [`judge`](Self::judge) finds more.
+    ///
+    /// ```
+    /// use xadrez_board::Color;
+    /// use xadrez_draw::{Ending, History, Rules, Status};
+    ///
+    /// let history = History::new("R3k3/8/4K3/8/8/8/8/8 b - - 0 40".parse()?);
+    /// assert_eq!(history.status(Rules::Fide), Status::Over(Ending::Checkmate(Color::White)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias("outcome", "is_game_over"))]
     pub fn status(&self, rules: Rules) -> Status {
         self.status_given(rules, || {
             Color::ALL.into_iter().all(|color| surely_cannot_mate(self.position(), color))
@@ -111,6 +169,15 @@ impl History {
     }
 
     /// How the game stands and who can still mate, with a budget for each side.
+    ///
+    /// ```
+    /// use xadrez_draw::{Budget, Ending, History, Rules, Status};
+    ///
+    /// let locked = History::new("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 60".parse()?);
+    /// let judgement = locked.judge(Rules::Fide, Budget::DEFAULT);
+    /// assert_eq!(judgement.status(), Status::Over(Ending::DeadPosition));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn judge(&self, rules: Rules, budget: Budget) -> Judgement {
         let can_mate = Color::ALL.map(|color| can_mate(self.position(), color, budget));
         Judgement {
@@ -121,11 +188,33 @@ impl History {
 
     /// The ground on which the player to move may claim a draw by declaring this move (Articles
     /// 9.2.1 and 9.3.1); `None` if there is none, if the move is not legal, or if the game is over.
+    ///
+    /// ```
+    /// use xadrez_board::{Move, Role, Square::*};
+    /// use xadrez_draw::{Claim, History};
+    ///
+    /// let history = History::new("4k3/8/8/8/8/8/4P3/R3K3 w - - 99 90".parse()?);
+    /// assert_eq!(history.claim_with(Move::new(Role::Rook, A1, A2)), Some(Claim::Fifty));
+    /// assert_eq!(history.claim_with(Move::new(Role::Pawn, E2, E3)), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn claim_with(&self, mv: Move) -> Option<Claim> {
         self.ground_after(mv).filter(|_| self.status(Rules::Fide).outcome().is_none())
     }
 
-    /// The moves by declaring which the player to move may claim a draw.
+    /// The moves that the player to move may declare in order to claim a draw.
+    ///
+    /// ```
+    /// use xadrez_board::{Move, Position, Role, Square::*};
+    /// use xadrez_draw::{Claim, History};
+    ///
+    /// let there_and_back = [(G1, F3), (G8, F6), (F3, G1), (F6, G8)];
+    /// let moves = there_and_back.map(|(from, to)| Move::new(Role::Knight, from, to));
+    /// let history = History::from_plies(Position::START, moves.iter().cycle().take(7))?;
+    /// assert_eq!(history.claiming_moves().collect::<Vec<_>>(), [(moves[3], Claim::Threefold)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "can_claim_draw")]
     pub fn claiming_moves(&self) -> impl Iterator<Item = (Move, Claim)> {
         let is_on = self.status(Rules::Fide).outcome().is_none();
         let moves = is_on.then(|| self.position().legal_moves()).into_iter().flatten();
@@ -138,7 +227,19 @@ impl History {
     }
 
     /// The first ending by rule that the game has reached, with the number of plies before it. Play
-    /// may have gone on since. Of dead positions, only the present one is looked for.
+    /// may have gone on since. Only the present position is tested for being dead.
+    ///
+    /// ```
+    /// use xadrez_board::{Move, Position, Role, Square::*};
+    /// use xadrez_draw::{Claim, Ending, History, Rules};
+    ///
+    /// let there_and_back = [(G1, F3), (G8, F6), (F3, G1), (F6, G8)];
+    /// let moves = there_and_back.map(|(from, to)| Move::new(Role::Knight, from, to));
+    /// let history = History::from_plies(Position::START, moves.iter().cycle().take(18))?;
+    /// assert_eq!(history.first_ending(Rules::Fide), Some((16, Ending::Fivefold)));
+    /// assert_eq!(history.first_ending(Rules::Online), Some((8, Ending::Unclaimed(Claim::Threefold))));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn first_ending(&self, rules: Rules) -> Option<(usize, Ending)> {
         let mut replay = Self::new(*self.start());
         for (index, ply) in self.plies().iter().enumerate() {

@@ -1,11 +1,11 @@
 //! Who can still mate: against labelled positions, and against plain exhaustive search.
 
-use std::collections::HashSet;
+use std::{cell::Cell, collections::HashSet};
 
-use proptest::prelude::*;
+use proptest::{prelude::*, test_runner::TestRunner};
 use xadrez_board::{Color, Position};
 use xadrez_draw::{Budget, CanMate, can_mate, surely_cannot_mate};
-use xadrez_testkit::{mate_questions, property_config, random_locked_position, random_position};
+use xadrez_testkit::{mate_questions, property_config, strategy};
 
 /// The answer, with any helpmate replayed.
 fn checked(position: &Position, winner: Color, budget: Budget) -> Option<bool> {
@@ -17,7 +17,8 @@ fn checked(position: &Position, winner: Color, budget: Budget) -> Option<bool> {
     answer.to_bool()
 }
 
-/// Visits every position that can be reached, up to a limit, and knows nothing of chess but mate.
+/// Visits every position that can be reached, and knows nothing of chess but mate. It gives up with
+/// `None` after 30,000 positions.
 fn by_brute_force(start: &Position, winner: Color) -> Option<bool> {
     let (mut seen, mut open) = (HashSet::from([start.key()]), vec![*start]);
     while let Some(position) = open.pop() {
@@ -62,20 +63,31 @@ fn without_a_budget_it_is_undecided() {
     assert_eq!(can_mate(&Position::START, Color::White, Budget::positions(0)), CanMate::Undecided);
 }
 
-proptest! {
-    #![proptest_config(property_config(600))]
-
-    #[test]
-    fn no_is_never_contradicted_by_brute_force(seed: u64) {
-        let position = if seed % 8 == 0 { random_position(seed) } else { random_locked_position(seed) };
+#[test]
+fn no_is_never_contradicted_by_brute_force() {
+    let (helpmates, confirmed, unconfirmed) = (Cell::new(0), Cell::new(0), Cell::new(0));
+    let positions = prop_oneof![7 => strategy::locked_position(), 1 => strategy::position()];
+    let result = TestRunner::new(property_config(600)).run(&positions, |position| {
         for winner in Color::ALL {
             let answer = checked(&position, winner, Budget::positions(30_000));
             prop_assert!(!surely_cannot_mate(&position, winner) || answer == Some(false));
-            if answer == Some(false) {
-                prop_assert_ne!(by_brute_force(&position, winner), Some(true), "{} for {}", position, winner);
+            match answer {
+                Some(true) => helpmates.update(|count| count + 1),
+                Some(false) => match by_brute_force(&position, winner) {
+                    Some(true) => prop_assert!(false, "{winner} can mate"),
+                    Some(false) => confirmed.update(|count| count + 1),
+                    None => unconfirmed.update(|count| count + 1),
+                },
+                None => {}
             }
         }
-    }
+        Ok(())
+    });
+    result.unwrap();
+    let [helpmates, confirmed, unconfirmed] =
+        [helpmates, confirmed, unconfirmed].map(Cell::into_inner);
+    println!("{helpmates} helpmates; {confirmed} times no was confirmed, and {unconfirmed} not");
+    assert!(helpmates >= 950 && confirmed >= 150, "too few cases were decided");
 }
 
 #[test]
@@ -112,5 +124,7 @@ fn hard_positions_are_never_wrong_and_mostly_decided() {
         count(0) + other.join().unwrap()
     });
     println!("{undecided} of {} positions are undecided", questions.len() / 2);
-    assert!(undecided * 100 <= 3 * questions.len() / 2, "{undecided} undecided");
+    // The figures that the manual gives.
+    assert_eq!(questions.len(), 2 * 3414);
+    assert!(3414 - undecided >= 3385, "{undecided} undecided");
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use xadrez_board::{Color, Outcome, Ply, Position, Role};
 use xadrez_draw::{Budget, Claim, Ending, Finding, History, Rules, Status, audit};
-use xadrez_testkit::{case_table, property_config, random_start};
+use xadrez_testkit::{case_table, property_config, strategy};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 const SHUFFLE: &str = "b1c3 b8c6 c3b1 c6b8 ";
@@ -172,9 +172,9 @@ proptest! {
     #![proptest_config(property_config(300))]
 
     #[test]
-    fn repetitions_are_those_of_the_fens(seed: u64, choices: Vec<u8>) {
+    fn repetitions_are_those_of_the_fens(start in strategy::start(), choices in any::<Vec<u8>>()) {
         let four_fields = |position: &Position| position.fen().split(' ').take(4).collect::<String>();
-        let mut history = History::new(random_start(seed));
+        let mut history = History::new(start);
         let mut seen = vec![four_fields(history.position())];
         for choice in choices {
             // Moves are often retraced, so that positions come again.

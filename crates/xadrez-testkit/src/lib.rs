@@ -1,5 +1,9 @@
 //! What the tests and benchmarks share: test data, random positions, and a slow, obvious move
 //! generator to check the fast one against.
+//!
+//! Missing data or a bad argument makes any of these functions panic, which fails the test.
+
+#![allow(clippy::missing_panics_doc)]
 
 mod data;
 mod layouts;

@@ -10,15 +10,27 @@ pub(super) fn cannot_mate(board: &Board, winner: Color) -> bool {
     if (ours & (pawns | rooks | queens)).any() {
         false
     } else if (ours & knights).any() {
-        // A knight needs the king hemmed in, and a queen that does so can always take it.
+        // A lone knight mates only if enemy pieces block their king, and a queen that does so can
+        // always capture the knight.
         !ours.has_several() && (board.by_color(!winner) - kings - queens).is_empty()
     } else {
-        // So does a bishop, on the other colour, where a rook or a queen can always parry.
+        // Bishops on one colour need blockers on the other colour, and a rook or a queen that stands
+        // there can always interpose or capture.
         ours.is_empty() || (pawns | knights).is_empty() && is_one_color(bishops)
     }
 }
 
-/// Whether the men alone make the game a draw: bare kings, a single minor piece, or any number of bishops on one colour.
+/// Whether the material alone makes the game a draw: bare kings, a single minor piece, or any number
+/// of bishops on one colour.
+///
+/// ```
+/// use xadrez_draw::is_insufficient_material;
+///
+/// assert!(is_insufficient_material(&"4k3/8/8/8/8/8/8/1N2K3".parse()?));
+/// // Two knights can mate if the opponent helps.
+/// assert!(!is_insufficient_material(&"4k3/8/8/8/8/8/8/1N2K1N1".parse()?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[inline]
 pub fn is_insufficient_material(board: &Board) -> bool {
     let men = board.occupied() - board.by_role(Role::King);

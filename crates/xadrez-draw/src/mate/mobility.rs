@@ -1,13 +1,14 @@
 //! A bound on where each man can ever go.
 //!
-//! It starts from the guess that nothing can move or be taken, and gives up whatever part of the
-//! guess some move would break, until none does. By induction on the moves of any game, what is
-//! left holds for ever. Whose turn it is and pins are ignored, which only widens it.
+//! This is a fixed-point computation. It first assumes that nothing can move or be captured, and
+//! then drops each assumption that some move would break, until no move breaks any. By induction on
+//! the moves of a game, the remaining assumptions always hold. The turn and pins are ignored, which
+//! only widens the bound.
 
 use arrayvec::ArrayVec;
 use xadrez_board::{Bitboard, CastlingSide, Color, Piece, Position, Rank, Role, Square, attacks};
 
-/// A man and its future.
+/// A piece or pawn, and the squares that it may ever reach.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Man {
     pub(super) piece: Piece,
@@ -24,7 +25,7 @@ pub(super) struct Mobility {
     /// The men that never move and are never taken.
     pub(super) walls: Bitboard,
     /// The pawns that never capture and are never taken.
-    bound: Bitboard,
+    file_pawns: Bitboard,
     /// For each king, the squares on which it would leave the opponent without a move. It may step
     /// there, but no further, so they are not in its region.
     final_steps: [Bitboard; 2],
@@ -84,7 +85,7 @@ impl Mobility {
         let mut mobility = Self {
             men,
             walls: board.occupied(),
-            bound: board.by_role(Role::Pawn),
+            file_pawns: board.by_role(Role::Pawn),
             final_steps: [Bitboard::EMPTY; 2],
         };
         while mobility.widen(position) {}
@@ -142,22 +143,22 @@ impl Mobility {
         Square::ALL.into_iter().filter(is_stuck).collect()
     }
 
-    /// One round. Returns whether anything changed.
+    /// Widens every region once. Returns whether anything changed.
     fn widen(&mut self, position: &Position) -> bool {
         let forbidden = Color::ALL.map(|color| self.forbidden(position, color));
-        let mut prey = [Bitboard::EMPTY; 2];
+        let mut victims = [Bitboard::EMPTY; 2];
         for man in self.men.iter().filter(|man| man.piece.role != Role::King) {
-            prey[man.piece.color.index()] |= man.region | man.promoted;
+            victims[man.piece.color.index()] |= man.region | man.promoted;
         }
 
-        let before = (self.walls, self.bound);
+        let before = (self.walls, self.file_pawns);
         let (mut hits, mut has_grown) = ([Bitboard::EMPTY; 2], false);
         for index in 0..self.men.len() {
             let mut man = self.men[index];
             let (Piece { color, role }, open) = (man.piece, !self.walls);
-            let prey = prey[(!color).index()];
+            let victims = victims[(!color).index()];
             let hit = match role {
-                Role::Pawn => self.widen_pawn(position, &mut man, prey),
+                Role::Pawn => self.widen_pawn(position, &mut man, victims),
                 _ => {
                     let mut allowed = Bitboard::ALL;
                     if role == Role::King {
@@ -169,7 +170,7 @@ impl Mobility {
                             step(role, flood(man.region, open & allowed, |from| step(role, from)));
                         self.final_steps[color.index()] =
                             (reach & ending) - forbidden[color.index()] - own_walls;
-                        // Even a last step must not be missed by those who count on this king to stay.
+                        // A king that can make even a game-ending step is no wall.
                         if self.final_steps[color.index()].any() {
                             self.walls -= man.square;
                         }
@@ -180,7 +181,7 @@ impl Mobility {
                 }
             };
             hits[color.index()] |= hit;
-            man.can_move = man.region.has_several() || man.promoted.any() || (hit & prey).any();
+            man.can_move = man.region.has_several() || man.promoted.any() || (hit & victims).any();
             if man.can_move {
                 self.walls -= man.square;
             }
@@ -189,41 +190,41 @@ impl Mobility {
         for man in self.men.iter().filter(|man| man.piece.role != Role::King) {
             if ((man.region | man.promoted) & hits[(!man.piece.color).index()]).any() {
                 self.walls -= man.square;
-                self.bound -= man.square;
+                self.file_pawns -= man.square;
             }
         }
-        has_grown || before != (self.walls, self.bound)
+        has_grown || before != (self.walls, self.file_pawns)
     }
 
     /// Widens a pawn's region, and returns the squares on which it may capture.
-    fn widen_pawn(&mut self, position: &Position, pawn: &mut Man, prey: Bitboard) -> Bitboard {
+    fn widen_pawn(&mut self, position: &Position, pawn: &mut Man, victims: Bitboard) -> Bitboard {
         let (color, open) = (pawn.piece.color, !self.walls);
         let start = Bitboard::square(pawn.square);
 
-        // On its own file it passes neither a wall nor a bound pawn, and its own bound pawns that
-        // are held up by one need their squares.
-        let obstacles = self.walls | (self.bound & position.board().by_color(!color));
+        // On its own file it passes neither a wall nor an enemy pawn that stays on the file. If it is
+        // blocked, each pawn of its own side that stays ahead of it shortens its path by a square.
+        let obstacles = self.walls | (self.file_pawns & position.board().by_color(!color));
         let mut file = flood(start, !obstacles, |from| from.forward(color));
         if (file & last_rank(color)).is_empty() {
-            for _ in (file - start) & self.bound {
+            for _ in (file - start) & self.file_pawns {
                 file &= file.forward(!color);
             }
         }
-        let takes = |from: Bitboard| attacks::pawns(color, from) & prey;
-        let strayed =
+        let takes = |from: Bitboard| attacks::pawns(color, from) & victims;
+        let after_captures =
             flood(takes(file), Bitboard::ALL, |from| (from.forward(color) & open) | takes(from));
-        if strayed.any() {
-            self.bound -= start;
+        if after_captures.any() {
+            self.file_pawns -= start;
         }
 
-        let reached = file | strayed;
+        let reached = file | after_captures;
         pawn.region |= reached - last_rank(color);
         if (reached & last_rank(color)).any() {
-            let born = reached & last_rank(color);
+            let promotion_squares = reached & last_rank(color);
             pawn.promoted |= [Role::Queen, Role::Knight]
-                .map(|role| flood(born, open, |from| step(role, from)))
+                .map(|role| flood(promotion_squares, open, |from| step(role, from)))
                 .into_iter()
-                .fold(born, |a, b| a | b);
+                .fold(promotion_squares, |a, b| a | b);
         }
         attacks::pawns(color, reached) | promoted_step(pawn.promoted)
     }
@@ -256,29 +257,36 @@ impl Mobility {
 
 #[cfg(test)]
 mod tests {
-    use xadrez_testkit::{random_game, random_locked_position};
+    use core::cell::Cell;
+
+    use proptest::{prop_assert, test_runner::TestRunner};
+    use xadrez_testkit::{property_config, strategy};
 
     use super::*;
 
     #[test]
     fn random_games_stay_within_the_bound() {
-        let mut walls = 0;
-        for seed in 0..20_000 {
-            let start = random_locked_position(seed);
-            let mobility = Mobility::new(&start);
-            walls += mobility.walls.len();
-            // Each position of the list has a move, so no king has taken a final step in it.
-            for (position, _) in random_game(start, seed, 300) {
+        let walls = Cell::new(0);
+        let games = strategy::game_from(strategy::locked_position(), 400);
+        let result = TestRunner::new(property_config(15_000)).run(&games, |game| {
+            let mobility = Mobility::new(&game.start);
+            walls.update(|count| count + mobility.walls.len());
+            // Each of these positions has a move, so no king has taken a final step in it.
+            for (position, _) in game.steps() {
                 for (square, piece) in position.board().pieces() {
                     let allows = |man: &Man| {
                         man.piece == piece && man.region.contains(square)
                             || man.piece.color == piece.color && man.promoted.contains(square)
                     };
-                    assert!(mobility.men.iter().any(allows), "{piece} on {square}, from {start}");
+                    prop_assert!(mobility.men.iter().any(allows), "{} on {}", piece, square);
                 }
-                assert!(mobility.walls.into_iter().all(|wall| position.board().piece_at(wall) == start.board().piece_at(wall)), "{start}");
+                let stands =
+                    |wall| position.board().piece_at(wall) == game.start.board().piece_at(wall);
+                prop_assert!(mobility.walls.into_iter().all(stands));
             }
-        }
-        assert!(walls > 20_000, "only {walls} walls were put to the test");
+            Ok(())
+        });
+        result.unwrap();
+        assert!(walls.get() > 20_000, "only {} walls were tested", walls.get());
     }
 }

@@ -25,6 +25,16 @@ use search::Search;
 use xadrez_board::{Color, Move, Position};
 
 /// Whether a side can still mate by some series of legal moves, however bad for its opponent.
+///
+/// ```
+/// use xadrez_board::{Color, Position};
+/// use xadrez_draw::{Budget, can_mate};
+///
+/// let mate_in_one: Position = "4k3/8/4K3/8/8/8/8/R7 w - - 0 1".parse()?;
+/// let answer = |color| can_mate(&mate_in_one, color, Budget::DEFAULT).to_bool();
+/// assert_eq!(Color::ALL.map(answer), [Some(true), Some(false)]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
@@ -32,7 +42,7 @@ use xadrez_board::{Color, Move, Position};
     serde(rename_all = "kebab-case")
 )]
 pub enum CanMate {
-    /// It can, by this helpmate. The line is seldom the shortest, and empty if the mate is there.
+    /// It can, by this helpmate. The line is seldom the shortest, and empty if the position is already mate.
     Yes(Vec<Move>),
     /// It provably cannot.
     No,
@@ -55,6 +65,14 @@ impl CanMate {
 ///
 /// To bound memory, a proof by exhaustion covers at most 1.8 million different positions, however
 /// large the budget.
+///
+/// ```
+/// use xadrez_board::{Color, Position};
+/// use xadrez_draw::{Budget, CanMate, can_mate};
+///
+/// let answer = can_mate(&Position::START, Color::White, Budget::positions(0));
+/// assert_eq!(answer, CanMate::Undecided);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Budget(u64);
@@ -68,7 +86,7 @@ impl Budget {
         Self(count)
     }
 
-    /// Takes out up to `most`.
+    /// Spends up to `most` positions, and returns how many there were to spend.
     fn take(&mut self, most: u64) -> u64 {
         let taken = most.min(self.0);
         self.0 -= taken;
@@ -98,6 +116,7 @@ impl Default for Budget {
 /// assert_eq!(can_mate(&locked, Color::White, Budget::DEFAULT), CanMate::No);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "has_insufficient_material")]
 pub fn can_mate(position: &Position, winner: Color, mut budget: Budget) -> CanMate {
     if position.turn() != winner && position.is_checkmate() {
         return CanMate::Yes(Vec::new());
@@ -119,37 +138,39 @@ pub fn can_mate(position: &Position, winner: Color, mut budget: Budget) -> CanMa
         return CanMate::No;
     }
 
-    // Many short searches, each after one mating picture, take turns with one long search that can
-    // also exhaust the positions. The turns grow, so easy cases stay cheap.
+    // Many short searches, each aimed at one mating pattern, alternate with one long search that can
+    // also exhaust the positions. Each round gets a larger budget, so easy cases stay cheap.
     let mut long = Search::new(position, winner, Guide::General);
     let mut planner = Planner::new(position, mobility, winner);
-    let mut turn = 4000;
+    let mut round_budget = 4000;
     while budget.0 > 0 {
         for _ in 0..3 {
             let Some(plan) = planner.next(&mut random, &mut budget) else { break };
             let answer =
-                Search::new(position, winner, Guide::Plan(plan)).run(budget.take(turn / 2));
+                Search::new(position, winner, Guide::Plan(plan)).run(budget.take(round_budget / 2));
             if answer != CanMate::Undecided {
                 return answer;
             }
         }
-        let answer = long.run(budget.take(2 * turn));
+        let answer = long.run(budget.take(2 * round_budget));
         if answer != CanMate::Undecided {
             return answer;
         }
-        if let Some(line) = plan_further_on(position, winner, turn / 2, &mut budget, &mut random) {
+        if let Some(line) =
+            plan_after_random_moves(position, winner, round_budget / 2, &mut budget, &mut random)
+        {
             return CanMate::Yes(line);
         }
-        turn += turn / 4;
+        round_budget += round_budget / 4;
     }
     CanMate::Undecided
 }
 
-/// Plans from a few random moves on, since plans made at the start may count on a man that is doomed.
-fn plan_further_on(
+/// Plans after a few random moves, since a plan made at the start may rely on a piece that must be lost.
+fn plan_after_random_moves(
     start: &Position,
     winner: Color,
-    turn: u64,
+    round_budget: u64,
     budget: &mut Budget,
     random: &mut Rng,
 ) -> Option<Vec<Move>> {
@@ -161,7 +182,7 @@ fn plan_further_on(
     }
     let plan = Planner::new(&position, Mobility::new(&position), winner).next(random, budget)?;
     let CanMate::Yes(rest) =
-        Search::new(&position, winner, Guide::Plan(plan)).run(budget.take(turn))
+        Search::new(&position, winner, Guide::Plan(plan)).run(budget.take(round_budget))
     else {
         return None;
     };

@@ -9,7 +9,7 @@ use xadrez_board::{Bitboard, Color, Position, Role, Square, attacks};
 
 use super::mobility::{Man, Mobility, step};
 
-/// The sets of squares around a king that can be attacked at once, none within another.
+/// The sets of squares around a king that can be attacked at once. None is a subset of another.
 #[derive(Default)]
 struct Covers(ArrayVec<Bitboard, 126>);
 
@@ -28,6 +28,7 @@ pub(super) fn is_possible(position: &Position, mobility: &Mobility, winner: Colo
     net.king.region.into_iter().any(|square| net.can_mate_on(square))
 }
 
+/// Looks for a mating net around the loser's king.
 pub(super) struct Net<'a> {
     position: &'a Position,
     mobility: &'a Mobility,
@@ -76,9 +77,9 @@ impl<'a> Net<'a> {
         let stands =
             self.mobility.king(self.winner).region | self.mobility.final_steps(self.winner);
         let is_cramped = self.mobility.has_only_king_moves(self.position, !self.winner);
-        for stand in stands - attacks::king(square) - square {
-            if !is_cramped || self.has_last_move(square, stand) {
-                covers.add(attacks::king(stand) & zone);
+        for winner_king in stands - attacks::king(square) - square {
+            if !is_cramped || self.has_last_move(square, winner_king) {
+                covers.add(attacks::king(winner_king) & zone);
             }
         }
 
@@ -108,20 +109,20 @@ impl<'a> Net<'a> {
     }
 
     /// With only its king to move, the loser's last move was a step onto `square`, from a square that
-    /// the other king did not touch. That king, now on `stand`, then stayed, or gave a discovered check.
-    fn has_last_move(&self, square: Square, stand: Square) -> bool {
+    /// the other king did not touch. That king, now on `winner_king`, then stayed, or gave a discovered check.
+    fn has_last_move(&self, square: Square, winner_king: Square) -> bool {
         let position = self.position;
         let may_be_at_once = position.turn() == self.winner
             && square == self.king.square
-            && stand.distance(position.king(self.winner)) <= 1;
+            && winner_king.distance(position.king(self.winner)) <= 1;
         if may_be_at_once {
             return true;
         }
         let origins = attacks::king(square) & self.king.region;
-        let discovers = |former: Square| {
+        let discovers = |previous: Square| {
             let behind = |role: Role| {
                 let line = |occupied| attacks::piece(role.of(self.winner), square, occupied);
-                line(self.mobility.walls) - line(self.mobility.walls | former)
+                line(self.mobility.walls) - line(self.mobility.walls | previous)
             };
             self.men(self.winner).any(|man| {
                 let stands = |role| {
@@ -137,14 +138,15 @@ impl<'a> Net<'a> {
                     .any(|role| (stands(role) & behind(role)).any())
             })
         };
-        let formers =
-            (attacks::king(stand) & self.mobility.king(self.winner).region) - attacks::king(square);
-        let stayed = self.mobility.king(self.winner).region.contains(stand)
-            && (origins - attacks::king(stand)).any();
+        let previous_squares = (attacks::king(winner_king)
+            & self.mobility.king(self.winner).region)
+            - attacks::king(square);
+        let stayed = self.mobility.king(self.winner).region.contains(winner_king)
+            && (origins - attacks::king(winner_king)).any();
         stayed
-            || formers
+            || previous_squares
                 .into_iter()
-                .any(|former| (origins - attacks::king(former)).any() && discovers(former))
+                .any(|previous| (origins - attacks::king(previous)).any() && discovers(previous))
     }
 
     /// Whether each of these squares can have a different man of the loser's: a bipartite matching.

@@ -1,4 +1,4 @@
-//! Mating pictures to aim at: a few men, each with a square, that together give a real mate.
+//! Mating patterns to aim at: a few men, each with a square, that together give a real mate.
 
 use alloc::{boxed::Box, vec::Vec};
 
@@ -14,17 +14,17 @@ use super::{
 
 /// The distance of a man that cannot get there.
 const FAR: u8 = 40;
-/// What one try at a picture costs, in positions.
+/// What one try at a pattern costs, in positions.
 const TRY_COST: u64 = 10;
 
 /// A piece that is wanted on a square.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Post {
+struct Target {
     piece: Piece,
     square: Square,
 }
 
-/// A post, with the moves to it from each square for such a piece and for a pawn.
+/// How many moves a target is from each square, for its piece and for a pawn that would promote.
 struct Route {
     piece: Piece,
     moves: [u8; 64],
@@ -35,13 +35,13 @@ pub(super) struct Plan {
     routes: Vec<Route>,
     king: Square,
     loser: Color,
-    /// Squares of the picture that must be empty, and those from which its check could be parried.
+    /// Squares of the pattern that must be empty, and those from which its check could be parried.
     keep_clear: Bitboard,
     parries: Box<[Bitboard; 6]>,
 }
 
 impl Plan {
-    /// About how many moves the picture is away: each post takes the nearest man that is left.
+    /// About how many moves the pattern is away: each target takes the nearest man that is left.
     #[inline]
     pub(super) fn distance(&self, position: &Position) -> u32 {
         let board = position.board();
@@ -68,21 +68,21 @@ impl Plan {
     }
 }
 
-/// Draws pictures at random, preferring near ones.
+/// Generates mating patterns at random, preferring those that take few moves to reach.
 pub(super) struct Planner {
     position: Position,
     mobility: Mobility,
     winner: Color,
     /// Where the loser's king might be mated.
-    scenes: Bitboard,
-    drawn: u32,
+    mate_squares: Bitboard,
+    plans_made: u32,
 }
 
-/// A picture under way.
-struct Sketch {
+/// A mating pattern that is being built.
+struct Pattern {
     board: Board,
-    posts: ArrayVec<Post, 12>,
-    /// Where the men that have a post stand now.
+    targets: ArrayVec<Target, 12>,
+    /// Where the men that have a target stand now.
     used: Bitboard,
     effort: u32,
 }
@@ -90,24 +90,25 @@ struct Sketch {
 impl Planner {
     pub(super) fn new(position: &Position, mobility: Mobility, winner: Color) -> Self {
         let net = Net::new(position, &mobility, winner);
-        let scenes = Square::ALL.into_iter().filter(|&square| net.can_mate_on(square)).collect();
-        Self { position: *position, mobility, winner, scenes, drawn: 0 }
+        let mate_squares =
+            Square::ALL.into_iter().filter(|&square| net.can_mate_on(square)).collect();
+        Self { position: *position, mobility, winner, mate_squares, plans_made: 0 }
     }
 
     pub(super) fn next(&mut self, random: &mut Rng, budget: &mut Budget) -> Option<Plan> {
-        if self.scenes.is_empty() {
+        if self.mate_squares.is_empty() {
             return None;
         }
-        self.drawn += 1;
-        let (wanted, tries) = (random.usize(1..8), 100 + 50 * self.drawn.min(40));
+        self.plans_made += 1;
+        let (wanted, tries) = (random.usize(1..8), 100 + 50 * self.plans_made.min(40));
         let tries = (0..tries).take_while(|_| budget.take(TRY_COST) > 0);
-        let sketch = tries
-            .filter_map(|_| self.sketch(random))
+        let pattern = tries
+            .filter_map(|_| self.random_pattern(random))
             .take(wanted)
-            .min_by_key(|sketch| sketch.effort)?;
+            .min_by_key(|pattern| pattern.effort)?;
 
-        let (king, occupied) = (sketch.posts[0].square, sketch.board.occupied());
-        let checkers = sketch.board.attackers(king, self.winner);
+        let (king, occupied) = (pattern.targets[0].square, pattern.board.occupied());
+        let checkers = pattern.board.attackers(king, self.winner);
         let lines = checkers
             .into_iter()
             .fold(Bitboard::EMPTY, |lines, checker| lines | attacks::between(king, checker));
@@ -117,8 +118,9 @@ impl Planner {
                 .into_iter()
                 .fold(Bitboard::EMPTY, |all, square| all | from(square))
         };
-        let keep_clear = sketch.posts.iter().fold(lines, |all, post| all | post.square);
-        let mut routes: Vec<Route> = sketch.posts.iter().map(|&post| self.route(post)).collect();
+        let keep_clear = pattern.targets.iter().fold(lines, |all, target| all | target.square);
+        let mut routes: Vec<Route> =
+            pattern.targets.iter().map(|&target| self.route(target)).collect();
         // The check comes last: until then it would only keep the king off its square.
         let checker = &mut routes[1];
         for early in attacks::piece(checker.piece.role.of(!self.winner), king, self.mobility.walls)
@@ -134,21 +136,22 @@ impl Planner {
         })
     }
 
-    /// Places the king and a checker, then closes one flight after another.
-    fn sketch(&self, random: &mut Rng) -> Option<Sketch> {
+    /// Places the king and a checker, then covers or blocks one flight square after another.
+    fn random_pattern(&self, random: &mut Rng) -> Option<Pattern> {
         let (winner, loser, walls) = (self.winner, !self.winner, self.mobility.walls);
         let board =
             self.position.board().pieces().filter(|&(square, _)| walls.contains(square)).collect();
-        let mut sketch = Sketch { board, posts: ArrayVec::new(), used: Bitboard::EMPTY, effort: 0 };
+        let mut pattern =
+            Pattern { board, targets: ArrayVec::new(), used: Bitboard::EMPTY, effort: 0 };
 
         // Fewer neighbours are easier to close.
-        let scenes = [(); 3].map(|()| random.choice(self.scenes));
-        let king = scenes[..random.usize(1..=3)]
+        let mate_squares = [(); 3].map(|()| random.choice(self.mate_squares));
+        let king = mate_squares[..random.usize(1..=3)]
             .iter()
             .flatten()
             .copied()
             .min_by_key(|&square| (attacks::king(square) - walls).len())?;
-        self.post(&mut sketch, random, loser, |role| {
+        self.add_target(&mut pattern, random, loser, |role| {
             if role == Role::King { king.into() } else { Bitboard::EMPTY }
         })?;
         let attackers_of = |target: Square, board: Board| {
@@ -157,67 +160,67 @@ impl Planner {
                 if role == Role::King { squares - attacks::king(king) - king } else { squares }
             }
         };
-        // A check from next door cannot be blocked.
+        // A contact check or a knight's check cannot be blocked.
         let near =
             if random.bool() { attacks::king(king) | attacks::knight(king) } else { Bitboard::ALL };
-        let checks = attackers_of(king, sketch.board);
-        self.post(&mut sketch, random, winner, |role| {
+        let checks = attackers_of(king, pattern.board);
+        self.add_target(&mut pattern, random, winner, |role| {
             if role == Role::King { Bitboard::EMPTY } else { checks(role) & near }
         })?;
 
         loop {
-            let board = sketch.board;
+            let board = pattern.board;
             let is_open = |&square: &Square| {
                 board.attackers_through(square, winner, board.occupied() - king).is_empty()
             };
             let flights: Bitboard =
                 (attacks::king(king) - board.by_color(loser)).into_iter().filter(is_open).collect();
             let Some(flight) = random.choice(flights) else { break };
-            let guard = |sketch: &mut Sketch, random: &mut Rng| {
-                self.post(sketch, random, winner, attackers_of(flight, board))
+            let guard = |pattern: &mut Pattern, random: &mut Rng| {
+                self.add_target(pattern, random, winner, attackers_of(flight, board))
             };
-            let fill = |sketch: &mut Sketch, random: &mut Rng| {
-                self.post(sketch, random, loser, |_| flight.into())
+            let fill = |pattern: &mut Pattern, random: &mut Rng| {
+                self.add_target(pattern, random, loser, |_| flight.into())
             };
             if random.bool() {
-                guard(&mut sketch, random).or_else(|| fill(&mut sketch, random))?;
+                guard(&mut pattern, random).or_else(|| fill(&mut pattern, random))?;
             } else {
-                fill(&mut sketch, random).or_else(|| guard(&mut sketch, random))?;
+                fill(&mut pattern, random).or_else(|| guard(&mut pattern, random))?;
             }
         }
 
-        let mut board = sketch.board;
+        let mut board = pattern.board;
         if board.by_piece(Role::King.of(winner)).is_empty() {
             let home = self.position.king(winner);
             let region = self.mobility.men.iter().find(|man| man.square == home)?.region;
             let is_safe = |&square: &Square| board.attackers(square, loser).is_empty();
-            let stand = (region - board.occupied())
+            let king_square = (region - board.occupied())
                 .into_iter()
                 .filter(is_safe)
                 .min_by_key(|square| square.distance(home))?;
-            board.set(stand, Some(Role::King.of(winner)));
+            board.set(king_square, Some(Role::King.of(winner)));
         }
         Setup { turn: loser, ..Setup::new(board) }
             .validate_relaxed()
             .ok()?
             .is_checkmate()
-            .then_some(sketch)
+            .then_some(pattern)
     }
 
-    /// Gives a free man of `color` a post on one of the squares that `wanted` names for its role.
-    fn post(
+    /// Gives a free man of `color` a target on one of the squares that `wanted` names for its role.
+    fn add_target(
         &self,
-        sketch: &mut Sketch,
+        pattern: &mut Pattern,
         random: &mut Rng,
         color: Color,
         wanted: impl Fn(Role) -> Bitboard,
     ) -> Option<()> {
-        let mut best: Option<(u32, u32, Square, Post)> = None;
+        let mut best: Option<(u32, u32, Square, Target)> = None;
         for man in self
             .mobility
             .men
             .iter()
-            .filter(|man| man.piece.color == color && !sketch.used.contains(man.square))
+            .filter(|man| man.piece.color == color && !pattern.used.contains(man.square))
         {
             // Of the loser's men, the weak ones are the least able to parry.
             let new_role = if color != self.winner && random.u8(..3) == 0 {
@@ -225,8 +228,8 @@ impl Planner {
             } else {
                 Role::PROMOTIONS[random.usize(..4)]
             };
-            let empty = !sketch.board.occupied() | man.square;
-            // A bishop of the other colour takes a capture on the way, which may not be on offer.
+            let empty = !pattern.board.occupied() | man.square;
+            // A bishop of the other colour needs a capture on the way, which may not be possible.
             let is_light =
                 Square::new(man.square.file(), Rank::Eighth.relative_to(color)).is_light();
             let shade = match new_role {
@@ -254,33 +257,38 @@ impl Planner {
                     (_, Role::King) => man.square.distance(square),
                     _ => 2 * u32::from(square != man.square),
                 };
-                let lot = effort + random.u32(..12);
-                if best.is_none_or(|best| lot < best.0) {
-                    best = Some((lot, effort, man.square, Post { piece: role.of(color), square }));
+                let noisy_effort = effort + random.u32(..12);
+                if best.is_none_or(|best| noisy_effort < best.0) {
+                    best = Some((
+                        noisy_effort,
+                        effort,
+                        man.square,
+                        Target { piece: role.of(color), square },
+                    ));
                 }
             }
         }
-        let (_, effort, home, post) = best?;
-        sketch.posts.try_push(post).ok()?;
-        sketch.board.set(post.square, Some(post.piece));
-        (sketch.used, sketch.effort) = (sketch.used | home, sketch.effort + effort);
+        let (_, effort, home, target) = best?;
+        pattern.targets.try_push(target).ok()?;
+        pattern.board.set(target.square, Some(target.piece));
+        (pattern.used, pattern.effort) = (pattern.used | home, pattern.effort + effort);
         Some(())
     }
 
-    /// Pawns that block one another are likely to stay, so a way round them counts as shorter.
-    fn route(&self, Post { piece, square }: Post) -> Route {
+    /// Pawns that block one another are likely to stay, so a path around them counts as shorter.
+    fn route(&self, Target { piece, square }: Target) -> Route {
         let board = self.position.board();
         let pawns = |color| board.by_piece(Role::Pawn.of(color));
         let blocked = |color: Color| pawns(color) & board.by_role(Role::Pawn).forward(!color);
-        let (mut walls, mut hedges) =
+        let (mut walls, mut soft_walls) =
             (self.mobility.walls, blocked(Color::White) | blocked(Color::Black));
         if piece.role == Role::King {
             walls |= self.mobility.forbidden(&self.position, piece.color);
-            hedges |= attacks::pawns(!piece.color, blocked(!piece.color));
+            soft_walls |= attacks::pawns(!piece.color, blocked(!piece.color));
         }
 
         let mut moves = [FAR; 64];
-        for (obstacles, detour) in [(walls, 6), (walls | hedges, 0)] {
+        for (obstacles, detour) in [(walls, 6), (walls | soft_walls, 0)] {
             let (mut front, mut seen) = (Bitboard::square(square), Bitboard::EMPTY);
             for distance in 0..FAR - 6 {
                 for from in front {
@@ -300,7 +308,7 @@ impl Planner {
             }
         }
 
-        // Backwards from the post or from the last rank. A capture needs a victim, so it costs more.
+        // Backwards from the target or from the last rank. A capture needs a victim, so it costs more.
         let mut pawn_moves = [FAR; 64];
         let goals = if piece.role == Role::Pawn { square.into() } else { last_rank(piece.color) };
         for goal in goals.into_iter().filter(|_| piece.role != Role::King) {

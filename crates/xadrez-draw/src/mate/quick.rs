@@ -1,4 +1,4 @@
-//! The form that is cheap enough to ask after every move.
+//! A proof that a side cannot mate, cheap enough to try after every move.
 
 use xadrez_board::{Bitboard, Color, Position, Role};
 
@@ -23,6 +23,7 @@ const POSITIONS: u32 = 300;
 /// assert!(!surely_cannot_mate(&position, Color::Black));
 /// # Ok::<(), xadrez_board::FenError>(())
 /// ```
+#[doc(alias = "has_insufficient_material")]
 pub fn surely_cannot_mate(position: &Position, winner: Color) -> bool {
     if position.turn() != winner && position.is_checkmate() {
         return false;
@@ -30,7 +31,8 @@ pub fn surely_cannot_mate(position: &Position, winner: Color) -> bool {
     every_line_fails(position, winner, DEPTH, &mut { POSITIONS }, true)
 }
 
-/// `is_fresh` says that the pawns or the men have changed since they were last looked at.
+/// `is_fresh` is true at the root and after a capture or a pawn move, when the static tests may give
+/// a new answer.
 fn every_line_fails(
     position: &Position,
     winner: Color,
@@ -62,7 +64,7 @@ fn every_line_fails(
 }
 
 /// Whether the bound on mobility is worth its cost: two pawns are locked, and none of the winner's
-/// has an open road.
+/// has an open file ahead.
 fn looks_locked(position: &Position, winner: Color) -> bool {
     let pawns = |color| position.board().by_piece(Role::Pawn.of(color));
     let opposed =

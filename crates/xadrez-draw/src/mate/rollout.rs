@@ -41,11 +41,11 @@ fn play_out(mut position: Position, winner: Color, line: &mut Vec<Move>, random:
             line.push(mate);
             return true;
         }
-        let taste = Taste::new(&position, winner);
+        let policy = Policy::new(&position, winner);
         let mut noise = random.u64(..);
         let score = |&&mv: &&Move| {
             noise = noise.rotate_left(7);
-            taste.score(&position, mv) + (noise & 15) as i32
+            policy.score(&position, mv) + (noise & 15) as i32
         };
         let Some(&mv) = moves.iter().max_by_key(score) else { return false };
         position.advance_unchecked(mv);
@@ -64,10 +64,11 @@ fn mate_in_one(position: &Position, moves: &[Move]) -> Option<Move> {
     checking.copied().find(|&mv| position.play_unchecked(mv).is_checkmate())
 }
 
-struct Taste {
+/// Scores moves by how much they help towards the mate.
+struct Policy {
     is_winner: bool,
-    hunter: Square,
-    hunted: Square,
+    winner_king: Square,
+    loser_king: Square,
     needs_queen: bool,
     theirs: Bitboard,
 }
@@ -83,15 +84,15 @@ fn edge_distance(square: Square) -> i32 {
     2 * file.min(rank) + file.max(rank) / 2
 }
 
-impl Taste {
+impl Policy {
     fn new(position: &Position, winner: Color) -> Self {
         let board = position.board();
         let heavy =
             (board.by_role(Role::Queen) | board.by_role(Role::Rook)) & board.by_color(winner);
         Self {
             is_winner: position.turn() == winner,
-            hunter: position.king(winner),
-            hunted: position.king(!winner),
+            winner_king: position.king(winner),
+            loser_king: position.king(!winner),
             needs_queen: !heavy.has_several() && (heavy & board.by_role(Role::Queen)).is_empty(),
             theirs: board.by_color(!position.turn()),
         }
@@ -114,20 +115,21 @@ impl Taste {
                 }
             },
             (true, Role::King) => {
-                25 * takes + 6 * nearer(self.hunted).min(distance(from, self.hunted) - 2)
+                25 * takes + 6 * nearer(self.loser_king).min(distance(from, self.loser_king) - 2)
             }
             (true, _) => {
                 25 * takes
-                    + 2 * (distance(from, self.hunted).max(3) - distance(to, self.hunted).max(3))
-                        .min(4)
+                    + 2 * (distance(from, self.loser_king).max(3)
+                        - distance(to, self.loser_king).max(3))
+                    .min(4)
             }
             (false, Role::King) => {
                 -40 * takes
-                    + 5 * nearer(self.hunter)
+                    + 5 * nearer(self.winner_king)
                     + 4 * (edge_distance(from) - edge_distance(to))
             }
             (false, Role::Pawn) => -30 * takes - 20 * i32::from(mv.promotion().is_some()),
-            (false, _) => -40 * takes - nearer(self.hunted),
+            (false, _) => -40 * takes - nearer(self.loser_king),
         }
     }
 }

@@ -1,5 +1,5 @@
 //! A best-first search over the positions that can be reached. It ends in a mate, in running out of
-//! positions, or in running out of budget, and can then go on.
+//! positions, or in running out of budget, and in the last case it can be resumed.
 
 use alloc::{collections::BinaryHeap, vec, vec::Vec};
 use core::cmp::Reverse;
@@ -37,10 +37,10 @@ pub(super) struct Search {
     seen: HashTable<u32>,
     /// By priority, and among equals the newest first.
     open: BinaryHeap<(Reverse<u32>, u32)>,
-    /// How often each piece has been moved to each square, and each pawn structure visited. What is
-    /// worn costs more, which leads the search off plateaus of idle moves.
-    piece_wear: [[u32; 64]; 12],
-    structure_wear: Vec<u32>,
+    /// How often each piece has been moved to each square, and each pawn structure visited. Frequent
+    /// ones are penalised, which leads the search away from endless waiting moves.
+    move_visits: [[u32; 64]; 12],
+    structure_visits: Vec<u32>,
     root: Option<Position>,
 }
 
@@ -53,8 +53,8 @@ impl Search {
             expanded: Vec::new(),
             seen: HashTable::new(),
             open: BinaryHeap::new(),
-            piece_wear: [[0; 64]; 12],
-            structure_wear: vec![0; STRUCTURES],
+            move_visits: [[0; 64]; 12],
+            structure_visits: vec![0; STRUCTURES],
             root: Some(*root),
         }
     }
@@ -91,9 +91,9 @@ impl Search {
         };
         if let Some(node) = node {
             let mv = self.nodes[node as usize].mv;
-            self.piece_wear[piece_index(mv, !position.turn())][mv.to().index()] += 1;
+            self.move_visits[piece_index(mv, !position.turn())][mv.to().index()] += 1;
         }
-        self.structure_wear[structure(&position)] += 1;
+        self.structure_visits[structure(&position)] += 1;
 
         let moves = position.legal_moves();
         *spent += moves.len() as u64 + 1;
@@ -118,15 +118,15 @@ impl Search {
             self.seen.insert_unique(key, index, |&other| nodes[other as usize].key);
             self.nodes.push(Node { key, parent, mv });
 
-            let wear = [
-                self.piece_wear[piece_index(mv, position.turn())][mv.to().index()],
-                self.structure_wear[structure(&next)],
+            let visits = [
+                self.move_visits[piece_index(mv, position.turn())][mv.to().index()],
+                self.structure_visits[structure(&next)],
             ];
             self.open.push((
                 Reverse(self.guide.priority(
                     &next,
                     self.winner,
-                    wear.map(|count| (count + 1).ilog2()),
+                    visits.map(|count| (count + 1).ilog2()),
                 )),
                 index,
             ));
@@ -155,7 +155,7 @@ fn has_locked_pawns(position: &Position) -> bool {
     (pawns(Color::White).forward(Color::White) & pawns(Color::Black)).any()
 }
 
-/// A hash of the pawns and of the number of men: of what no move undoes.
+/// A hash of the pawns and of the number of men, which only irreversible moves change.
 #[inline]
 fn structure(position: &Position) -> usize {
     let board = position.board();
