@@ -65,6 +65,7 @@ mod setup;
 mod signature;
 mod square;
 mod symmetry;
+mod time_period;
 mod tint;
 mod zobrist;
 
@@ -87,4 +88,5 @@ pub use score::Score;
 pub use setup::{Setup, SetupError, SetupErrorKind};
 pub use signature::{MaterialSignature, ParseSignatureError};
 pub use square::{File, ParseNameError, Rank, Square};
+pub use time_period::TimePeriod;
 pub use tint::Tint;

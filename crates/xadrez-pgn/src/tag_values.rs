@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr, time::Duration};
 
-use crate::commands::{parse_seconds, write_seconds};
+use xadrez_board::TimePeriod;
 
 pub(crate) const RATING_TAGS: [&str; 2] = ["WhiteElo", "BlackElo"];
 
@@ -86,12 +86,28 @@ impl fmt::Display for Date {
 
 /// The periods of a `TimeControl` tag, such as `40/5400+30:1800+30`; none for `-`. It displays so.
 ///
-/// A tag can say more than a clock can run. To play under it, parse its text as the `TimeControl` of
-/// `xadrez-table`.
+/// A tag can say more than a clock can run. To play under it, convert it to the `TimeControl` of
+/// `xadrez-table` with `try_from`.
+///
+/// ```
+/// use xadrez_pgn::TimeControlTag;
+///
+/// let tag: TimeControlTag = "40/5400+30:1800+30".parse()?;
+/// assert_eq!(tag.periods().len(), 2);
+/// assert!("-".parse::<TimeControlTag>()?.periods().is_empty());
+/// # Ok::<(), xadrez_pgn::TagValueError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TimeControlTag(Vec<Period>);
 
 /// One period of a [`TimeControlTag`].
+///
+/// ```
+/// let tag: xadrez_pgn::TimeControlTag = "40/5400+30".parse()?;
+/// let period = tag.periods()[0];
+/// assert_eq!((period.moves, period.increment.as_secs()), (Some(40), 30));
+/// # Ok::<(), xadrez_pgn::TagValueError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Period {
@@ -107,29 +123,32 @@ pub struct Period {
     pub is_sandclock: bool,
 }
 
+impl From<TimePeriod> for Period {
+    fn from(TimePeriod { moves, time, increment, delay, is_sandclock, .. }: TimePeriod) -> Self {
+        Self { moves, time, increment, delay, is_sandclock }
+    }
+}
+
+impl From<Period> for TimePeriod {
+    fn from(Period { moves, time, increment, delay, is_sandclock }: Period) -> Self {
+        let mut period = Self::default();
+        (period.moves, period.is_sandclock) = (moves, is_sandclock);
+        (period.time, period.increment, period.delay) = (time, increment, delay);
+        period
+    }
+}
+
+impl FromIterator<TimePeriod> for TimeControlTag {
+    fn from_iter<I: IntoIterator<Item = TimePeriod>>(periods: I) -> Self {
+        Self(periods.into_iter().map(Period::from).collect())
+    }
+}
+
 impl TimeControlTag {
     fn parse(text: &str) -> Option<Self> {
-        let period = |text: &str| {
-            let (moves, rest) = match text.split_once('/') {
-                Some((moves, rest)) => (Some(moves.parse().ok()?), rest),
-                None => (None, text),
-            };
-            let (rest, delay) = rest.split_once('d').unwrap_or((rest, "0"));
-            let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
-            let sand = time.strip_prefix('*');
-            let (time, increment) =
-                (parse_seconds(sand.unwrap_or(time))?, parse_seconds(increment)?);
-            Some(Period {
-                moves,
-                time,
-                increment,
-                delay: parse_seconds(delay)?,
-                is_sandclock: sand.is_some(),
-            })
-        };
         match text.trim() {
             "-" => Some(Self(Vec::new())),
-            text => text.split(':').map(period).collect::<Option<_>>().map(Self),
+            text => text.split(':').map(TimePeriod::parse).collect(),
         }
     }
 
@@ -154,16 +173,7 @@ impl fmt::Display for TimeControlTag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.0.is_empty() { "-" } else { "" })?;
         for (index, period) in self.0.iter().enumerate() {
-            f.write_str(if index > 0 { ":" } else { "" })?;
-            period.moves.map_or(Ok(()), |moves| write!(f, "{moves}/"))?;
-            f.write_str(if period.is_sandclock { "*" } else { "" })?;
-            write_seconds(f, period.time, 1)?;
-            for (mark, time) in [("+", period.increment), ("d", period.delay)] {
-                if !time.is_zero() {
-                    f.write_str(mark)?;
-                    write_seconds(f, time, 1)?;
-                }
-            }
+            write!(f, "{}{}", if index > 0 { ":" } else { "" }, TimePeriod::from(*period))?;
         }
         Ok(())
     }

@@ -7,6 +7,14 @@ use xadrez_board::Move;
 use crate::PlayerId;
 
 /// Something that a player does at a table.
+///
+/// ```
+#[doc = crate::doc_setup::running_table!()]
+/// table.act(white, Action::Move(e4), now)?;
+/// table.act(black, Action::Resign, now)?;
+/// assert!(matches!(table.phase(), Phase::Over(_)));
+/// # Ok::<(), Refusal>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
@@ -44,6 +52,15 @@ pub enum Action {
 /// What needs both players' consent. No offer can be withdrawn.
 ///
 /// An offer of a draw lapses when the opponent moves (Article 9.1.2.1), and any other with any move.
+///
+/// ```
+#[doc = crate::doc_setup::running_table!()]
+/// table.act(white, Action::Move(e4), now)?;
+/// table.act(white, Action::Offer(Proposal::TakeBack), now)?;
+/// table.act(black, Action::Accept(Proposal::TakeBack), now)?;
+/// assert!(table.history().plies().is_empty());
+/// # Ok::<(), Refusal>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
@@ -73,7 +90,7 @@ impl Proposal {
 }
 
 impl fmt::Display for Proposal {
-    /// Fit to follow "offers".
+    /// Words that can follow "White offers".
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Draw => "a draw",
@@ -87,6 +104,14 @@ impl fmt::Display for Proposal {
 }
 
 /// A call that changed a table.
+///
+/// ```
+#[doc = crate::doc_setup::running_table!()]
+/// table.act(white, Action::Move(e4), Duration::from_secs(3))?;
+/// let entry = table.log().last().unwrap();
+/// assert_eq!((entry.time.as_secs(), entry.action), (3, Some((white, Action::Move(e4)))));
+/// # Ok::<(), Refusal>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

@@ -8,6 +8,13 @@ use xadrez_draw::{Claim, Ending};
 use crate::{Player, PlayerId, Proposal};
 
 /// Something that has happened at a table. A colour is that of the player who did it.
+///
+/// ```
+#[doc = crate::doc_setup::running_table!()]
+/// let events = table.act(white, Action::Move(e4), now)?;
+/// assert_eq!(events, [Event::Moved(Color::White, e4)]);
+/// # Ok::<(), Refusal>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
@@ -43,6 +50,14 @@ pub enum Event {
 }
 
 /// Why a game ended.
+///
+/// ```
+#[doc = crate::doc_setup::running_table!()]
+/// let [Event::Ended(end)] = table.act(black, Action::Resign, now)?[..] else { panic!() };
+/// assert_eq!(end.cause, Cause::Resignation(Color::Black));
+/// # Ok::<(), Refusal>(())
+/// ```
+#[doc(alias = "Termination")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
@@ -66,13 +81,21 @@ pub enum Cause {
 }
 
 /// How a game ended. It displays as the reason, in words.
+///
+/// ```
+#[doc = crate::doc_setup::running_table!()]
+/// let [Event::Ended(end)] = table.act(black, Action::Resign, now)?[..] else { panic!() };
+/// assert_eq!(end.to_string(), "black resigned");
+/// assert_eq!((end.outcome, end.rating_changes), (Outcome::Win(Color::White), Some([16, -16])));
+/// # Ok::<(), Refusal>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Conclusion {
     /// The result. A resignation or a flag fall draws if the opponent could never have mated.
     pub outcome: Outcome,
-    /// Why.
+    /// Why the game ended.
     pub cause: Cause,
     /// White and Black, with their ratings before the game.
     pub players: [Player; 2],
@@ -82,7 +105,7 @@ pub struct Conclusion {
 
 impl fmt::Display for Conclusion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (side, deed) = match self.cause {
+        let (side, what) = match self.cause {
             Cause::Rule(ending) => return ending.fmt(f),
             Cause::Claim(claim) => return write!(f, "a claim of {claim}"),
             Cause::Agreement => return f.write_str("a draw by agreement"),
@@ -90,7 +113,7 @@ impl fmt::Display for Conclusion {
             Cause::Time(side) => (side, "ran out of time"),
             Cause::Forfeit(side) => (side, "left the table"),
         };
-        write!(f, "{side} {deed}")?;
+        write!(f, "{side} {what}")?;
         if self.outcome == Outcome::Draw {
             write!(f, ", but {} could never mate", !side)
         } else {

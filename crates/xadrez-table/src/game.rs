@@ -9,6 +9,15 @@ use xadrez_draw::History;
 use crate::{Clock, Settings};
 
 /// The time of one move.
+///
+/// ```
+#[doc = crate::doc_setup::running_table!()]
+/// // The time control is 180+2.
+/// table.act(white, Action::Move(e4), now + Duration::from_secs(5))?;
+/// let MoveTime { spent, remaining, .. } = table.move_times()[0];
+/// assert_eq!((spent, remaining), (Duration::from_secs(5), Some(Duration::from_secs(177))));
+/// # Ok::<(), Refusal>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct MoveTime {
@@ -24,8 +33,9 @@ pub(crate) struct Game {
     pub(crate) times: Vec<MoveTime>,
     /// As they were when the present move began.
     clocks: Option<[Clock; 2]>,
-    /// The thought on the present move before the clock was last started, and when that was.
+    /// The time spent on the present move before the clock was last started.
     spent: Duration,
+    /// When the clock was last started, if it is running.
     pub(crate) running_since: Option<Duration>,
 }
 

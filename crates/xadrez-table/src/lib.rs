@@ -1,7 +1,8 @@
 //! One game of chess between two players, as a server or a GUI needs it: seats, clocks, offers and
 //! ratings, in a state machine that does no I/O.
 //!
-//! An [`Action`] and the time go into a [`Table`]. [`Event`]s come out, or a [`Refusal`].
+//! A [`Table`] is a playing table, at which two people sit. It takes an [`Action`] and the time, and
+//! answers with [`Event`]s or a [`Refusal`].
 //!
 //! ```
 //! use core::time::Duration;
@@ -29,13 +30,14 @@
 //! ```
 //!
 //! The crate needs `alloc` but not `std`. The `serde` feature serialises actions, events and tables,
-//! and `pgn` gives a table's game to `xadrez-pgn`.
+//! and `pgn` converts games and time controls to those of `xadrez-pgn`.
 #![no_std]
 
 extern crate alloc;
 
 mod action;
 mod clock;
+mod doc_setup;
 mod event;
 mod game;
 mod offers;
@@ -48,9 +50,10 @@ mod settings;
 #[cfg(feature = "serde")]
 mod stored;
 mod table;
+mod time_control;
 
 pub use action::{Action, LogEntry, Proposal};
-pub use clock::{Clock, ParseTimeControlError, TimeControl};
+pub use clock::{Clock, EngineTime};
 pub use event::{Cause, Conclusion, Event};
 pub use game::MoveTime;
 pub use rating::rating_change;
@@ -58,3 +61,4 @@ pub use refusal::Refusal;
 pub use seats::{Player, PlayerId};
 pub use settings::Settings;
 pub use table::{Phase, Table};
+pub use time_control::{ParseTimeControlError, TimeControl};

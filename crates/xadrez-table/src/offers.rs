@@ -35,7 +35,7 @@ impl Offers {
 
     pub(crate) fn decline(&mut self, side: Color, proposal: Proposal) -> Result<(), Refusal> {
         self.take(side, proposal)?;
-        // No move can come to lift the ban on these.
+        // These two are made when no move can follow, so the ban would never be lifted.
         if !matches!(proposal, Proposal::Resume | Proposal::Rematch) {
             self.declined.push((!side, proposal));
         }

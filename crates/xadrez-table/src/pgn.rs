@@ -1,14 +1,54 @@
-//! A table's game as PGN.
+//! A table's game and its time control as PGN.
 
 use alloc::string::ToString;
 
-use xadrez_pgn::Game;
+use xadrez_pgn::{Game, TimeControlTag};
 
-use crate::{Cause, Phase, Table};
+use crate::{Cause, ParseTimeControlError, Phase, Table, TimeControl};
+
+impl From<TimeControl> for TimeControlTag {
+    fn from(control: TimeControl) -> Self {
+        control.periods().collect()
+    }
+}
+
+/// The control under which to play a game that has this tag.
+///
+/// ```
+/// use xadrez_pgn::TimeControlTag;
+/// use xadrez_table::TimeControl;
+///
+/// let tag: TimeControlTag = "40/5400:1800+30".parse()?;
+/// assert_eq!(TimeControlTag::from(TimeControl::try_from(&tag)?), tag);
+/// assert!(TimeControl::try_from(&"*180".parse::<TimeControlTag>()?).is_err());
+/// # Ok::<(), Box<dyn core::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// If the tag has no clock or a sandclock, a period of no moves, a period after one for the rest of
+/// the game, or no time for the first move; or if it is beyond the limits of a [`TimeControl`].
+impl TryFrom<&TimeControlTag> for TimeControl {
+    type Error = ParseTimeControlError;
+
+    fn try_from(tag: &TimeControlTag) -> Result<Self, ParseTimeControlError> {
+        Self::from_periods(tag.periods().iter().map(|&period| period.into()))
+            .ok_or(ParseTimeControlError)
+    }
+}
 
 impl Table {
     /// The present game or the last, with the time of each move, the result and its reason. The
     /// players' names, the event and the date are for you to add.
+    ///
+    /// ```
+    #[doc = crate::doc_setup::running_table!()]
+    /// table.act(white, Action::Move(e4), now)?;
+    /// let game = table.to_game();
+    /// assert_eq!(game.tags().get("TimeControl"), Some("180+2"));
+    /// assert!(game.to_string().contains("1. e4 {[%emt 0:00:00] [%clk 0:03:02]}"));
+    /// # Ok::<(), Refusal>(())
+    /// ```
     pub fn to_game(&self) -> Game {
         let mut game = Game::from_position(self.settings().start);
         let mut cursor = game.cursor_mut();

@@ -1,11 +1,24 @@
-//! The terms of a table.
+//! The settings of a table.
 
 use xadrez_board::Position;
 use xadrez_draw::{History, Rules};
 
 use crate::{Refusal, TimeControl};
 
-/// The terms of a table. By default it is public and unrated, has no clock, and allows everything.
+/// The settings of a table. By default it is public and unrated, has no clock, and allows everything.
+///
+/// ```
+/// use xadrez_board::Color;
+/// use xadrez_table::{Player, PlayerId, Refusal, Settings, Table};
+///
+/// let host = Player { id: PlayerId(1), rating: 1500 };
+/// let mut settings = Settings::default();
+/// settings.min_rating = Some(1800);
+/// let table = Table::new(host, Color::White, settings)?;
+/// let guest = Player { id: PlayerId(2), rating: 1700 };
+/// assert_eq!(table.seat_for(guest), Err(Refusal::RatingOutOfRange));
+/// # Ok::<(), xadrez_table::Refusal>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
@@ -24,7 +37,7 @@ pub struct Settings {
     pub is_private: bool,
     /// The lowest rating that the host's opponent may have.
     pub min_rating: Option<i32>,
-    /// The highest.
+    /// The highest rating that the host's opponent may have.
     pub max_rating: Option<i32>,
     /// Whether others may watch.
     pub allows_spectators: bool,

@@ -13,7 +13,16 @@ use crate::{
     game::Game, offers::Offers, seats::Seats,
 };
 
-/// How far a table has come.
+/// The state of a table's game.
+///
+/// ```
+#[doc = crate::doc_setup::running_table!()]
+/// assert_eq!(table.phase(), Phase::Running);
+/// table.act(white, Action::Offer(Proposal::Pause), now)?;
+/// table.act(black, Action::Accept(Proposal::Pause), now)?;
+/// assert_eq!(table.phase(), Phase::Paused);
+/// # Ok::<(), Refusal>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
@@ -22,7 +31,7 @@ use crate::{
 )]
 #[non_exhaustive]
 pub enum Phase {
-    /// For an opponent, or for both to be ready.
+    /// It waits for an opponent, or for both to be ready.
     Waiting,
     /// The game is on.
     Running,
@@ -32,13 +41,31 @@ pub enum Phase {
     Over(Conclusion),
 }
 
-/// Two seats, a board and clocks.
+/// A playing table: two seats, a board and clocks.
 ///
-/// Times count from any moment you like, as long as it is always the same. One that is earlier than
-/// the last in the log is taken to be that. To keep a server's downtime off the clocks, let its time
-/// go on from where it stopped.
+/// Times count from any moment you like, as long as it is always the same. Time never runs
+/// backwards: a time before the last one in the log counts as that last one. To keep a server's
+/// downtime off the clocks, let its time go on from where it stopped.
 ///
-/// A table is stored as its settings and its [log](Self::log), and is replayed on the way in.
+/// A table is serialised as its settings and its [log](Self::log), which is replayed on loading.
+///
+/// The other examples of this crate use a `table` at which the players `white` and `black` have
+/// begun a rated game of `180+2` at the time `now`, and the move `e4`.
+///
+/// ```
+/// use core::time::Duration;
+/// use xadrez_board::Color;
+/// use xadrez_table::{Action, Phase, Player, PlayerId, Settings, Table};
+///
+/// let host = Player { id: PlayerId(1), rating: 1500 };
+/// let (guest, now) = (PlayerId(2), Duration::ZERO);
+/// let mut table = Table::new(host, Color::White, Settings::default())?;
+/// table.act(guest, Action::Sit { rating: 1500 }, now)?;
+/// table.act(guest, Action::Start, now)?;
+/// table.act(host.id, Action::Start, now)?;
+/// assert_eq!(table.phase(), Phase::Running);
+/// # Ok::<(), xadrez_table::Refusal>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
@@ -56,6 +83,11 @@ pub struct Table {
 
 impl Table {
     /// A table with its host in one seat.
+    ///
+    /// # Errors
+    ///
+    /// If the settings make the table private without invitations, admit no rating, or start from
+    /// a position in which the game is over.
     pub fn new(host: Player, side: Color, settings: Settings) -> Result<Self, Refusal> {
         settings.check()?;
         let (seats, game) = (Seats::new(host, side), Game::new(&settings));
@@ -74,12 +106,12 @@ impl Table {
         self.seats.host
     }
 
-    /// Its terms.
+    /// Its settings.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
 
-    /// How far it has come.
+    /// Whether its game is yet to start, running, paused or over.
     pub fn phase(&self) -> Phase {
         self.phase
     }
@@ -110,11 +142,29 @@ impl Table {
     }
 
     /// The side that a player would get by sitting down, or why they may not.
+    ///
+    /// # Errors
+    ///
+    /// If the table is closed or full, or the player is seated already, lacks an invitation to a
+    /// private table, or has a rating outside its range.
     pub fn seat_for(&self, player: Player) -> Result<Color, Refusal> {
         self.seats.free_for(player, &self.settings)
     }
 
     /// Whether someone, or with `None` a visitor without a name, may see the board.
+    ///
+    /// ```
+    /// use xadrez_board::Color;
+    /// use xadrez_table::{Action, Player, PlayerId, Settings, Table};
+    ///
+    /// let host = Player { id: PlayerId(1), rating: 1500 };
+    /// let mut settings = Settings::default();
+    /// settings.is_private = true;
+    /// let mut table = Table::new(host, Color::White, settings)?;
+    /// table.act(host.id, Action::Invite(PlayerId(2)), Default::default())?;
+    /// assert!(table.is_visible_to(Some(PlayerId(2))) && !table.is_visible_to(None));
+    /// # Ok::<(), xadrez_table::Refusal>(())
+    /// ```
     pub fn is_visible_to(&self, viewer: Option<PlayerId>) -> bool {
         viewer.is_some_and(|id| self.side_of(id).is_some())
             || self.settings.allows_spectators && self.seats.is_welcome(viewer, &self.settings)
@@ -131,6 +181,14 @@ impl Table {
     }
 
     /// A side's clock as it stands at this time, if the table has clocks.
+    ///
+    /// ```
+    #[doc = crate::doc_setup::running_table!()]
+    /// let later = now + Duration::from_secs(30);
+    /// let shown = Color::ALL.map(|side| table.clock(side, later).unwrap().remaining().as_secs());
+    /// assert_eq!(shown, [150, 180]);
+    /// # Ok::<(), Refusal>(())
+    /// ```
     pub fn clock(&self, side: Color, now: Duration) -> Option<Clock> {
         self.game.clock(side, now)
     }

@@ -1,59 +1,86 @@
 //! Random actions by players and strangers, against a plain account of what must hold.
 
-use core::time::Duration;
+use core::{cell::Cell, time::Duration};
 
-use fastrand::Rng;
-use proptest::{prelude::any, proptest};
-use xadrez_board::Color;
+use proptest::{
+    collection::vec,
+    prelude::*,
+    sample::{Index, select},
+    test_runner::TestRunner,
+};
+use xadrez_board::{Color, Move, Role, Square};
 use xadrez_draw::Rules;
 use xadrez_table::{Action, Event, Phase, Player, PlayerId, Proposal, Settings, Table};
-use xadrez_testkit::{property_config, random_position};
+use xadrez_testkit::property_config;
 
 /// Each with its time at the start, its increment and its delay, in seconds.
 const CONTROLS: [(&str, [u64; 3]); 3] =
     [("200", [200, 0, 0]), ("40+3", [40, 3, 0]), ("30d4", [30, 0, 4])];
 
-fn random_action(table: &Table, random: &mut Rng) -> Action {
-    let proposal = Proposal::ALL[random.usize(..Proposal::ALL.len())];
-    let position = if random.u8(..10) == 0 {
-        random_position(random.u64(..))
-    } else {
-        *table.history().position()
-    };
-    let mv = random.choice(position.legal_moves());
-    match random.u8(..100) {
-        0 => Action::Stand,
-        1 => Action::Resign,
-        2..5 => Action::Invite(PlayerId(random.u64(..3))),
-        5..10 => Action::Sit { rating: random.i32(1000..2000) },
-        10..18 => Action::Start,
-        18..21 => Action::ClaimDraw(mv.filter(|_| random.bool())),
-        21..40 => Action::Offer(proposal),
-        40..55 => Action::Accept(proposal),
-        55..60 => Action::Decline(proposal),
-        _ => mv.map_or(Action::Start, Action::Move),
+/// An action, whose move may be chosen only once the position is known.
+#[derive(Clone, Copy, Debug)]
+enum Intent {
+    Act(Action),
+    LegalMove(Index),
+    ClaimWithLegalMove(Index),
+}
+
+impl Intent {
+    fn action(self, table: &Table) -> Action {
+        let moves = table.history().position().legal_moves();
+        let choose = |index: Index| (!moves.is_empty()).then(|| moves[index.index(moves.len())]);
+        match self {
+            Self::Act(action) => action,
+            Self::LegalMove(index) => choose(index).map_or(Action::Start, Action::Move),
+            Self::ClaimWithLegalMove(index) => Action::ClaimDraw(choose(index)),
+        }
     }
 }
 
-/// Returns the number of games that ended.
-fn session(seed: u64) -> usize {
-    let mut random = Rng::with_seed(seed);
-    let (control, [base, increment, delay]) = CONTROLS[random.usize(..3)];
-    let mut settings = Settings::default();
-    (settings.time_control, settings.is_rated) = (control.parse().ok(), random.bool());
-    settings.rules = if random.bool() { Rules::Fide } else { Rules::Online };
-    let new = Table::new(
-        Player { id: PlayerId(0), rating: 1500 },
-        Color::ALL[random.usize(..2)],
-        settings,
-    )
-    .unwrap();
+/// The seconds since the last step, and who does what.
+type Step = (u64, PlayerId, Intent);
 
+fn step() -> impl Strategy<Value = Step> {
+    let player = || (0..3_u64).prop_map(PlayerId);
+    let (proposal, square) = (|| select(Proposal::ALL), || select(&Square::ALL));
+    let any_move = (select(&Role::ALL), square(), square())
+        .prop_map(|(role, from, to)| Move::new(role, from, to));
+    let action = prop_oneof![
+        8 => Just(Action::Start),
+        5 => (1000..2000).prop_map(|rating| Action::Sit { rating }),
+        3 => select(&[Action::Stand, Action::Resign, Action::ClaimDraw(None)]),
+        3 => player().prop_map(Action::Invite),
+        4 => any_move.prop_map(Action::Move),
+        19 => proposal().prop_map(Action::Offer),
+        15 => proposal().prop_map(Action::Accept),
+        5 => proposal().prop_map(Action::Decline),
+    ];
+    let intent = prop_oneof![
+        62 => action.prop_map(Intent::Act),
+        36 => any::<Index>().prop_map(Intent::LegalMove),
+        2 => any::<Index>().prop_map(Intent::ClaimWithLegalMove),
+    ];
+    (0..3_u64, player(), intent)
+}
+
+/// A new table, with the seconds of its time control.
+fn new_table() -> impl Strategy<Value = (Table, [u64; 3])> {
+    (select(&CONTROLS), any::<bool>(), select(&[Rules::Fide, Rules::Online]), select(&Color::ALL))
+        .prop_map(|((control, seconds), is_rated, rules, side)| {
+            let mut settings = Settings::default();
+            settings.time_control = Some(control.parse().unwrap());
+            (settings.is_rated, settings.rules) = (is_rated, rules);
+            let host = Player { id: PlayerId(0), rating: 1500 };
+            (Table::new(host, side, settings).unwrap(), seconds)
+        })
+}
+
+/// Checks each step, and returns the number of games that ended.
+fn check_steps(new: Table, [base, increment, delay]: [u64; 3], steps: &[Step]) -> usize {
     // The seconds spent on each move, the one in progress included.
     let (mut table, mut now, mut thought, mut ended) = (new.clone(), 0, vec![0], 0);
-    for _ in 0..600 {
-        let (before, waited) = (table.clone(), random.u64(..3));
-        let (id, action) = (PlayerId(random.u64(..3)), random_action(&table, &mut random));
+    for &(waited, id, intent) in steps {
+        let (before, action) = (table.clone(), intent.action(&table));
         now += waited;
         *thought.last_mut().unwrap() += if table.phase() == Phase::Running { waited } else { 0 };
         let events = table.act(id, action, Duration::from_secs(now)).unwrap_or_default();
@@ -127,16 +154,14 @@ fn session(seed: u64) -> usize {
     ended
 }
 
-proptest! {
-    #![proptest_config(property_config(200))]
-
-    #[test]
-    fn the_rules_hold_and_the_log_replays(seed in any::<u64>()) {
-        session(seed);
-    }
-}
-
 #[test]
-fn random_sessions_do_finish_games() {
-    assert!((0..20).map(session).sum::<usize>() >= 20);
+fn the_rules_hold_and_the_log_replays() {
+    let ended = Cell::new(0);
+    let cases = (new_table(), vec(step(), 0..1000));
+    let result = TestRunner::new(property_config(200)).run(&cases, |((table, seconds), steps)| {
+        ended.set(ended.get() + check_steps(table, seconds, &steps));
+        Ok(())
+    });
+    result.unwrap();
+    assert!(ended.get() >= 200, "only {} games ended", ended.get());
 }

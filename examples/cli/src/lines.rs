@@ -102,7 +102,9 @@ impl Lines {
                 Ok(question) => answer(Ok(&question), report)?,
                 Err(fault) => answer(Err(fault), report)?,
             };
-            fault.inspect(|fault| lines.report(report, fault));
+            if let Some(fault) = fault {
+                lines.report(report, &fault);
+            }
         }
         Ok(())
     }

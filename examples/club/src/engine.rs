@@ -58,11 +58,8 @@ pub(crate) async fn think(
             Limits::new().level(level(engine)?, fastrand::u64(..)).time(LONGEST_THOUGHT),
         );
         if let Some(clock) = table.clock(side, time.now()) {
-            limits = limits.clock(
-                clock.time_to_flag(),
-                clock.increment() + clock.delay(),
-                clock.moves_to_go(),
-            );
+            let time = clock.engine_time();
+            limits = limits.clock(time.remaining, time.increment, time.moves_to_go);
         }
         let analysis = Searcher::new().search(history, &limits);
         let stands_worse = |by: i32| match history.position().turn() == side {

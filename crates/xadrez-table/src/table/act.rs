@@ -12,7 +12,7 @@ use crate::{
     rating_change,
 };
 
-/// For the question whether the opponent could still mate: a fraction of a second at the worst.
+/// Limits the search for whether the opponent could still mate to a fraction of a second.
 const BUDGET: Budget = Budget::positions(1_000_000);
 
 /// One call's changes to a table.
@@ -27,6 +27,18 @@ impl Table {
     ///
     /// If a flag has fallen by then, the action comes too late: the game ends as with
     /// [`tick`](Self::tick), and nothing else happens.
+    ///
+    /// ```
+    #[doc = crate::doc_setup::running_table!()]
+    /// let events = table.act(white, Action::Offer(Proposal::Restart), now)?;
+    /// assert_eq!(events, [Event::Offered(Color::White, Proposal::Restart)]);
+    /// assert_eq!(table.act(PlayerId(99), Action::Resign, now), Err(Refusal::NotSeated));
+    /// # Ok::<(), Refusal>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the player may not do this now, or the move is illegal. The table is then unchanged.
     pub fn act(
         &mut self,
         player: PlayerId,
@@ -44,6 +56,15 @@ impl Table {
     }
 
     /// Ends the game if a flag has fallen by this time.
+    ///
+    /// ```
+    #[doc = crate::doc_setup::running_table!()]
+    /// let deadline = table.deadline().unwrap();
+    /// assert!(table.tick(deadline - Duration::from_millis(1)).is_empty());
+    /// let [Event::Ended(end)] = table.tick(deadline)[..] else { panic!() };
+    /// assert_eq!(end.cause, Cause::Time(Color::White));
+    /// # Ok::<(), Refusal>(())
+    /// ```
     #[must_use = "the events say if the game has ended"]
     pub fn tick(&mut self, now: Duration) -> Vec<Event> {
         let mut step = self.step(now);
@@ -55,8 +76,22 @@ impl Table {
         step.record(None)
     }
 
-    /// Repeats entries from the log of a table with the same host and settings. At an entry that
-    /// does not fit, it stops with the reason.
+    /// Repeats entries from the log of a table with the same host and settings.
+    ///
+    /// ```
+    #[doc = crate::doc_setup::running_table!()]
+    /// table.act(white, Action::Move(e4), now)?;
+    /// let (host, side) = table.host();
+    /// let mut copy = Table::new(host, side, table.settings().clone())?;
+    /// copy.replay(table.log().iter().copied())?;
+    /// assert_eq!(copy, table);
+    /// # Ok::<(), Refusal>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The refusal of the first entry that is refused, or [`Refusal::BadLog`] for one that has
+    /// another effect than the log says. The entries before it stay applied.
     pub fn replay(&mut self, log: impl IntoIterator<Item = LogEntry>) -> Result<(), Refusal> {
         for entry in log {
             let length = self.log.len();
@@ -71,7 +106,19 @@ impl Table {
         Ok(())
     }
 
-    /// Why a side could not make an offer now, apart from having made it before.
+    /// Checks that a side could make an offer now, leaving aside whether it has made it before.
+    ///
+    /// ```
+    #[doc = crate::doc_setup::running_table!()]
+    /// assert_eq!(table.check_offer(Color::White, Proposal::Pause), Ok(()));
+    /// assert_eq!(table.check_offer(Color::White, Proposal::Draw), Err(Refusal::TooEarly));
+    /// # Ok::<(), Refusal>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no opponent, the proposal does not suit the [`Phase`], a draw is offered before
+    /// both sides have moved, or the side has no move to take back.
     pub fn check_offer(&self, side: Color, proposal: Proposal) -> Result<(), Refusal> {
         self.seats.both()?;
         match proposal {
@@ -257,7 +304,7 @@ impl Step<'_> {
         Ok(())
     }
 
-    /// A loss, unless the opponent could never mate (Articles 5.1.2 and 6.9).
+    /// Ends the game as a loss for the side, unless the opponent could never mate (Articles 5.1.2 and 6.9).
     fn concede(&mut self, side: Color, cause: Cause) {
         let is_hopeless = can_mate(self.table.history().position(), !side, BUDGET) == CanMate::No;
         self.end(if is_hopeless { Outcome::Draw } else { Outcome::Win(!side) }, cause);

@@ -103,9 +103,10 @@ impl Board {
         let side = self.history.position().turn();
         let clock = self.clocks.map(|clocks| clocks[side.index()]);
         if let Some(clocks) = self.clocks {
-            self.go.clocks = clocks.map(|clock| Some(clock.time_to_flag()));
-            self.go.increments = clocks.map(|clock| Some(clock.increment() + clock.delay()));
-            self.go.moves_to_go = clocks[side.index()].moves_to_go();
+            let times = clocks.map(|clock| clock.engine_time());
+            self.go.clocks = times.map(|time| Some(time.remaining));
+            self.go.increments = times.map(|time| Some(time.increment));
+            self.go.moves_to_go = times[side.index()].moves_to_go;
         }
         let patience = self.go.clocks[side.index()]
             .or(self.go.move_time.map(|time| entrant.longest_move(time)))

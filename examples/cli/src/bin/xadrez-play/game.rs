@@ -67,7 +67,7 @@ impl Game {
             terms.engine = None;
         }
         (terms.start, terms.clock) =
-            (*record.start(), tags.get("TimeControl").and_then(|text| text.parse().ok()));
+            (*record.start(), tags.time_control().and_then(|tag| TimeControl::try_from(&tag).ok()));
 
         let mut game = Self::new(terms)?;
         for (position, ply, node) in record.main_line().take(plies) {
@@ -187,12 +187,8 @@ impl Game {
     ) -> anyhow::Result<Vec<Event>> {
         let (side, mut limits) =
             (self.position().turn(), Limits::new().level(self.terms.level, seed));
-        limits = match self.table.clock(side, self.now()) {
-            Some(clock) => limits.clock(
-                clock.time_to_flag(),
-                clock.increment() + clock.delay(),
-                clock.moves_to_go(),
-            ),
+        limits = match self.table.clock(side, self.now()).map(|clock| clock.engine_time()) {
+            Some(time) => limits.clock(time.remaining, time.increment, time.moves_to_go),
             None => limits.time(USUAL_THOUGHT),
         };
         let analysis =
