@@ -11,6 +11,11 @@
 //! assert_eq!((info.depth, info.score, info.pv.len()), (Some(12), Some(Score::Mate(-3)), 2));
 //! # Ok::<(), xadrez_protocol::ParseError>(())
 //! ```
+//!
+//! # Features
+//!
+//! `serde` serialises commands, messages and their parts, field by field. Moves, positions and
+//! scores are text, which is parsed on loading.
 
 mod client;
 mod move_word;

@@ -8,6 +8,15 @@ use xadrez_notation::{MoveError, MoveReader, MoveText, MoveWriter};
 use crate::ParseError;
 
 /// One word that is spelt like a move. A message has no position, so it is not yet known to be legal.
+///
+/// ```
+/// use xadrez_protocol::MoveWord;
+///
+/// assert_eq!("e7e8q".parse::<MoveWord>()?.as_str(), "e7e8q");
+/// assert!("e2e9".parse::<MoveWord>().is_err());
+/// # Ok::<(), xadrez_protocol::ParseError>(())
+/// ```
+#[doc(alias = "UciMove")]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MoveWord(Box<str>);
 
@@ -17,12 +26,30 @@ const XBOARD_PASS: &str = "@@@@";
 
 impl MoveWord {
     /// A legal ply as UCI writes it.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square};
+    /// use xadrez_protocol::MoveWord;
+    ///
+    /// let mv = Position::START.find_move(Square::G1, Square::F3, None)?;
+    /// assert_eq!(MoveWord::new(&Position::START, mv).as_str(), "g1f3");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "to_uci")]
     pub fn new(position: &Position, ply: impl Into<Ply>) -> Self {
         MoveWriter::UCI.write(position, ply).into()
     }
 
     /// A legal ply as XBoard's protocol writes it: the same, but a pass is `@@@@`, and in Chess960
     /// castling is `O-O`.
+    ///
+    /// ```
+    /// use xadrez_board::{Ply, Position};
+    /// use xadrez_protocol::MoveWord;
+    ///
+    /// assert_eq!(MoveWord::for_xboard(&Position::START, Ply::Pass).as_str(), "@@@@");
+    /// ```
+    #[doc(alias = "xboard")]
     pub fn for_xboard(position: &Position, ply: impl Into<Ply>) -> Self {
         let ply = ply.into();
         let is_castling = ply.to_move().is_some_and(|mv| mv.castling_side().is_some());
@@ -36,6 +63,21 @@ impl MoveWord {
     }
 
     /// The ply that it means in a position. Castling may be in any of its spellings.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square};
+    /// use xadrez_protocol::MoveWord;
+    ///
+    /// let ply = "e2e4".parse::<MoveWord>()?.resolve(&Position::START)?;
+    /// assert_eq!(ply.to_move().map(|mv| mv.to()), Some(Square::E4));
+    /// assert!("e2e5".parse::<MoveWord>()?.resolve(&Position::START).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the move is illegal or ambiguous in the position.
+    #[doc(alias = "to_move", alias = "parse_uci", alias = "parse_xboard")]
     pub fn resolve(&self, position: &Position) -> Result<Ply, MoveError> {
         READER.read(position, if &*self.0 == XBOARD_PASS { "0000" } else { &self.0 })
     }
@@ -65,5 +107,20 @@ impl FromStr for MoveWord {
 impl fmt::Display for MoveWord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.0)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for MoveWord {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0)
+    }
+}
+
+/// The word goes through the parser, so that it cannot carry another command into a line.
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for MoveWord {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }

@@ -7,7 +7,22 @@ use xadrez_board::Score;
 use crate::MoveWord;
 
 /// The limits of a search, as in UCI's `go`. Start from [`Go::default`], which has none.
+///
+/// ```
+/// use xadrez_protocol::{Go, uci::Command};
+///
+/// let mut go = Go::default();
+/// go.move_time = Some(std::time::Duration::from_secs(2));
+/// go.depth = Some(20);
+/// assert_eq!(Command::Go(go).to_string(), "go movetime 2000 depth 20");
+/// ```
+#[doc(alias = "Limit")]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct Go {
     /// The time on each side's clock, by [`Color::index`](xadrez_board::Color::index).
@@ -15,6 +30,7 @@ pub struct Go {
     /// Each side's increment.
     pub increments: [Option<Duration>; 2],
     /// The moves until the next time control.
+    #[doc(alias = "remaining_moves")]
     pub moves_to_go: Option<u32>,
     /// The time for this move.
     pub move_time: Option<Duration>,
@@ -29,50 +45,83 @@ pub struct Go {
     /// Think on the opponent's time.
     pub is_ponder: bool,
     /// Consider only these first moves, if there are any.
+    #[doc(alias = "root_moves")]
     pub search_moves: Vec<MoveWord>,
 }
 
-/// How a reported score stands to the true one.
+/// Whether a reported score is exact, or only a bound on the true score.
+///
+/// ```
+/// use xadrez_protocol::{Bound, uci::Message};
+///
+/// let Message::Info(info) = "info score cp 35 lowerbound".parse()? else { panic!() };
+/// assert_eq!(info.bound, Bound::Lower);
+/// # Ok::<(), xadrez_protocol::ParseError>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 pub enum Bound {
-    /// It is the true one.
+    /// The score is exact.
     #[default]
     Exact,
-    /// The true one is at least as high.
+    /// The true score is at least as high.
     Lower,
-    /// The true one is at most as high.
+    /// The true score is at most as high.
     Upper,
 }
 
 /// A report of a search's progress. Start from [`Info::default`], which says nothing.
+///
+/// ```
+/// use xadrez_protocol::{Info, uci::Message};
+///
+/// let mut info = Info::default();
+/// info.depth = Some(2);
+/// info.pv = vec!["e2e4".parse()?, "e7e5".parse()?];
+/// assert_eq!(Message::Info(Box::new(info)).to_string(), "info depth 2 pv e2e4 e7e5");
+/// # Ok::<(), xadrez_protocol::ParseError>(())
+/// ```
+#[doc(alias = "InfoDict")]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
 pub struct Info {
     /// The depth, in plies.
     pub depth: Option<u32>,
     /// The greatest depth reached in any line.
+    #[doc(alias = "seldepth")]
     pub selective_depth: Option<u32>,
     /// Which of several best lines this is, from 1.
+    #[doc(alias = "multipv")]
     pub line_number: Option<u32>,
     /// The score, for the side to move.
     pub score: Option<Score>,
-    /// How the score stands to the true one.
+    /// Whether the score is exact or a bound.
     pub bound: Bound,
     /// The time so far.
     pub time: Option<Duration>,
     /// The nodes so far.
     pub nodes: Option<u64>,
     /// The nodes in a second.
+    #[doc(alias = "nps")]
     pub nodes_per_second: Option<u64>,
-    /// How full the hash table is, in thousandths.
+    /// How full the transposition table is, in thousandths.
+    #[doc(alias = "hashfull")]
     pub hash_full: Option<u32>,
     /// The positions found in tablebases.
+    #[doc(alias = "tbhits")]
     pub tablebase_hits: Option<u64>,
     /// The move that is being searched.
+    #[doc(alias = "currmove")]
     pub current_move: Option<MoveWord>,
     /// Its number, from 1.
+    #[doc(alias = "currmovenumber")]
     pub current_move_number: Option<u32>,
-    /// The best line.
+    /// The principal variation, which is the best line found.
     pub pv: Vec<MoveWord>,
     /// Free text.
     pub text: Option<String>,

@@ -1,10 +1,16 @@
-//! Taking a line apart, and keeping text within one.
+//! Splitting a line into words, and writing text so that it stays on one line.
 
 use std::{fmt, str::FromStr, time::Duration};
 
 use crate::MoveWord;
 
 /// A line that is no message of the protocol.
+///
+/// ```
+/// let error = "go depth many".parse::<xadrez_protocol::uci::Command>().unwrap_err();
+/// assert_eq!(error.to_string(), "expected a whole number in range");
+/// assert_eq!(error.offset(), 9);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected {expected}")]
 pub struct ParseError {
@@ -14,6 +20,14 @@ pub struct ParseError {
 }
 
 /// The ways in which a line can fail.
+///
+/// ```
+/// use xadrez_protocol::{ParseErrorKind, uci::Command};
+///
+/// let kind = |line: &str| line.parse::<Command>().unwrap_err().kind();
+/// assert_eq!(kind("hello"), ParseErrorKind::Unknown);
+/// assert_eq!(kind("go depth"), ParseErrorKind::Argument);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ParseErrorKind {
@@ -80,14 +94,14 @@ impl<'a> Words<'a> {
         self.peek() == Some(word) && self.next().is_some()
     }
 
-    /// Passes the words before the first that is wanted.
+    /// Skips the words before the first that is wanted.
     pub(crate) fn skip_to(&mut self, is_wanted: impl Fn(&str) -> bool) {
         while self.peek().is_some_and(|word| !is_wanted(word)) {
             self.next();
         }
     }
 
-    /// The next word, as `read` makes it.
+    /// The next word, converted by `read`.
     pub(crate) fn read<T>(
         &mut self,
         expected: &'static str,

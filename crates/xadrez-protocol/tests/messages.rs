@@ -1,9 +1,11 @@
 //! Each message reads to what it means, and is written back the same.
 
-use std::{fmt::Debug, fmt::Display, str::FromStr, time::Duration};
+use std::{cell::Cell, fmt::Debug, fmt::Display, str::FromStr, time::Duration};
 
+use proptest::{collection::vec, prelude::*, test_runner::TestRunner};
 use xadrez_board::Score;
 use xadrez_protocol::{Bound, ParseError, ParseErrorKind, uci, xboard};
+use xadrez_testkit::property_config;
 
 /// Each line must be written as it stands, or as what follows ` => `.
 fn survive<T: FromStr<Err = ParseError> + Display + Debug>(lines: &str) {
@@ -153,20 +155,34 @@ fn lenient_reading_is_the_strict_one_or_has_a_fault() {
         wtime depth nodes searchmoves e2e4 e2e9 -1 1.5 1e99 é setoption name value debug on"
         .split_whitespace()
         .collect();
-    let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..20_000 {
-        // Runs of neighbours make whole FENs likely.
-        let mut run = || words.iter().skip(random.usize(..words.len())).take(random.usize(1..10));
-        let line = run().chain(run()).chain(run()).copied().collect::<Vec<_>>().join(" ");
-        match (uci::Command::parse_lenient(&line), line.parse::<uci::Command>()) {
-            (Ok((lenient, _)), Ok(strict)) => assert_eq!(lenient, strict, "{line}"),
-            (Ok((lenient, faults)), Err(_)) => {
-                assert!(!faults.is_empty(), "{line}");
-                assert_eq!(lenient.to_string().parse(), Ok(lenient), "{line}");
+    // Runs of neighbouring words make whole FENs likely.
+    let run = (0..words.len(), 1..10_usize)
+        .prop_map(|(start, length)| words[start..words.len().min(start + length)].join(" "));
+    let lines = vec(run, 1..=4).prop_map(|runs| runs.join(" "));
+
+    let [good, repaired, refused] = [const { Cell::new(0) }; 3];
+    let result = TestRunner::new(property_config(20_000)).run(&lines, |line| {
+        let count = match (uci::Command::parse_lenient(&line), line.parse::<uci::Command>()) {
+            (Ok((lenient, _)), Ok(strict)) => {
+                prop_assert_eq!(lenient, strict);
+                &good
             }
-            (Err(_), strict) => assert!(strict.is_err(), "{line}"),
-        }
-    }
+            (Ok((lenient, faults)), Err(_)) => {
+                prop_assert!(!faults.is_empty());
+                prop_assert_eq!(lenient.to_string().parse(), Ok(lenient));
+                &repaired
+            }
+            (Err(_), strict) => {
+                prop_assert!(strict.is_err());
+                &refused
+            }
+        };
+        count.set(count.get() + 1);
+        Ok(())
+    });
+    result.unwrap();
+    let counts = [good, repaired, refused].map(Cell::into_inner);
+    assert!(counts.iter().all(|&count| count >= 1000), "{counts:?}");
 }
 
 #[test]

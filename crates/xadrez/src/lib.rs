@@ -1,5 +1,5 @@
 //! Chess libraries that read real games, check every move, and write them in any notation; with the
-//! draw rules, a search, tablebases, and a table to play at.
+//! draw rules, a search, tablebases, and a playing table with seats and clocks.
 //!
 //! ```
 //! use xadrez::prelude::*;
@@ -23,7 +23,7 @@
 //! | `diagram` | A position as text or SVG | `alloc` | Yes |
 //! | `search` | Choosing a move; opening books | `std` | |
 //! | `endgame` | Tablebases | `std`, and a C compiler for zstd | |
-//! | `table` | Seats, clocks, offers and ratings | `alloc` | |
+//! | `table` | A playing table: seats, clocks, offers and ratings | `alloc` | |
 //! | `protocol` | UCI and XBoard | `std` | |
 //!
 //! The feature `full` is all of them, and `serde` serialises the values of those that are on.
@@ -58,6 +58,14 @@ pub use xadrez_table as table;
 
 /// The types that most programs name, from the modules that are on. Names that mean little by
 /// themselves, such as `Reader` and `Limits`, are left to their modules.
+///
+/// ```
+/// use xadrez::prelude::*;
+///
+/// let mv = Position::START.find_move(Square::G1, Square::F3, None)?;
+/// assert_eq!(mv.role(), Role::Knight);
+/// # Ok::<(), xadrez::board::IllegalMove>(())
+/// ```
 pub mod prelude {
     pub use crate::board::{
         Bitboard, Board, Color, Move, Outcome, Piece, Ply, Position, Role, Score, Setup, Square,

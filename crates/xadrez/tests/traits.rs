@@ -16,12 +16,12 @@ macro_rules! require {
 
 require!([Copy + Eq + Hash]
     board::Bitboard, board::Board, board::Fen, board::Move, board::Outcome, board::Piece, board::Ply,
-    board::Position, board::Score, board::Setup, board::Square, board::Tint,
+    board::Position, board::Score, board::Setup, board::Square, board::TimePeriod, board::Tint,
     draw::Claim, draw::Ending, draw::Rules, draw::Status,
     endgame::Material, endgame::Value, endgame::Wdl,
     notation::Language, notation::MoveText, notation::Nag, notation::Notation, notation::Origins,
     pgn::Arrow, pgn::Date, pgn::Evaluation, pgn::NodeId, pgn::Place,
-    search::Level, table::Action, table::Clock, table::Player, table::TimeControl,
+    search::Level, table::Action, table::Clock, table::EngineTime, table::Player, table::TimeControl,
 );
 
 require!([Copy + Eq + Hash]
@@ -51,4 +51,11 @@ require!([]
     endgame::Generator, endgame::Tablebase, pgn::Reader<std::fs::File>, pgn::Writer<std::fs::File>,
     pgn::Cursor<&pgn::Game>, pgn::Node, pgn::Replay, protocol::Engine,
     search::Analysis, search::Control, search::Limits, search::Searcher,
+);
+
+// The feature `serde` reaches the crates that are on.
+require!([serde::Serialize + serde::de::DeserializeOwned]
+    board::Position, draw::Rules, pgn::Game, table::Table,
+    protocol::Go, protocol::Info, protocol::MoveWord, protocol::uci::Command, protocol::uci::Message,
+    protocol::xboard::Command, protocol::xboard::Message,
 );

@@ -1,9 +1,11 @@
 //! Driving another program's engine.
 
+mod doc_setup;
 mod options;
 mod process;
 mod uci;
 mod xboard;
+mod xboard_features;
 mod xboard_options;
 mod xboard_time;
 
@@ -16,7 +18,19 @@ use xadrez_notation::MoveError;
 use crate::{Go, Info, MoveWord};
 
 /// Which protocol an engine speaks.
+///
+/// ```
+#[doc = doc_setup::example_engine!()]
+/// let engine = Engine::start(&mut command, Protocol::Uci, Duration::from_secs(60))?;
+/// assert_eq!(engine.name(), "Example");
+/// # Ok::<(), EngineError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Protocol {
     /// The Universal Chess Interface.
@@ -26,11 +40,29 @@ pub enum Protocol {
 }
 
 /// Why an [`Engine`] did not do as it was asked.
+///
+/// ```
+/// use std::{process::Command, time::Duration};
+/// use xadrez_protocol::{Engine, Protocol};
+///
+/// let mut command = Command::new("./no-such-engine");
+/// let error = Engine::start(&mut command, Protocol::Uci, Duration::from_secs(1)).unwrap_err();
+/// assert!(error.to_string().starts_with("cannot start the engine: "));
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct EngineError(Fault);
 
 /// The kinds of [`EngineError`].
+///
+/// ```
+#[doc = doc_setup::example_engine!()]
+/// let timeout = Duration::from_secs(60);
+/// let mut engine = Engine::start(&mut command, Protocol::Uci, timeout)?;
+/// let error = engine.set_option("Colour", Some("blue")).unwrap_err();
+/// assert_eq!(error.kind(), EngineErrorKind::Request);
+/// # Ok::<(), EngineError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EngineErrorKind {
@@ -119,10 +151,10 @@ trait Driver: fmt::Debug + Send + Sync {
         None
     }
     /// What a line means while a move is awaited.
-    fn hear(&mut self, line: &str) -> Result<Heard, EngineError>;
+    fn read_reply(&mut self, line: &str) -> Result<Reply, EngineError>;
 }
 
-enum Heard {
+enum Reply {
     Nothing,
     Info(Box<Info>),
     Move(Option<MoveWord>),
@@ -131,18 +163,20 @@ enum Heard {
 /// A running engine. No call waits longer than it is told to, whatever the engine does, and
 /// dropping it ends the process.
 ///
-/// ```no_run
-/// use std::{process::Command, time::Duration};
-/// use xadrez_board::Position;
-/// use xadrez_protocol::{Engine, Go, Protocol};
+/// ```
+#[doc = doc_setup::example_engine!()]
+/// // `command` is such as `Command::new("stockfish")`.
+/// let timeout = Duration::from_secs(60);
+/// let mut engine = Engine::start(&mut command, Protocol::Uci, timeout)?;
+/// engine.new_game(timeout)?;
 ///
-/// let patience = Duration::from_secs(10);
-/// let mut engine = Engine::start(&mut Command::new("stockfish"), Protocol::Uci, patience)?;
 /// let mut limits = Go::default();
 /// limits.depth = Some(12);
-/// let best = engine.think(&Position::START, &[], &limits, patience, |info| println!("{:?}", info.score))?;
-/// # Ok::<(), xadrez_protocol::EngineError>(())
+/// let best = engine.think(&Position::START, &[], &limits, timeout, |_| {})?;
+/// assert_eq!(best.map(|mv| mv.to()), Some(Square::E4));
+/// # Ok::<(), EngineError>(())
 /// ```
+#[doc(alias = "SimpleEngine")]
 #[derive(Debug)]
 pub struct Engine {
     process: Process,
@@ -150,7 +184,13 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// Starts a program and greets it. Its standard input and output are taken over.
+    /// Starts a program and goes through the protocol's handshake.
+    /// Its standard input and output are taken over.
+    ///
+    /// # Errors
+    ///
+    /// If the program cannot be started, ends, or does not finish the handshake within `patience`.
+    #[doc(alias = "popen_uci", alias = "popen_xboard")]
     pub fn start(
         command: &mut Command,
         protocol: Protocol,
@@ -158,8 +198,8 @@ impl Engine {
     ) -> Result<Self, EngineError> {
         let (mut process, deadline) = (Process::spawn(command)?, Deadline::after(patience));
         let driver: Box<dyn Driver> = match protocol {
-            Protocol::Uci => Box::new(uci::Uci::greet(&mut process, deadline)?),
-            Protocol::Xboard => Box::new(xboard::Xboard::greet(&mut process, deadline)?),
+            Protocol::Uci => Box::new(uci::Uci::handshake(&mut process, deadline)?),
+            Protocol::Xboard => Box::new(xboard::Xboard::handshake(&mut process, deadline)?),
         };
         Ok(Self { process, driver })
     }
@@ -174,10 +214,21 @@ impl Engine {
     /// Over XBoard's protocol, `Hash`, `Threads` and `SyzygyPath` stand for `memory`, `cores` and
     /// `egtpath syzygy`, if the engine takes those.
     ///
+    /// ```
+    #[doc = doc_setup::example_engine!()]
+    /// let timeout = Duration::from_secs(60);
+    /// let mut engine = Engine::start(&mut command, Protocol::Uci, timeout)?;
+    /// engine.set_option("Hash", Some("32"))?;
+    /// let error = engine.set_option("Hash", Some("lots")).unwrap_err();
+    /// assert_eq!(error.to_string(), r#"the option "Hash" takes a whole number from 1 to 64, not "lots""#);
+    /// # Ok::<(), EngineError>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// [`Request`](EngineErrorKind::Request) if there is no such option, or its announced type or
     /// range forbids the value. The engine's own refusal shows in [`new_game`](Self::new_game).
+    #[doc(alias = "configure")]
     pub fn set_option(&mut self, name: &str, value: Option<&str>) -> Result<(), EngineError> {
         self.driver.set_option(&self.process, name, value)
     }
@@ -193,10 +244,33 @@ impl Engine {
     }
 
     /// The engine's move after `moves` from `start`, which is checked to be legal; `None` if it
-    /// resigns, claims that the game is over, or has no move. `on_info` hears its progress.
+    /// resigns, claims that the game is over, or has no move. `on_info` gets its progress.
     ///
     /// The search must end by itself, so pondering and infinite search are refused. Over XBoard's
     /// protocol, so are limits on nodes, mates and first moves.
+    ///
+    /// ```
+    #[doc = doc_setup::example_engine!()]
+    /// let timeout = Duration::from_secs(60);
+    /// let mut engine = Engine::start(&mut command, Protocol::Uci, timeout)?;
+    /// let mut limits = Go::default();
+    /// limits.move_time = Some(Duration::from_secs(1));
+    ///
+    /// let mut depth = None;
+    /// engine.think(&Position::START, &[], &limits, timeout, |info| depth = info.depth.or(depth))?;
+    /// assert_eq!(depth, Some(12));
+    /// # Ok::<(), EngineError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// - [`Timeout`](EngineErrorKind::Timeout) if no move comes within `patience`, and
+    ///   [`Died`](EngineErrorKind::Died) if the engine ends.
+    /// - [`IllegalMove`](EngineErrorKind::IllegalMove) if its move is illegal, or it refuses the
+    ///   position or one of `moves`.
+    /// - [`Request`](EngineErrorKind::Request) if one of `moves` is illegal, or a limit, the start or
+    ///   the variant is not supported.
+    #[doc(alias = "play", alias = "analyse")]
     pub fn think(
         &mut self,
         start: &Position,
@@ -235,11 +309,11 @@ impl Engine {
                 },
             };
             // After a refusal the engine's board is unknown, and its answer may still be on its way.
-            match self.driver.hear(&line).inspect_err(|_| self.process.kill())? {
-                Heard::Nothing => {}
-                Heard::Info(info) => on_info(&info),
-                Heard::Move(None) => return Ok(None),
-                Heard::Move(Some(word)) => {
+            match self.driver.read_reply(&line).inspect_err(|_| self.process.kill())? {
+                Reply::Nothing => {}
+                Reply::Info(info) => on_info(&info),
+                Reply::Move(None) => return Ok(None),
+                Reply::Move(Some(word)) => {
                     return word
                         .resolve(&game.position)
                         .map(|ply| ply.to_move())

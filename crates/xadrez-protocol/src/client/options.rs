@@ -13,7 +13,7 @@ pub(super) struct Setting {
 }
 
 impl Options {
-    /// Bounds the memory that a babbling engine can take.
+    /// Bounds the memory that an engine can take by announcing options without end.
     const MAX: usize = 1000;
 
     pub(super) fn add(&mut self, option: EngineOption) {

@@ -16,7 +16,7 @@ use super::{EngineError, Fault};
 
 /// Longer lines are skipped.
 const MAX_LINE: u64 = 64 << 10;
-/// An engine that says more than this unheard is made to wait.
+/// An engine blocks on its output once so many of its lines are unread.
 const UNREAD_LINES: usize = 256;
 const GRACE: Duration = Duration::from_millis(300);
 
@@ -28,7 +28,7 @@ pub(super) struct Process {
     from_engine: Mutex<Receiver<String>>,
 }
 
-/// A moment that may be too far off to count.
+/// A start and a wait, which are kept apart because their sum may overflow an `Instant`.
 #[derive(Clone, Copy)]
 pub(super) struct Deadline(Instant, Duration);
 
@@ -59,7 +59,7 @@ impl Process {
             return Err(Fault::Died.into());
         };
 
-        // A pipe blocks when its far end is not served, so each has a thread, which ends with it.
+        // Reading and writing a pipe can block, so each has a thread, which ends when the pipe closes.
         let write =
             move || outgoing.into_iter().try_for_each(|line| input.write_all(line.as_bytes()));
         let read = move || -> Option<()> {

@@ -4,7 +4,7 @@ use xadrez_board::Variant;
 use xadrez_notation::MoveWriter;
 
 use super::{
-    Deadline, Driver, EngineError, Fault, Game, Heard, Process, excerpt,
+    Deadline, Driver, EngineError, Fault, Game, Process, Reply, excerpt,
     options::{Options, Setting, mentions},
 };
 use crate::{
@@ -55,7 +55,10 @@ fn is_refusal(line: &str, options: &[String]) -> bool {
 }
 
 impl Uci {
-    pub(super) fn greet(process: &mut Process, deadline: Deadline) -> Result<Self, EngineError> {
+    pub(super) fn handshake(
+        process: &mut Process,
+        deadline: Deadline,
+    ) -> Result<Self, EngineError> {
         let mut uci = Self::default();
         process.send(Command::Uci);
         loop {
@@ -134,12 +137,12 @@ impl Driver for Uci {
         Ok(())
     }
 
-    fn hear(&mut self, line: &str) -> Result<Heard, EngineError> {
+    fn read_reply(&mut self, line: &str) -> Result<Reply, EngineError> {
         match line.parse() {
-            Ok(Message::Info(info)) => Ok(Heard::Info(info)),
-            Ok(Message::BestMove { best, .. }) => Ok(Heard::Move(best)),
+            Ok(Message::Info(info)) => Ok(Reply::Info(info)),
+            Ok(Message::BestMove { best, .. }) => Ok(Reply::Move(best)),
             Err(_) if line.starts_with("bestmove") => Err(Fault::Answer(excerpt(line)).into()),
-            _ => Ok(Heard::Nothing),
+            _ => Ok(Reply::Nothing),
         }
     }
 }

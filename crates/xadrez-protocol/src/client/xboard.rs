@@ -1,13 +1,14 @@
 //! The client's side of XBoard's protocol.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::time::Duration;
 
 use xadrez_board::{Move, Position, Variant};
 use xadrez_notation::MoveWriter;
 
 use super::{
-    Deadline, Driver, EngineError, Fault, Game, Heard, Process, excerpt,
+    Deadline, Driver, EngineError, Fault, Game, Process, Reply, excerpt,
     options::mentions,
+    xboard_features::{Features, Flags},
     xboard_options::{XboardOptions, echoed_word},
     xboard_time::{Level, whole_seconds},
 };
@@ -20,7 +21,7 @@ use crate::{
 const FEATURE_WAIT: Duration = Duration::from_secs(2);
 /// How long an engine without `ping` has to refuse an option.
 const REFUSAL_WAIT: Duration = Duration::from_millis(200);
-/// The features that are heeded, or that ask nothing of this client.
+/// The features that are used, or that ask nothing of this client.
 const ACCEPTED: &[&str] = &[
     "myname", "variants", "usermove", "san", "setboard", "ping", "time", "option", "done",
     "sigint", "sigterm", "colors", "analyze", "draw", "memory", "smp", "egt",
@@ -33,7 +34,7 @@ const DISPENSABLE: &[&str] = &[
 
 #[derive(Debug, Default)]
 pub(super) struct Xboard {
-    features: BTreeMap<String, String>,
+    features: Features,
     options: XboardOptions,
     /// The game on the engine's board, so that only new moves need be sent.
     board: Option<(Position, Vec<Move>)>,
@@ -42,21 +43,24 @@ pub(super) struct Xboard {
     /// Whether this search began with `setboard`, which the engine may refuse.
     has_set_board: bool,
     position: Position,
-    /// The `pong` before which all that is heard belongs to an earlier search.
+    /// The `pong` before which all output belongs to an earlier search.
     awaited: Option<i64>,
     pings: i64,
 }
 
 impl Xboard {
-    pub(super) fn greet(process: &mut Process, deadline: Deadline) -> Result<Self, EngineError> {
+    pub(super) fn handshake(
+        process: &mut Process,
+        deadline: Deadline,
+    ) -> Result<Self, EngineError> {
         let mut xboard = Self::default();
         process.send(Command::Xboard);
         process.send(Command::Protover(2));
         let brief = deadline.within(FEATURE_WAIT);
         loop {
-            let line = match xboard.features.get("done").map(String::as_str) {
-                Some("0") => process.receive(deadline)?,
-                Some(_) => return Ok(xboard),
+            let line = match xboard.features.is_done {
+                Some(false) => process.receive(deadline)?,
+                Some(true) => return Ok(xboard),
                 None => match process.poll(brief)? {
                     Some(line) => line,
                     None => return Ok(xboard),
@@ -69,18 +73,14 @@ impl Xboard {
                     continue;
                 }
                 process.send(Command::Accepted(name.clone()));
-                xboard.options.hear_feature(&name, &value);
-                xboard.features.insert(name, value);
+                xboard.options.add_feature(&name, &value);
+                xboard.features.add(&name, value);
             }
         }
     }
 
-    fn has(&self, feature: &str) -> bool {
-        self.features.get(feature).is_some_and(|value| value == "1")
-    }
-
     fn ping(&mut self, process: &Process) {
-        if self.has("ping") {
+        if self.features.has(Flags::PING) {
             self.pings += 1;
             self.awaited = Some(self.pings);
             process.send(Command::Ping(self.pings));
@@ -90,14 +90,9 @@ impl Xboard {
     fn set_up(&mut self, process: &Process, start: &Position) -> Result<(), EngineError> {
         let is_chess960 = start.variant() == Variant::Chess960;
         let needs_fen = is_chess960 || *start != Position::START;
-        if is_chess960
-            && !self
-                .features
-                .get("variants")
-                .is_some_and(|names| names.split(',').any(|name| name == "fischerandom"))
-        {
+        if is_chess960 && !self.features.has_chess960() {
             return Err(Fault::Unsupported("Chess960".into()).into());
-        } else if needs_fen && !self.has("setboard") {
+        } else if needs_fen && !self.features.has(Flags::SETBOARD) {
             return Err(Fault::Unsupported(
                 "setboard, which any start but the usual one needs".into(),
             )
@@ -121,12 +116,12 @@ impl Xboard {
     }
 
     fn send_move(&self, process: &Process, position: &Position, mv: Move) {
-        let word = if self.has("san") {
+        let word = if self.features.has(Flags::SAN) {
             MoveWriter::SAN.check_marks(false).write(position, mv).into()
         } else {
             MoveWord::for_xboard(position, mv)
         };
-        process.send(if self.has("usermove") {
+        process.send(if self.features.has(Flags::USERMOVE) {
             Command::UserMove(word)
         } else {
             Command::Move(word)
@@ -136,7 +131,7 @@ impl Xboard {
 
 impl Driver for Xboard {
     fn name(&self) -> &str {
-        self.features.get("myname").map_or("", String::as_str)
+        &self.features.name
     }
 
     fn set_option(
@@ -158,7 +153,9 @@ impl Driver for Xboard {
         let result = loop {
             let line = match self.awaited {
                 Some(_) => process.receive(deadline).map(Some),
-                None if self.has("ping") || self.options.unconfirmed.is_empty() => Ok(None),
+                None if self.features.has(Flags::PING) || self.options.unconfirmed.is_empty() => {
+                    Ok(None)
+                }
                 None => process.poll(brief),
             };
             let Ok(Some(line)) = line else { break line.map(drop) };
@@ -220,7 +217,7 @@ impl Driver for Xboard {
             process.send(level.command());
             self.level = correction;
         }
-        if self.features.get("time").is_none_or(|value| value == "1") {
+        if self.features.has(Flags::TIME) {
             // Some engines go by their clock even under `st`.
             let clock = |side: usize| limits.clocks[side].or(limits.move_time);
             let clocks =
@@ -238,14 +235,14 @@ impl Driver for Xboard {
         Some((time, Command::MoveNow.to_string()))
     }
 
-    fn hear(&mut self, line: &str) -> Result<Heard, EngineError> {
-        let Ok(message) = line.parse() else { return Ok(Heard::Nothing) };
+    fn read_reply(&mut self, line: &str) -> Result<Reply, EngineError> {
+        let Ok(message) = line.parse() else { return Ok(Reply::Nothing) };
         if let Some(awaited) = self.awaited {
             self.awaited = self.awaited.filter(|_| message != Message::Pong(awaited));
-            return Ok(Heard::Nothing);
+            return Ok(Reply::Nothing);
         }
         Ok(match message {
-            Message::Thinking(info) => Heard::Info(info),
+            Message::Thinking(info) => Reply::Info(info),
             Message::Move(word) => {
                 let played = word.resolve(&self.position).ok().and_then(|ply| ply.to_move());
                 self.board = self
@@ -253,11 +250,11 @@ impl Driver for Xboard {
                     .take()
                     .zip(played)
                     .map(|((start, moves), mv)| (start, [moves, vec![mv]].concat()));
-                Heard::Move(Some(word))
+                Reply::Move(Some(word))
             }
             Message::Resign | Message::Result(..) => {
                 self.board = None;
-                Heard::Move(None)
+                Reply::Move(None)
             }
             Message::IllegalMove(rest)
                 if !echoed_word(&rest).is_some_and(|word| DISPENSABLE.contains(&word)) =>
@@ -270,7 +267,7 @@ impl Driver for Xboard {
             {
                 return Err(Fault::Answer(excerpt(line)).into());
             }
-            _ => Heard::Nothing,
+            _ => Reply::Nothing,
         })
     }
 }

@@ -1,10 +1,9 @@
 //! Options in XBoard's protocol: an engine's own, and those that have commands of their own.
 
-use std::collections::BTreeMap;
-
 use super::{
     Fault,
     options::{Options, mentions, spin},
+    xboard_features::{Features, Flags},
 };
 use crate::{
     uci::{EngineOption, OptionKind},
@@ -56,7 +55,7 @@ pub(super) fn echoed_word(complaint: &str) -> Option<&str> {
 }
 
 impl XboardOptions {
-    pub(super) fn hear_feature(&mut self, name: &str, value: &str) {
+    pub(super) fn add_feature(&mut self, name: &str, value: &str) {
         match name {
             "option" => self.own.add(parse_option(value)),
             "memory" => self.owes_memory = value == "1",
@@ -68,27 +67,24 @@ impl XboardOptions {
     /// The command that sets an option. UCI's names serve for those with commands of their own.
     pub(super) fn set(
         &mut self,
-        features: &BTreeMap<String, String>,
+        features: &Features,
         name: &str,
         value: Option<&str>,
     ) -> Result<Command, Fault> {
-        let offers = |feature, wanted| {
-            self.own.find(name).is_none()
-                && features.get(feature).is_some_and(|all| all.split(',').any(|one| one == wanted))
-        };
+        let is_own = self.own.find(name).is_some();
         let count = || spin(name, value, 1, i32::MAX.into()).map(|count| count as u32);
         let (word, command) = match name.trim().to_ascii_lowercase().as_str() {
-            "hash" | "memory" if offers("memory", "1") => {
+            "hash" | "memory" if !is_own && features.has(Flags::MEMORY) => {
                 let megabytes = count()?;
                 self.owes_memory = false;
                 ("memory", Command::Memory(megabytes.into()))
             }
-            "threads" | "cores" if offers("smp", "1") => {
+            "threads" | "cores" if !is_own && features.has(Flags::SMP) => {
                 let cores = count()?;
                 self.owes_cores = false;
                 ("cores", Command::Cores(cores))
             }
-            "syzygypath" if offers("egt", "syzygy") => {
+            "syzygypath" if !is_own && features.has_syzygy() => {
                 let path = value.unwrap_or_default().into();
                 ("egtpath", Command::TablebasePath { kind: "syzygy".into(), path })
             }

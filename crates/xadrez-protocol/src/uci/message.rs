@@ -11,7 +11,21 @@ use crate::{
 };
 
 /// A line from an engine.
+///
+/// ```
+/// use xadrez_protocol::uci::Message;
+///
+/// let message = Message::BestMove { best: Some("e2e4".parse()?), ponder: None };
+/// assert_eq!(message.to_string(), "bestmove e2e4");
+/// assert_eq!("readyok".parse(), Ok(Message::ReadyOk));
+/// # Ok::<(), xadrez_protocol::ParseError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Message {
     /// `id name`.
@@ -85,7 +99,7 @@ impl FromStr for Message {
                 "info" => Self::Info(Box::new(parse_info(&mut words)?)),
                 "bestmove" => {
                     let best = optional_move(&mut words)?;
-                    // A bad hint is no reason to lose the move.
+                    // A malformed ponder move is dropped, so that the best move is still read.
                     Self::BestMove {
                         best,
                         ponder: words

@@ -13,7 +13,20 @@ use crate::{
 macro_rules! commands {
     ($($(#[$doc:meta])* $variant:ident $word:literal,)*) => {
         /// A line to an engine.
+        ///
+        /// ```
+        /// use std::time::Duration;
+        /// use xadrez_protocol::xboard::Command;
+        ///
+        /// assert_eq!("time 6000".parse(), Ok(Command::Time(Duration::from_secs(60))));
+        /// assert_eq!(Command::MoveNow.to_string(), "?");
+        /// ```
         #[derive(Clone, Debug, PartialEq, Eq)]
+        #[cfg_attr(
+            feature = "serde",
+            derive(serde::Serialize, serde::Deserialize),
+            serde(rename_all = "kebab-case")
+        )]
         #[non_exhaustive]
         pub enum Command {
             $(#[doc = concat!("`", $word, "`:")] $(#[$doc])* $variant,)*
@@ -56,7 +69,7 @@ macro_rules! commands {
             Cores(u32),
             /// `egtpath`.
             TablebasePath {
-                /// The kind of tables, such as `syzygy`.
+                /// The kind of tablebase, such as `syzygy`.
                 kind: String,
                 /// Where they are.
                 path: String,
@@ -111,7 +124,7 @@ commands! {
     Status ".",
     /// suggest a move for the opponent.
     Hint "hint",
-    /// list the moves of your book.
+    /// list the moves of your opening book.
     Book "bk",
     /// vary your play.
     Random "random",

@@ -15,7 +15,22 @@ use crate::{
 const MATE: i32 = 100_000;
 
 /// A line from an engine.
+///
+/// ```
+/// use xadrez_board::Score;
+/// use xadrez_protocol::xboard::Message;
+///
+/// let Message::Thinking(info) = "9 156 1084 48000 Nf3 Nc6".parse()? else { panic!() };
+/// assert_eq!((info.depth, info.score), (Some(9), Some(Score::Centipawns(156))));
+/// assert_eq!(Message::OfferDraw.to_string(), "offer draw");
+/// # Ok::<(), xadrez_protocol::ParseError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Message {
     /// `feature`: names with their values, which are without their quotes.
@@ -44,6 +59,16 @@ pub enum Message {
 
 impl Message {
     /// The `feature` that announces an option.
+    ///
+    /// ```
+    /// use xadrez_protocol::{
+    ///     uci::{EngineOption, OptionKind},
+    ///     xboard::Message,
+    /// };
+    ///
+    /// let option = EngineOption { name: "OwnBook".into(), kind: OptionKind::Check(true) };
+    /// assert_eq!(Message::option(&option).to_string(), r#"feature option="OwnBook -check 1""#);
+    /// ```
     pub fn option(option: &EngineOption) -> Self {
         let values = match &option.kind {
             OptionKind::Check(default) => format!("check {}", u8::from(*default)),

@@ -1,0 +1,61 @@
+//! What an XBoard engine has announced with `feature`.
+
+bitflags::bitflags! {
+    /// The features that are switched on by `1`, under their names in the protocol.
+    #[derive(Clone, Copy, Debug)]
+    pub(super) struct Flags: u8 {
+        const PING = 1;
+        const SETBOARD = 1 << 1;
+        const SAN = 1 << 2;
+        const USERMOVE = 1 << 3;
+        const TIME = 1 << 4;
+        const MEMORY = 1 << 5;
+        const SMP = 1 << 6;
+    }
+}
+
+/// Of these features, the protocol has only `time` on by default.
+impl Default for Flags {
+    fn default() -> Self {
+        Self::TIME
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Features {
+    flags: Flags,
+    pub(super) name: String,
+    /// Lists with commas between their items.
+    variants: String,
+    tablebases: String,
+    /// The last value of `done`, if the engine has sent one.
+    pub(super) is_done: Option<bool>,
+}
+
+impl Features {
+    pub(super) fn add(&mut self, name: &str, value: String) {
+        match name {
+            "myname" => self.name = value,
+            "variants" => self.variants = value,
+            "egt" => self.tablebases = value,
+            "done" => self.is_done = Some(value != "0"),
+            _ => {
+                if let Some(flag) = Flags::from_name(&name.to_ascii_uppercase()) {
+                    self.flags.set(flag, value == "1");
+                }
+            }
+        }
+    }
+
+    pub(super) fn has(&self, flag: Flags) -> bool {
+        self.flags.contains(flag)
+    }
+
+    pub(super) fn has_chess960(&self) -> bool {
+        self.variants.split(',').any(|name| name == "fischerandom")
+    }
+
+    pub(super) fn has_syzygy(&self) -> bool {
+        self.tablebases.split(',').any(|name| name == "syzygy")
+    }
+}
