@@ -4,7 +4,15 @@ use alloc::vec::Vec;
 
 use xadrez_board::{Board, Color, Position, Square, Tint};
 
-/// A board with what is to be pointed out on it. It has coordinates, and White at the bottom.
+/// A board with highlights, marks and arrows. By default it has coordinates, and White at the bottom.
+///
+/// ```
+/// use xadrez_board::{Color, Position};
+/// use xadrez_diagram::Diagram;
+///
+/// let diagram = Diagram::of(&Position::START).bottom(Color::Black).coordinates(false);
+/// assert!(diagram.ascii().to_string().starts_with(" R  N  B  K  Q  B  N  R\n"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Diagram {
@@ -35,13 +43,24 @@ impl Diagram {
         }
     }
 
-    /// A diagram that also shows a king in check, and in SVG with coordinates whose move it is.
+    /// A diagram of a position, which highlights a king in check. In SVG, a disc beside the
+    /// coordinates shows whose move it is.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_diagram::Diagram;
+    ///
+    /// let position: Position = "R3k3/8/8/8/8/8/8/4K3 b - - 0 1".parse()?;
+    /// assert!(Diagram::of(&position).ascii().to_string().starts_with("8  R  .  .  . !k! ."));
+    /// # Ok::<(), xadrez_board::FenError>(())
+    /// ```
     pub fn of(position: &Position) -> Self {
         let check = position.is_check().then(|| position.king(position.turn()));
         Self { turn: Some(position.turn()), check, ..Self::new(*position.board()) }
     }
 
     /// Puts a side at the bottom.
+    #[doc(alias = "orientation", alias = "flipped")]
     pub fn bottom(self, side: Color) -> Self {
         Self { bottom: side, ..self }
     }
@@ -52,17 +71,45 @@ impl Diagram {
     }
 
     /// Shows the squares of the last move.
+    ///
+    /// ```
+    /// use xadrez_board::{Board, Square};
+    /// use xadrez_diagram::Diagram;
+    ///
+    /// let diagram = Diagram::new(Board::EMPTY).last_move(Square::A8, Square::C8);
+    /// assert!(diagram.ascii().to_string().starts_with("8 [.] . [.] ."));
+    /// ```
+    #[doc(alias = "lastmove")]
     pub fn last_move(self, from: Square, to: Square) -> Self {
         Self { last_move: Some([from, to]), ..self }
     }
 
     /// Marks a square.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square, Tint};
+    /// use xadrez_diagram::Diagram;
+    ///
+    /// let diagram = Diagram::of(&Position::START).mark(Square::B8, Tint::Red);
+    /// assert!(diagram.ascii().to_string().starts_with("8  r (n) b"));
+    /// ```
+    #[doc(alias = "fill", alias = "squares")]
     pub fn mark(mut self, square: Square, tint: Tint) -> Self {
         self.marks[square.index()] = Some(tint);
         self
     }
 
-    /// Draws an arrow, which text lists below the board. From a square to itself it is a mark.
+    /// Draws an arrow. The text forms list it below the board. An arrow from a square to itself is
+    /// drawn as a mark.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square, Tint};
+    /// use xadrez_diagram::Diagram;
+    ///
+    /// let diagram = Diagram::of(&Position::START).arrow(Square::G1, Square::F3, Tint::Blue);
+    /// assert!(diagram.ascii().to_string().ends_with("g1 -> f3 (blue)\n"));
+    /// ```
+    #[doc(alias = "arrows")]
     pub fn arrow(mut self, from: Square, to: Square, tint: Tint) -> Self {
         if from == to {
             return self.mark(to, tint);
@@ -73,6 +120,14 @@ impl Diagram {
 
     /// Numbers up to 99 squares from 1, and in SVG joins them by a line. A square that comes again
     /// keeps its first number, and a piece hides the number of its square.
+    ///
+    /// ```
+    /// use xadrez_board::{Board, Square};
+    /// use xadrez_diagram::Diagram;
+    ///
+    /// let diagram = Diagram::new(Board::EMPTY).route([Square::A8, Square::B6, Square::C8]);
+    /// assert!(diagram.ascii().to_string().starts_with("8  1  .  3  ."));
+    /// ```
     pub fn route(self, squares: impl IntoIterator<Item = Square>) -> Self {
         Self { route: squares.into_iter().take(99).collect(), ..self }
     }
@@ -82,7 +137,7 @@ impl Diagram {
         Square::ALL[(8 * row + column) ^ self.view()]
     }
 
-    /// To be xored into a square's index to give its place as it is seen, and back.
+    /// The mask whose XOR with a square's index gives its place on screen, from the top left.
     pub(crate) fn view(&self) -> usize {
         if self.bottom == Color::White { 56 } else { 7 }
     }

@@ -15,15 +15,31 @@ const PLAIN: [u8; 2] = [137, 180];
 const LAST_MOVE: [u8; 2] = [142, 143];
 const CHECK: u8 = 167;
 const TINTS: [[u8; 2]; 4] = [[65, 71], [131, 174], [172, 178], [67, 74]];
-const INKS: [u8; 2] = [231, 16];
+const PIECE_COLORS: [u8; 2] = [231, 16];
 
 impl Diagram {
     /// Letters, with White's in capitals. Brackets show the last move `[ ]`, marks `( )` and check `! !`.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_diagram::Diagram;
+    ///
+    /// let text = Diagram::of(&Position::START).ascii().to_string();
+    /// assert_eq!(text.lines().next(), Some("8  r  n  b  q  k  b  n  r"));
+    /// ```
     pub fn ascii(&self) -> impl Display {
         self.text(|square, line| self.write_plain(square, line, Piece::to_char, '.'))
     }
 
-    /// The same with figurines, which are right for dark text on a light ground.
+    /// Like [`ascii`](Self::ascii), with figurines that suit dark text on a light background.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_diagram::Diagram;
+    ///
+    /// let text = Diagram::of(&Position::START).unicode().to_string();
+    /// assert_eq!(text.lines().next(), Some("8  ♜  ♞  ♝  ♛  ♚  ♝  ♞  ♜"));
+    /// ```
     pub fn unicode(&self) -> impl Display {
         let figurine = |piece: Piece| FIGURINES[piece.color.index()][piece.role.index()];
         self.text(move |square, line| self.write_plain(square, line, figurine, '·'))
@@ -33,7 +49,7 @@ impl Diagram {
     pub fn ansi(&self) -> impl Display {
         self.text(|square, line| {
             let shade = usize::from(square.is_light());
-            let ground = match self.marks[square.index()] {
+            let background = match self.marks[square.index()] {
                 Some(tint) => TINTS[tint as usize][shade],
                 None if self.check == Some(square) => CHECK,
                 None if self.is_of_last_move(square) => LAST_MOVE[shade],
@@ -42,8 +58,8 @@ impl Diagram {
             let piece = self.board.piece_at(square);
             write!(
                 line,
-                "\x1b[48;5;{ground};38;5;{}m",
-                INKS[piece.map_or(1, |piece| piece.color.index())]
+                "\x1b[48;5;{background};38;5;{}m",
+                PIECE_COLORS[piece.map_or(1, |piece| piece.color.index())]
             )?;
             match (piece, self.number(square)) {
                 // The solid figurines serve for both sides. The selector keeps the pawn from being an emoji.

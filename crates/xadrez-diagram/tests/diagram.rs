@@ -1,8 +1,9 @@
 //! Diagrams in each form.
 
+use proptest::proptest;
 use xadrez_board::{Board, Color, Position, Square::*, Tint};
 use xadrez_diagram::{Diagram, piece_svg};
-use xadrez_testkit::random_position;
+use xadrez_testkit::{property_config, strategy};
 
 fn sample() -> Diagram {
     let position: Position = "3k1R2/4r3/3K4/3B4/8/8/8/8 b - - 1 1".parse().unwrap();
@@ -43,9 +44,14 @@ fn colour_never_leaks_past_a_line() {
     assert!(text.contains("48;5;167;38;5;16m ♚") && text.contains("38;5;231m ♚"));
 }
 
-#[test]
-fn svg_is_well_formed_and_has_each_piece_on_its_square() {
-    for (position, bottom) in (0..50).map(random_position).zip(Color::ALL.into_iter().cycle()) {
+proptest! {
+    #![proptest_config(property_config(50))]
+
+    #[test]
+    fn svg_is_well_formed_and_has_each_piece_on_its_square(
+        position in strategy::position(),
+        bottom in strategy::color(),
+    ) {
         let svg = Diagram::of(&position)
             .bottom(bottom)
             .arrow(A1, A1, Tint::Blue)
