@@ -1,4 +1,4 @@
-//! Why there is no answer.
+//! The errors of probing and generating.
 
 use std::{
     io,
@@ -9,17 +9,41 @@ use std::{
 use crate::Material;
 
 /// Why a position could not be probed, or a table generated.
+///
+/// ```
+/// use xadrez_endgame::Tablebase;
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path();
+/// let file = folder.join("KQvK.xtb");
+/// std::fs::write(&file, "not a table")?;
+/// let error = Tablebase::open(folder).probe(&"7k/8/8/8/8/8/8/KQ6 w - - 0 1".parse()?).unwrap_err();
+/// assert_eq!(error.path(), Some(file.as_path()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "SyzygyError")]
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct Error(Arc<Fault>);
+pub struct Error(Arc<Cause>);
 
 /// The kinds of [`Error`].
+///
+/// ```
+/// use xadrez_endgame::{ErrorKind, Tablebase};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path();
+/// let error = Tablebase::open(folder).probe(&"7k/8/8/8/8/8/8/KQ6 w - - 0 1".parse()?).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Missing);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The position has castling rights, which no table covers.
     Castling,
     /// A table is not there.
+    #[doc(alias = "MissingTableError")]
     Missing,
     /// A file is cut short, altered, of another kind or of a later version.
     Damaged,
@@ -30,7 +54,7 @@ pub enum ErrorKind {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Fault {
+pub(crate) enum Cause {
     #[error("the position has castling rights, which no table covers")]
     Castling,
     #[error("there is no table {}", .0.display())]
@@ -53,39 +77,39 @@ pub(crate) enum Fault {
     Io(PathBuf, io::Error),
 }
 
-impl From<Fault> for Error {
+impl From<Cause> for Error {
     #[cold]
-    fn from(fault: Fault) -> Self {
-        Self(Arc::new(fault))
+    fn from(cause: Cause) -> Self {
+        Self(Arc::new(cause))
     }
 }
 
 impl Error {
     pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |error| Fault::Io(path.into(), error).into()
+        move |error| Cause::Io(path.into(), error).into()
     }
 
     /// The kind of failure.
     pub fn kind(&self) -> ErrorKind {
         match *self.0 {
-            Fault::Castling => ErrorKind::Castling,
-            Fault::Missing(..) | Fault::Uncovered(..) => ErrorKind::Missing,
-            Fault::Damaged(..)
-            | Fault::Misnamed(_)
-            | Fault::Version(..)
-            | Fault::Contradiction(_) => ErrorKind::Damaged,
-            Fault::Men(..) | Fault::Memory(..) => ErrorKind::Limit,
-            Fault::Io(..) => ErrorKind::Io,
+            Cause::Castling => ErrorKind::Castling,
+            Cause::Missing(..) | Cause::Uncovered(..) => ErrorKind::Missing,
+            Cause::Damaged(..)
+            | Cause::Misnamed(_)
+            | Cause::Version(..)
+            | Cause::Contradiction(_) => ErrorKind::Damaged,
+            Cause::Men(..) | Cause::Memory(..) => ErrorKind::Limit,
+            Cause::Io(..) => ErrorKind::Io,
         }
     }
 
     /// The file or folder at fault, if it is known.
     pub fn path(&self) -> Option<&Path> {
         match &*self.0 {
-            Fault::Damaged(path, _)
-            | Fault::Misnamed(path)
-            | Fault::Version(path, _)
-            | Fault::Io(path, _) => Some(path),
+            Cause::Damaged(path, _)
+            | Cause::Misnamed(path)
+            | Cause::Version(path, _)
+            | Cause::Io(path, _) => Some(path),
             _ => None,
         }
     }

@@ -22,22 +22,26 @@
 //! assert_eq!(tables.probe(&late)?.wdl(), Wdl::CursedWin);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The feature `serde` serialises values, materials and statistics, validated on the way in.
 
 mod error;
 mod generate;
 mod material;
-mod own;
 mod play;
 mod source;
+#[cfg(feature = "serde")]
+mod stored;
 mod syzygy;
 mod tablebase;
 mod value;
 mod verify;
+mod xtb;
 
 pub use error::{Error, ErrorKind};
 pub use generate::Generator;
 pub use material::{Material, ParseMaterialError};
-pub use own::{Statistics, default_folder};
 pub use tablebase::Tablebase;
 pub use value::{Value, Wdl};
 pub use verify::verify_file;
+pub use xtb::{Statistics, default_folder};

@@ -10,16 +10,25 @@ pub(crate) const ROLES: [Role; 5] =
 
 /// An ending, such as `KRBvKR`, whichever colour has which side.
 ///
-/// The side with more men is named first, or else the one with the stronger. Parsing takes either
-/// order and any case, with or without the `v`.
+/// The side with more men is named first, or else the one with the stronger men. Parsing takes
+/// either order and any case, with or without the `v`. With `serde` it is stored as its name.
+///
+/// ```
+/// use xadrez_endgame::Material;
+///
+/// let material: Material = "krkbr".parse()?;
+/// assert_eq!((material.to_string().as_str(), material.men()), ("KRBvKR", 5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "calc_key", alias = "normalize_tablename")]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Material([Army; 2]);
+pub struct Material([SideCounts; 2]);
 
-/// A byte for the number of men besides the king, and below it one for each of [`ROLES`].
+/// One side's men: a byte for each of [`ROLES`], and above those a byte for their total.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Army(u64);
+struct SideCounts(u64);
 
-impl Army {
+impl SideCounts {
     #[inline(always)]
     fn with(self, role: Role, count: i64) -> Self {
         Self(self.0.wrapping_add_signed(count * (1 << 40 | 1 << (8 * role.index()))))
@@ -36,37 +45,53 @@ impl Army {
 }
 
 /// Text that names no [`Material`].
+///
+/// ```
+/// use xadrez_endgame::Material;
+///
+/// let error = "QvR".parse::<Material>().unwrap_err();
+/// assert!(error.to_string().contains("with a king"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected an ending such as KRBvKR, with a king and at most sixteen men a side")]
 #[non_exhaustive]
 pub struct ParseMaterialError;
 
 impl Material {
-    pub(crate) const KINGS: Self = Self([Army(0); 2]);
+    pub(crate) const KINGS: Self = Self([SideCounts(0); 2]);
 
-    fn new([a, b]: [Army; 2]) -> Self {
+    fn new([a, b]: [SideCounts; 2]) -> Self {
         Self([a.max(b), a.min(b)])
     }
 
     /// The ending on a board.
+    ///
+    /// ```
+    /// use xadrez_endgame::Material;
+    ///
+    /// let board = "3k4/4r3/3K4/8/8/8/8/8".parse()?;
+    /// assert_eq!(Material::of(&board), "KRvK".parse()?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn of(board: &Board) -> Self {
-        Self::with_leader(board).0
+        Self::with_strong_side(board).0
     }
 
-    /// Also the colour that has the first side: White, if both have the same.
+    /// Also returns the colour of the strong side, which is named first. With equal material that
+    /// is White.
     #[inline]
-    pub(crate) fn with_leader(board: &Board) -> (Self, Color) {
+    pub(crate) fn with_strong_side(board: &Board) -> (Self, Color) {
         let [white, black] = accelerated(
             #[inline(always)]
             || {
-                let mut armies = [Army::default(); 2];
+                let mut sides = [SideCounts::default(); 2];
                 for color in Color::ALL {
                     for role in ROLES {
-                        let army = &mut armies[color.index()];
-                        *army = army.with(role, board.by_piece(role.of(color)).len() as i64);
+                        let side = &mut sides[color.index()];
+                        *side = side.with(role, board.by_piece(role.of(color)).len() as i64);
                     }
                 }
-                armies
+                sides
             },
         );
         (Self::new([white, black]), if white >= black { Color::White } else { Color::Black })
@@ -77,8 +102,8 @@ impl Material {
         self.0[0].men() + self.0[1].men()
     }
 
-    /// A small number that tends to differ between endings.
-    pub(crate) fn scatter(self) -> usize {
+    /// Where this ending's blocks start in the cache. It tends to differ between endings.
+    pub(crate) fn cache_offset(self) -> usize {
         ((self.0[0].0 * 31 + self.0[1].0) % 8191 * 2731) as usize
     }
 
@@ -99,10 +124,10 @@ impl Material {
         self.0[0].count(Role::Pawn) + self.0[1].count(Role::Pawn)
     }
 
-    fn changed(self, color: Color, change: impl Fn(Army) -> Army) -> Self {
-        let mut armies = self.0;
-        armies[color.index()] = change(armies[color.index()]);
-        Self::new(armies)
+    fn changed(self, color: Color, change: impl Fn(SideCounts) -> SideCounts) -> Self {
+        let mut sides = self.0;
+        sides[color.index()] = change(sides[color.index()]);
+        Self::new(sides)
     }
 
     /// This ending and all that it can turn into, bare kings aside, each after those it needs.
@@ -113,11 +138,11 @@ impl Material {
                 continue;
             }
             for Piece { color, role } in ending.pieces() {
-                waiting.push(ending.changed(color, |army| army.with(role, -1)));
+                waiting.push(ending.changed(color, |side| side.with(role, -1)));
                 let promotions = Role::PROMOTIONS.into_iter().filter(|_| role == Role::Pawn);
                 waiting.extend(
                     promotions
-                        .map(|new| ending.changed(color, |army| army.with(role, -1).with(new, 1))),
+                        .map(|new| ending.changed(color, |side| side.with(role, -1).with(new, 1))),
                 );
             }
         }
@@ -126,7 +151,7 @@ impl Material {
 
     /// Every ending of three to five men, in order.
     pub(crate) fn up_to_five_men() -> Vec<Self> {
-        let pawns = |count| Army::default().with(Role::Pawn, count);
+        let pawns = |count| SideCounts::default().with(Role::Pawn, count);
         let largest = [[3, 0], [2, 1]].map(|counts| Self::new(counts.map(pawns)));
         largest
             .into_iter()
@@ -146,15 +171,15 @@ impl FromStr for Material {
             .strip_prefix('K')
             .and_then(|rest| rest.split_once('K'))
             .ok_or(ParseMaterialError)?;
-        let army = |letters: &str| {
-            let add = |army: Army, letter| {
+        let side = |letters: &str| {
+            let add = |side: SideCounts, letter| {
                 let role = Role::from_char(letter)
-                    .filter(|&role| role != Role::King && army.men() < 16)?;
-                Some(army.with(role, 1))
+                    .filter(|&role| role != Role::King && side.men() < 16)?;
+                Some(side.with(role, 1))
             };
-            letters.chars().try_fold(Army::default(), add).ok_or(ParseMaterialError)
+            letters.chars().try_fold(SideCounts::default(), add).ok_or(ParseMaterialError)
         };
-        Ok(Self::new([army(first.strip_suffix('V').unwrap_or(first))?, army(second)?]))
+        Ok(Self::new([side(first.strip_suffix('V').unwrap_or(first))?, side(second)?]))
     }
 }
 

@@ -1,10 +1,10 @@
-//! Choosing moves by the tables.
+//! Choosing moves from a tablebase.
 
 use std::cmp::Reverse;
 
 use xadrez_board::{Move, Position, Role};
 
-use crate::{Error, Material, Tablebase, Value, Wdl, error::Fault, value::FIFTY_MOVES};
+use crate::{Error, Material, Tablebase, Value, Wdl, error::Cause, value::FIFTY_MOVES};
 
 /// Best play in any ending of seven men is far shorter.
 const LONGEST_LINE: usize = 10_000;
@@ -16,10 +16,28 @@ impl Tablebase {
     /// That is judged by the distance to mate, unless it is unknown or the fifty-move rule could
     /// get in its way, and then by the distance to a capture or pawn move. So always playing the
     /// first move wins a position that is [certainly](Value::is_certain) won, and repeats none.
+    ///
+    /// ```
+    /// use xadrez_board::Square;
+    /// use xadrez_endgame::Tablebase;
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path();
+    /// # xadrez_endgame::Generator::new(folder).generate("KRvK".parse()?)?;
+    /// let tablebase = Tablebase::open(folder);
+    /// let (best, value) = tablebase.rank_moves(&"7k/8/6K1/8/8/8/8/R7 w - - 0 1".parse()?)?[0];
+    /// assert_eq!((best.to(), value.dtm()), (Square::A8, Some(1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`probe`](Self::probe), for this position and those after its moves.
+    #[doc(alias = "best_move")]
     pub fn rank_moves(&self, position: &Position) -> Result<Vec<(Move, Value)>, Error> {
         let clock = position.halfmove_clock();
         let is_mate_in_time = self
-            .probe_at_zero(position)?
+            .probe_ignoring_clock(position)?
             .dtm
             .is_some_and(|plies| clock.saturating_add(plies) <= FIFTY_MOVES);
         let mut ranked = Vec::new();
@@ -27,10 +45,10 @@ impl Tablebase {
             let next = position.play_unchecked(mv);
             let is_mate = next.is_checkmate();
             let value = self
-                .probe_at_zero(&next)?
+                .probe_ignoring_clock(&next)?
                 .before(next.halfmove_clock() == 0 || is_mate)
                 .at_clock(clock);
-            let by_mate = value.dtm.filter(|_| is_mate_in_time || value.wdl.is_spoilt());
+            let by_mate = value.dtm.filter(|_| is_mate_in_time || value.wdl.is_cursed_or_blessed());
             let distances = [by_mate, Some(value.dtz), value.dtm]
                 .map(|plies| value.wdl.sign() * plies.unwrap_or(0) as i32);
             ranked.push((
@@ -47,6 +65,28 @@ impl Tablebase {
     ///
     /// A win is played to mate, even one that the fifty-move rule spoils. A draw is played until
     /// stalemate, a lone minor piece, a third occurrence or fifty moves.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_endgame::Tablebase;
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path();
+    /// # xadrez_endgame::Generator::new(folder).generate("KRvK".parse()?)?;
+    /// let tablebase = Tablebase::open(folder);
+    /// let mut position: Position = "7k/8/5K2/8/8/8/8/R7 w - - 0 1".parse()?;
+    /// for mv in tablebase.best_line(&position)? {
+    ///     position = position.play(mv)?;
+    /// }
+    /// assert!(position.is_checkmate());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`probe`](Self::probe), for this position and all along the line. Also
+    /// [`Damaged`](crate::ErrorKind::Damaged) if the tables contradict each other, so that the line
+    /// has no end.
     pub fn best_line(&self, position: &Position) -> Result<Vec<Move>, Error> {
         let (mut position, mut line, mut keys) = (*position, Vec::new(), Vec::new());
         while let Some(&(mv, value)) = self.rank_moves(&position)?.first() {
@@ -58,7 +98,7 @@ impl Tablebase {
             if value.wdl == Wdl::Draw && is_over {
                 break;
             } else if line.len() == LONGEST_LINE {
-                return Err(Fault::Contradiction(Material::of(board)).into());
+                return Err(Cause::Contradiction(Material::of(board)).into());
             }
             keys.push(position.key());
             line.push(mv);

@@ -7,9 +7,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::error::{Error, Fault};
+use crate::error::{Cause, Error};
 
-/// Files are not mapped: that would be unsound if one changed while it was open.
+/// An open file. It is not memory-mapped, since that would be unsound if the file changed.
 pub(crate) struct Source {
     pub(crate) path: PathBuf,
     pub(crate) size: u64,
@@ -40,13 +40,13 @@ impl Source {
         let metadata = path.metadata().map_err(Error::io(path))?;
         // Opening a pipe could wait for ever.
         if !metadata.is_file() {
-            return Err(Fault::Damaged(path.into(), "it is not a file").into());
+            return Err(Cause::Damaged(path.into(), "it is not a file").into());
         }
         let file = File::open(path).map_err(Error::io(path))?;
         Ok(Self { path: path.into(), size: metadata.len(), content: Content::File(file) })
     }
 
-    /// Reads it whole, which saves later calls to the system.
+    /// Reads the whole file into memory, which saves later system calls.
     pub(crate) fn load(&mut self) -> Result<(), Error> {
         self.content = Content::Memory(self.read(0, self.size as usize)?.into_owned());
         Ok(())
@@ -54,7 +54,7 @@ impl Source {
 
     #[cold]
     pub(crate) fn damaged(&self, how: &'static str) -> Error {
-        Fault::Damaged(self.path.clone(), how).into()
+        Cause::Damaged(self.path.clone(), how).into()
     }
 
     #[inline]
@@ -77,9 +77,9 @@ impl Source {
 }
 
 /// Takes little-endian numbers off the front of some bytes.
-pub(crate) struct Fields<'a>(pub(crate) &'a [u8]);
+pub(crate) struct ByteReader<'a>(pub(crate) &'a [u8]);
 
-impl<'a> Fields<'a> {
+impl<'a> ByteReader<'a> {
     #[inline]
     pub(crate) fn take(&mut self, length: usize) -> Option<&'a [u8]> {
         self.0.split_off(..length)

@@ -1,4 +1,4 @@
-//! One way to ask, for both kinds of table.
+//! One interface for generated tables and Syzygy files.
 
 use std::{fmt, path::Path};
 
@@ -6,28 +6,55 @@ use xadrez_board::Position;
 
 use crate::{
     Error, Material, Value, Wdl,
-    error::Fault,
-    own::{self, Folder},
+    error::Cause,
     syzygy::{self, Syzygy},
+    xtb::{self, Folder},
 };
 
-/// A set of tables. Threads can share it, and each file is opened when it is first needed.
+/// A set of endgame tables. Threads can share it, and each file is opened when it is first needed.
 ///
 /// An answer may also need the tables of the endings that the position can turn into.
+///
+/// ```
+/// use xadrez_endgame::{Generator, Tablebase, Wdl};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path();
+/// Generator::new(folder).generate("KQvK".parse()?)?;
+/// let tablebase = Tablebase::open(folder);
+/// assert_eq!(tablebase.probe_wdl(&"7k/8/8/8/8/8/8/KQ6 w - - 0 1".parse()?)?, Wdl::Win);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "Tablebases")]
 pub struct Tablebase(Tables);
 
 enum Tables {
-    Own(Folder),
+    Xtb(Folder),
     Syzygy(Syzygy),
 }
 
 impl Tablebase {
     /// The tables that a [`Generator`](crate::Generator) has put in a folder, or will later.
     pub fn open(folder: impl AsRef<Path>) -> Self {
-        Self(Tables::Own(Folder::new(folder.as_ref())))
+        Self(Tables::Xtb(Folder::new(folder.as_ref())))
     }
 
     /// The Syzygy files (`.rtbw` and `.rtbz`) that are now in some folders.
+    ///
+    /// ```
+    /// use xadrez_endgame::Tablebase;
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path();
+    /// let tablebase = Tablebase::open_syzygy([folder])?;
+    /// assert_eq!(tablebase.max_men(), 0, "this folder has no files");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Io`](crate::ErrorKind::Io) if a folder cannot be listed. The files are not opened yet.
+    #[doc(alias = "open_tablebase", alias = "add_directory")]
     pub fn open_syzygy(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
         let mut tables = Syzygy::default();
         folders.into_iter().try_for_each(|folder| tables.add_folder(folder.as_ref()))?;
@@ -35,16 +62,37 @@ impl Tablebase {
     }
 
     /// No position with more men than this has a table.
+    #[doc(alias = "max_pieces")]
     pub fn max_men(&self) -> usize {
         match &self.0 {
-            Tables::Own(_) => own::MAX_MEN,
+            Tables::Xtb(_) => xtb::MAX_MEN,
             Tables::Syzygy(tables) => tables.max_men,
         }
     }
 
     /// The value of a position, with its half-move clock taken into account.
+    ///
+    /// ```
+    /// use xadrez_endgame::{Tablebase, Wdl};
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path();
+    /// # xadrez_endgame::Generator::new(folder).generate("KRvK".parse()?)?;
+    /// let tablebase = Tablebase::open(folder);
+    /// let at = |clock| format!("7K/8/8/8/8/8/2k5/1R6 w - - {clock} 90").parse();
+    /// assert_eq!(tablebase.probe(&at(69)?)?.wdl(), Wdl::Win);
+    /// assert_eq!(tablebase.probe(&at(70)?)?.wdl(), Wdl::CursedWin);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Castling`](crate::ErrorKind::Castling) if the position has castling rights. If a table
+    /// that it needs is absent, malformed or unreadable, [`Missing`](crate::ErrorKind::Missing),
+    /// [`Damaged`](crate::ErrorKind::Damaged) or [`Io`](crate::ErrorKind::Io).
+    #[doc(alias = "probe_dtz", alias = "probe_dtm", alias = "get_dtz")]
     pub fn probe(&self, position: &Position) -> Result<Value, Error> {
-        let value = self.probe_at_zero(position)?;
+        let value = self.probe_ignoring_clock(position)?;
         let value =
             if position.is_checkmate() { value } else { value.at_clock(position.halfmove_clock()) };
         if value.is_certain {
@@ -56,32 +104,37 @@ impl Tablebase {
     }
 
     /// The result if the half-move clock were 0. This is quicker, and needs no `.rtbz` files.
+    ///
+    /// # Errors
+    ///
+    /// As for [`probe`](Self::probe).
+    #[doc(alias = "probe_wdl_after_zeroing", alias = "get_wdl")]
     pub fn probe_wdl(&self, position: &Position) -> Result<Wdl, Error> {
-        self.admit(position)?;
+        self.check_covered(position)?;
         match &self.0 {
-            Tables::Own(folder) => folder.reader().wdl(position),
+            Tables::Xtb(folder) => folder.reader().wdl(position),
             Tables::Syzygy(tables) => tables.wdl(position),
         }
     }
 
-    pub(crate) fn probe_at_zero(&self, position: &Position) -> Result<Value, Error> {
-        self.admit(position)?;
+    pub(crate) fn probe_ignoring_clock(&self, position: &Position) -> Result<Value, Error> {
+        self.check_covered(position)?;
         match &self.0 {
-            Tables::Own(folder) => folder.reader().value(position),
+            Tables::Xtb(folder) => folder.reader().value(position),
             Tables::Syzygy(tables) => tables.value(position),
         }
     }
 
     #[inline]
-    fn admit(&self, position: &Position) -> Result<(), Error> {
+    fn check_covered(&self, position: &Position) -> Result<(), Error> {
         let limit = match self.0 {
-            Tables::Own(_) => own::MAX_MEN,
+            Tables::Xtb(_) => xtb::MAX_MEN,
             Tables::Syzygy(_) => syzygy::MAX_MEN,
         };
         if position.castling_rights().any() {
-            Err(Fault::Castling.into())
+            Err(Cause::Castling.into())
         } else if position.board().occupied().len() > limit {
-            Err(Fault::Uncovered(Material::of(position.board()), limit).into())
+            Err(Cause::Uncovered(Material::of(position.board()), limit).into())
         } else {
             Ok(())
         }

@@ -1,4 +1,4 @@
-//! What a table says of a position.
+//! What a tablebase says of a position.
 
 use std::{fmt, ops::Neg};
 
@@ -6,8 +6,22 @@ use std::{fmt, ops::Neg};
 pub(crate) const FIFTY_MOVES: u32 = 100;
 
 /// The result with best play, for the side to move. As an integer it runs from -2 to 2.
+///
+/// ```
+/// use xadrez_endgame::Wdl;
+///
+/// assert_eq!(-Wdl::CursedWin, Wdl::BlessedLoss);
+/// assert!(Wdl::Draw < Wdl::CursedWin && Wdl::Win as i8 == 2);
+/// ```
+///
+/// With `serde` it is stored as a name, such as `"win"` or `"cursed-win"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(i8)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 pub enum Wdl {
     /// A loss.
     Loss = -2,
@@ -29,12 +43,12 @@ impl Wdl {
         (self as i32).signum()
     }
 
-    pub(crate) fn is_spoilt(self) -> bool {
+    pub(crate) fn is_cursed_or_blessed(self) -> bool {
         matches!(self, Self::BlessedLoss | Self::CursedWin)
     }
 
-    /// What is left of the result if the fifty moves run out.
-    pub(crate) fn spoilt(self) -> Self {
+    /// The result if the fifty-move rule ends the game first.
+    pub(crate) fn after_fifty_moves(self) -> Self {
         Self::ALL[(2 + self.sign()) as usize]
     }
 }
@@ -61,7 +75,29 @@ impl fmt::Display for Wdl {
 }
 
 /// The result of a position or a move, for the side to move, and how far off it is.
+///
+/// ```
+/// use xadrez_endgame::{Tablebase, Wdl};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path();
+/// # xadrez_endgame::Generator::new(folder).generate("KQvK".parse()?)?;
+/// let tablebase = Tablebase::open(folder);
+/// // Black must play Kg8, and is then mated.
+/// let value = tablebase.probe(&"7k/8/6K1/8/8/8/8/Q7 b - - 0 1".parse()?)?;
+/// assert_eq!((value.wdl(), value.dtm(), value.dtz()), (Wdl::Loss, Some(2), -2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// With `serde` it is stored as `wdl`, `dtz`, `dtm`, `is_rounded` (whether `dtz` may be a ply
+/// short) and `is_certain`.
+#[doc(alias = "Dtz", alias = "Dtm", alias = "AmbiguousWdl")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(into = "crate::stored::StoredValue", try_from = "crate::stored::StoredValue")
+)]
 pub struct Value {
     pub(crate) wdl: Wdl,
     pub(crate) dtz: u32,
@@ -80,7 +116,11 @@ impl Value {
 
     /// The value of a capture, a pawn move or a mate that has this result.
     pub(crate) fn of_zeroing(wdl: Wdl) -> Self {
-        Self::new(wdl, wdl.sign().unsigned_abs() + FIFTY_MOVES * u32::from(wdl.is_spoilt()), None)
+        Self::new(
+            wdl,
+            wdl.sign().unsigned_abs() + FIFTY_MOVES * u32::from(wdl.is_cursed_or_blessed()),
+            None,
+        )
     }
 
     /// The value of the move that led to this position, for the side that made it.
@@ -93,11 +133,11 @@ impl Value {
         Self { dtm: self.dtm.map(|plies| plies + 1), ..value }
     }
 
-    /// The value when so many of the hundred plies are gone.
+    /// The value when the half-move clock stands at `clock`.
     pub(crate) fn at_clock(self, clock: u32) -> Self {
         let needed = clock.saturating_add(self.dtz);
         if needed > FIFTY_MOVES {
-            return Self { wdl: self.wdl.spoilt(), ..self };
+            return Self { wdl: self.wdl.after_fifty_moves(), ..self };
         }
         Self { is_certain: !(self.is_rounded && clock > 0 && needed == FIFTY_MOVES), ..self }
     }
@@ -116,6 +156,20 @@ impl Value {
     ///
     /// Where the fifty-move rule spoils a later stage, 100 is added. Some Syzygy files count whole
     /// moves, and then the true distance may be one ply more. They give -1 for a side that is mated.
+    ///
+    /// ```
+    /// use xadrez_endgame::Tablebase;
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path();
+    /// # xadrez_endgame::Generator::new(folder).generate("KPvK".parse()?)?;
+    /// let tablebase = Tablebase::open(folder);
+    /// // A pawn move wins at once, although mate is further off.
+    /// let value = tablebase.probe(&"8/8/8/8/P7/8/8/K6k w - - 0 1".parse()?)?;
+    /// assert_eq!(value.dtz(), 1);
+    /// assert!(value.dtm() > Some(10));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn dtz(self) -> i32 {
         self.wdl.sign() * self.dtz as i32
     }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use crate::{
     Error, Material,
-    error::Fault,
-    own::{self, table::Table},
+    error::Cause,
     syzygy,
+    xtb::{self, table::Table},
 };
 
 /// Reads all of a table's file and compares it with its checksums. The name says what it should be:
@@ -33,14 +33,14 @@ use crate::{
 /// name says; [`Io`](crate::ErrorKind::Io) if it cannot be read.
 pub fn verify_file(path: impl AsRef<Path>) -> Result<(), Error> {
     let path = path.as_ref();
-    match own_ending(path) {
+    match xtb_material(path) {
         Some(material) => Table::open(path, material)?.verify(),
-        None => syzygy::verify(path).unwrap_or_else(|| Err(Fault::Misnamed(path.into()).into())),
+        None => syzygy::verify(path).unwrap_or_else(|| Err(Cause::Misnamed(path.into()).into())),
     }
 }
 
-fn own_ending(path: &Path) -> Option<Material> {
+fn xtb_material(path: &Path) -> Option<Material> {
     let material: Material = path.file_stem()?.to_str()?.parse().ok()?;
-    let is_own = path.extension()?.eq_ignore_ascii_case(own::EXTENSION);
-    (is_own && (3..=own::MAX_MEN).contains(&material.men())).then_some(material)
+    let is_xtb = path.extension()?.eq_ignore_ascii_case(xtb::EXTENSION);
+    (is_xtb && (3..=xtb::MAX_MEN).contains(&material.men())).then_some(material)
 }

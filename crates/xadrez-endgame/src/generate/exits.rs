@@ -1,15 +1,15 @@
-//! The moves that leave a slice: captures and pawn moves. Their values are already known.
+//! Exits: the captures and pawn moves, which leave a slice for one that is already solved.
 
 use xadrez_board::{Bitboard, Board, Color, Move, Rank, Role, Setup, Square, attacks};
 
 use super::geometry;
 use crate::{
     Error, Wdl,
-    own::{
+    value::Value,
+    xtb::{
         reader::Reader,
         table::{DRAWN, Metric, result_of_mate},
     },
-    value::Value,
 };
 
 /// The best exit of a position. The greater is better for the mover.
@@ -20,11 +20,11 @@ impl Exit {
     pub(super) const NONE: Self = Self(i16::MIN);
     const IMMEDIATE: i16 = 1000;
 
-    /// The exit that leads to an entry of the distance to mate, or else of the result.
+    /// The exit that leads to a position with this entry, which is a DTM or else a WDL.
     #[inline(always)]
     fn to(entry: u8, metric: Metric) -> Self {
         let (wdl, plies) = match metric {
-            Metric::Mate => (-result_of_mate(entry), i16::from(entry) + 1),
+            Metric::Dtm => (-result_of_mate(entry), i16::from(entry) + 1),
             _ => {
                 let wdl = -Wdl::ALL[usize::from(entry) % Wdl::ALL.len()];
                 (wdl, Value::of_zeroing(wdl).dtz as i16)
@@ -50,9 +50,9 @@ impl Exit {
 }
 
 /// Finds the best exits of one row, for one side to move.
-pub(super) struct Search<'a> {
+pub(super) struct ExitFinder<'a> {
     pub(super) reader: Reader<'a>,
-    /// What is read after a move.
+    /// The metric that is probed after a move.
     pub(super) metric: Metric,
     /// Without the black king.
     pub(super) board: Board,
@@ -61,7 +61,7 @@ pub(super) struct Search<'a> {
     pub(super) kings: Bitboard,
 }
 
-impl Search<'_> {
+impl ExitFinder<'_> {
     #[inline]
     pub(super) fn best(&self) -> Result<[Exit; 64], Error> {
         let (board, mut best) = (&self.board, [Exit::NONE; 64]);
@@ -123,7 +123,7 @@ impl Search<'_> {
         })
     }
 
-    /// This is rare, and is left to the rules of the board.
+    /// A double step that may allow en passant. This is rare, so it is played on a real position.
     #[cold]
     fn try_double_step(&self, mv: Move, king: Square, best: &mut [Exit; 64]) -> Result<(), Error> {
         let mut setup = Setup::new(self.board);

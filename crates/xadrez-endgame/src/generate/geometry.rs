@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use xadrez_board::{Bitboard, Board, Color, Role, attacks};
 
-use crate::own::layout::{Layout, Symmetry};
+use crate::xtb::layout::{Layout, Symmetry};
 
 /// For a board without a black king: the squares of that king with which the position is legal,
 /// for each side to move. Where it is legal for one side alone, that side is in check.

@@ -1,4 +1,4 @@
-//! Making tables: which, in what order, and so that no bad file is ever left.
+//! Generating tables in the order of their dependencies, without ever leaving a partial file.
 
 mod exits;
 mod geometry;
@@ -17,17 +17,29 @@ use rayon::prelude::*;
 
 use crate::{
     Error, ErrorKind, Material,
-    error::Fault,
-    own::{Folder, MAX_MEN, reader::Reader, table::Draft},
+    error::Cause,
+    xtb::{Folder, MAX_MEN, reader::Reader, table::Draft},
 };
 
 const DEFAULT_MEMORY: u64 = 2_000_000_000;
-/// Small slices are solved side by side, up to so many rows.
+/// Small slices are solved in parallel, in batches of up to this many rows.
 const BATCH_ROWS: usize = 1 << 19;
 
 /// Makes tables by retrograde analysis, for any ending of up to five men.
 ///
 /// A table appears in the folder only once it is whole, and generators in several processes take turns.
+///
+/// ```
+/// use std::num::NonZeroUsize;
+///
+/// use xadrez_endgame::Generator;
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path();
+/// Generator::new(folder).threads(NonZeroUsize::MIN).generate("KQvK".parse()?)?;
+/// assert!(folder.join("KQvK.xtb").exists());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Generator {
@@ -52,22 +64,59 @@ impl Generator {
         Self { folder: folder.as_ref().into(), threads: None, memory: DEFAULT_MEMORY }
     }
 
-    /// Uses so many threads, up to 256.
+    /// Uses this many threads, up to 256.
     pub fn threads(self, threads: NonZeroUsize) -> Self {
         Self { threads: Some(threads), ..self }
     }
 
     /// Refuses an ending that would need more bytes than this.
+    ///
+    /// ```
+    /// use xadrez_endgame::{ErrorKind, Generator};
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path();
+    /// let error = Generator::new(folder).memory(100_000_000).generate("KRBvKR".parse()?).unwrap_err();
+    /// assert_eq!(error.kind(), ErrorKind::Limit);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: bytes, ..self }
     }
 
     /// Makes the tables of an ending and of all that it can turn into, unless they are there.
+    ///
+    /// # Errors
+    ///
+    /// [`Limit`](ErrorKind::Limit), before any work is done, if the ending has more than five men
+    /// or needs more memory than is allowed. [`Damaged`](ErrorKind::Damaged) if a table that is
+    /// already there is malformed. [`Io`](ErrorKind::Io) if a file cannot be read or written, or
+    /// the threads cannot be started.
     pub fn generate(&self, material: Material) -> Result<(), Error> {
         self.generate_with_progress(material, |_, _| {})
     }
 
-    /// As [`generate`](Self::generate), telling of each table how much is done, from 0 to 1.
+    /// As [`generate`](Self::generate), reporting for each table how much of it is done, from 0 to
+    /// 1. The calls may come from several threads.
+    ///
+    /// ```
+    /// use std::{collections::BTreeSet, sync::Mutex};
+    ///
+    /// use xadrez_endgame::Generator;
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path();
+    /// let endings = Mutex::new(BTreeSet::new());
+    /// Generator::new(folder).generate_with_progress("KPvK".parse()?, |ending, _done| {
+    ///     endings.lock().unwrap().insert(ending);
+    /// })?;
+    /// assert_eq!(endings.into_inner()?.len(), 5, "KPvK and its four promotions");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`generate`](Self::generate).
     pub fn generate_with_progress(
         &self,
         material: Material,
@@ -75,7 +124,7 @@ impl Generator {
     ) -> Result<(), Error> {
         let megabytes = |bytes: u64| bytes.div_ceil(1_000_000);
         if material.men() > MAX_MEN {
-            return Err(Fault::Men(
+            return Err(Cause::Men(
                 material,
                 megabytes(memory_for(material.men().min(10), 0)),
                 MAX_MEN,
@@ -93,7 +142,7 @@ impl Generator {
             return Ok(());
         };
         if needed > self.memory {
-            return Err(Fault::Memory(material, megabytes(needed), self.memory / 1_000_000).into());
+            return Err(Cause::Memory(material, megabytes(needed), self.memory / 1_000_000).into());
         }
 
         let pool = rayon::ThreadPoolBuilder::new()
@@ -101,10 +150,11 @@ impl Generator {
         let pool = pool.build().map_err(io::Error::other).map_err(Error::io(&self.folder))?;
         fs::create_dir_all(&self.folder).map_err(Error::io(&self.folder))?;
         for ending in missing {
-            // The lock makes one name enough for drafts, so that a killed run's is written over.
+            // Under the lock one name is enough for all drafts, so the draft of a killed run is
+            // overwritten.
             let (lock, draft) =
                 (self.folder.join("generate.lock"), self.folder.join("generate.draft"));
-            let _turn = File::create(&lock)
+            let _lock = File::create(&lock)
                 .and_then(|file| file.lock().map(|()| file))
                 .map_err(Error::io(&lock))?;
             if is_missing(&folder, ending)? {
@@ -143,16 +193,18 @@ fn write(
     advance(0);
 
     // No pawn move leads from one slice of a batch to another.
-    let (most, mut first) = ((BATCH_ROWS / draft.table.layout.slice_rows()).max(1), 0);
-    for batch in slices.chunk_by(|a, b| a.steps == b.steps).flat_map(|level| level.chunks(most)) {
+    let (batch_size, mut first) = ((BATCH_ROWS / draft.table.layout.slice_rows()).max(1), 0);
+    for batch in
+        slices.chunk_by(|a, b| a.steps == b.steps).flat_map(|level| level.chunks(batch_size))
+    {
         let reader = Reader { folder, draft: Some(&draft.table) };
         let solved: Vec<_> = (first..first + batch.len())
             .into_par_iter()
-            .map(|number| slice::make(&draft.table.layout, number, reader, path, &advance))
+            .map(|number| slice::generate(&draft.table.layout, number, reader, path, &advance))
             .collect::<Result<_, _>>()?;
-        for (blocks, tally) in solved {
+        for (blocks, totals) in solved {
             draft.append(&blocks).map_err(Error::io(path))?;
-            draft.table.tally.add(&tally);
+            draft.table.totals.add(&totals);
         }
         first += batch.len();
     }

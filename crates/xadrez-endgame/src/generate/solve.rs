@@ -8,20 +8,20 @@ use rayon::prelude::*;
 use xadrez_board::{Bitboard, Color, accelerated};
 
 use super::{
-    exits::{Exit, Search},
+    exits::{Exit, ExitFinder},
     geometry::Moves,
 };
 use crate::{
     Error,
-    own::{
+    xtb::{
         layout::Layout,
         reader::Reader,
         table::{DRAWN, Metric, Row},
     },
 };
 
-/// Parts are handed to other threads only with so many rows between them.
-const LEAST_TASK_ROWS: usize = 4096;
+/// A thread is given parts only in batches of at least this many rows.
+const MIN_ROWS_PER_TASK: usize = 4096;
 
 /// Rows of a plane, each with some squares of the black king.
 type Set = Vec<(u32, u64)>;
@@ -34,12 +34,12 @@ struct Frontier {
 }
 
 /// A set that is being gathered.
-struct Marks {
+struct SetBuilder {
     squares: Vec<u64>,
     rows: Vec<u32>,
 }
 
-impl Marks {
+impl SetBuilder {
     #[inline(always)]
     fn add(&mut self, row: usize, squares: u64) {
         if squares != 0 {
@@ -91,19 +91,19 @@ struct Part<'a> {
     moves: Moves<'a>,
     /// The plies of a position that is decided, and until then those of its best exit.
     entries: &'a mut [Row],
-    open: &'a mut [u64],
-    /// The open positions with no exit that is better than losing now.
+    undecided: &'a mut [u64],
+    /// The undecided positions whose best exit is no better than losing at this ply.
     losable: Vec<u64>,
     winning_exits: Vec<u64>,
     /// For each row and for them all, the next ply at which an exit wins or loses.
     due: Vec<u8>,
     next_due: u8,
-    marks: Marks,
+    builder: SetBuilder,
 }
 
 /// The slice to solve.
 #[derive(Clone, Copy)]
-pub(super) struct Task<'a> {
+pub(super) struct SliceJob<'a> {
     pub(super) layout: &'a Layout,
     pub(super) slice: usize,
     pub(super) reader: Reader<'a>,
@@ -112,37 +112,38 @@ pub(super) struct Task<'a> {
 }
 
 impl Part<'_> {
-    /// Notes the exits of the open positions. `legal` is for this plane with the other side to move.
+    /// Records the best exit of each undecided position. `legal` is for this plane with the other
+    /// side to move.
     #[inline(always)]
-    fn seed(&mut self, task: Task, legal: &[u64]) -> Result<(), Error> {
+    fn initialise(&mut self, job: SliceJob, legal: &[u64]) -> Result<(), Error> {
         let Moves { side, plane, .. } = self.moves;
         for (row, &unchecked) in legal.iter().enumerate() {
-            let kings = Bitboard(self.open[row]);
+            let kings = Bitboard(self.undecided[row]);
             let Some(board) =
-                kings.any().then(|| task.layout.board(task.slice, plane, row)).flatten()
+                kings.any().then(|| job.layout.board(job.slice, plane, row)).flatten()
             else {
                 continue;
             };
 
             let exits =
-                Search { reader: task.reader, metric: task.metric, board, side, kings }.best()?;
-            let (mut stuck, mut winning, entries) = (0, 0, &mut self.entries[row]);
+                ExitFinder { reader: job.reader, metric: job.metric, board, side, kings }.best()?;
+            let (mut without_exit, mut winning, entries) = (0, 0, &mut self.entries[row]);
             for (at, (exit, entry)) in exits.into_iter().zip(&mut *entries).enumerate() {
                 *entry = if exit == Exit::NONE { DRAWN } else { exit.plies() };
-                stuck |= u64::from(exit == Exit::NONE) << at;
+                without_exit |= u64::from(exit == Exit::NONE) << at;
                 winning |= u64::from(exit.wins()) << at;
             }
             // Check with no exit counts as an exit that loses at once: it is mate if no move is found.
-            for king in Bitboard(kings.0 & stuck & !unchecked) {
+            for king in Bitboard(kings.0 & without_exit & !unchecked) {
                 entries[king.index()] = 0;
             }
-            (self.losable[row], self.winning_exits[row]) = (kings.0 & stuck, winning);
+            (self.losable[row], self.winning_exits[row]) = (kings.0 & without_exit, winning);
             self.due[row] = entries.iter().copied().fold(DRAWN, u8::min);
         }
         Ok(())
     }
 
-    /// The open positions whose exits fall due.
+    /// The undecided positions whose best exit wins or loses in exactly `ply` plies.
     #[inline(always)]
     fn take_due(&mut self, ply: u8) -> Set {
         let mut set = Set::new();
@@ -151,7 +152,7 @@ impl Part<'_> {
         }
         for (row, due) in self.due.iter_mut().enumerate().filter(|(_, due)| **due == ply) {
             let (mut squares, mut next) = (0, DRAWN);
-            for king in Bitboard(self.open[row]) {
+            for king in Bitboard(self.undecided[row]) {
                 let plies = self.entries[row][king.index()];
                 squares |= u64::from(plies == ply) << king.index();
                 next = next.min(if plies > ply { plies } else { DRAWN });
@@ -163,11 +164,11 @@ impl Part<'_> {
         set
     }
 
-    /// Those of some positions that have no move to any of the other side's `refuges`.
+    /// Those of `squares` from which every move leads to a position that the other side wins.
     #[inline(always)]
-    fn trapped(&self, row: usize, mut squares: u64, refuges: &[u64]) -> u64 {
-        let rows = self.open.len();
-        let plane = &refuges[self.moves.plane * rows..][..rows];
+    fn without_escape(&self, row: usize, mut squares: u64, not_won: &[u64]) -> u64 {
+        let rows = self.undecided.len();
+        let plane = &not_won[self.moves.plane * rows..][..rows];
         squares &= !self.moves.by_black_king(plane[row]);
         if squares != 0 {
             self.moves.of_pieces(
@@ -182,7 +183,7 @@ impl Part<'_> {
         for step in &self.moves.steps {
             if squares != 0 {
                 squares &=
-                    !step.back.squares(refuges[step.plane * rows + step.there.row(row, rows)]);
+                    !step.back.squares(not_won[step.plane * rows + step.there.row(row, rows)]);
             }
         }
         squares
@@ -192,34 +193,35 @@ impl Part<'_> {
     fn decide(&mut self, set: &Set, ply: u8) {
         for &(row, squares) in set {
             let row = row as usize;
-            self.open[row] &= !squares;
+            self.undecided[row] &= !squares;
             self.losable[row] &= !squares;
             Bitboard(squares).into_iter().for_each(|king| self.entries[row][king.index()] = ply);
         }
     }
 
-    /// `last` and `refuges` are of the other side to move; the refuges are its positions not yet won.
+    /// Decides the positions that are won or lost in `ply` plies. `last` and `not_won` are for the
+    /// other side to move.
     #[inline(always)]
-    fn advance(&mut self, ply: u8, last: &[Frontier], refuges: &[u64]) -> Frontier {
+    fn advance(&mut self, ply: u8, last: &[Frontier], not_won: &[u64]) -> Frontier {
         let due = self.take_due(ply);
         for &(row, squares) in &due {
-            self.marks.add(row as usize, squares & self.winning_exits[row as usize]);
+            self.builder.add(row as usize, squares & self.winning_exits[row as usize]);
         }
-        self.marks.add_predecessors(&self.moves, self.open, |plane| &last[plane].lost);
-        let won = self.marks.take();
+        self.builder.add_predecessors(&self.moves, self.undecided, |plane| &last[plane].lost);
+        let won = self.builder.take();
         self.decide(&won, ply);
 
         for (row, squares) in due {
-            let doomed = squares & self.open[row as usize];
-            self.losable[row as usize] |= doomed;
-            self.marks.add(row as usize, doomed);
+            let losing_exits = squares & self.undecided[row as usize];
+            self.losable[row as usize] |= losing_exits;
+            self.builder.add(row as usize, losing_exits);
         }
-        self.marks.add_predecessors(&self.moves, &self.losable, |plane| &last[plane].won);
-        let mut lost = self.marks.take();
+        self.builder.add_predecessors(&self.moves, &self.losable, |plane| &last[plane].won);
+        let mut lost = self.builder.take();
         lost.retain_mut(
             #[inline(always)]
             |(row, squares)| {
-                *squares = self.trapped(*row as usize, *squares, refuges);
+                *squares = self.without_escape(*row as usize, *squares, not_won);
                 *squares != 0
             },
         );
@@ -228,42 +230,43 @@ impl Part<'_> {
     }
 }
 
-/// Fills in the entries of those `open` positions that are won or lost, and leaves the draws open.
-/// The three lists have White's rows and then Black's.
+/// Fills in the entries of the `undecided` positions that are won or lost. Those that stay
+/// undecided are draws. The three slices have the rows with White to move, and then those with
+/// Black.
 pub(super) fn solve(
-    task: Task,
+    job: SliceJob,
     legal: &[u64],
     entries: &mut [Row],
-    open: &mut [u64],
+    undecided: &mut [u64],
     on_ply: impl Fn(u8),
 ) -> Result<(), Error> {
-    let (planes, rows) = (task.layout.kings.len(), task.layout.rows);
-    let least_parts = LEAST_TASK_ROWS.div_ceil(rows);
-    let mut refuges = legal.to_vec();
-    let mut parts: Vec<_> = (entries.par_chunks_mut(rows), open.par_chunks_mut(rows))
+    let (planes, rows) = (job.layout.kings.len(), job.layout.rows);
+    let min_parts = MIN_ROWS_PER_TASK.div_ceil(rows);
+    let mut not_won = legal.to_vec();
+    let mut parts: Vec<_> = (entries.par_chunks_mut(rows), undecided.par_chunks_mut(rows))
         .into_par_iter()
         .enumerate()
-        .with_min_len(least_parts)
-        .with_max_len(least_parts)
-        .map(|(number, (entries, open))| {
+        .with_min_len(min_parts)
+        .with_max_len(min_parts)
+        .map(|(number, (entries, undecided))| {
             let mut part = Part {
                 moves: Moves::new(
-                    task.layout,
-                    task.slice,
+                    job.layout,
+                    job.slice,
                     Color::ALL[number / planes],
                     number % planes,
                 ),
                 entries,
-                open,
+                undecided,
                 losable: vec![0; rows],
                 winning_exits: vec![0; rows],
                 due: vec![DRAWN; rows],
                 next_due: 0,
-                marks: Marks { squares: vec![0; rows], rows: Vec::new() },
+                builder: SetBuilder { squares: vec![0; rows], rows: Vec::new() },
             };
             accelerated(
                 #[inline(always)]
-                || part.seed(task, &legal[(number + planes) % (2 * planes) * rows..][..rows]),
+                || part.initialise(job, &legal[(number + planes) % (2 * planes) * rows..][..rows]),
             )
             .map(|()| part)
         })
@@ -277,18 +280,18 @@ pub(super) fn solve(
             let other = (!part.moves.side).index() * planes;
             accelerated(
                 #[inline(always)]
-                || part.advance(ply, &last[other..], &refuges[other * rows..]),
+                || part.advance(ply, &last[other..], &not_won[other * rows..]),
             )
         };
         last = parts
             .par_iter_mut()
-            .with_min_len(least_parts)
-            .with_max_len(least_parts)
+            .with_min_len(min_parts)
+            .with_max_len(min_parts)
             .map(advance)
             .collect();
-        refuges.par_chunks_mut(rows).zip(&last).with_min_len(least_parts).for_each(
-            |(refuges, frontier)| {
-                frontier.won.iter().for_each(|&(row, squares)| refuges[row as usize] &= !squares)
+        not_won.par_chunks_mut(rows).zip(&last).with_min_len(min_parts).for_each(
+            |(not_won, frontier)| {
+                frontier.won.iter().for_each(|&(row, squares)| not_won[row as usize] &= !squares)
             },
         );
         let is_quiet =

@@ -1,4 +1,5 @@
-//! The checksum that ends a Syzygy file. `docs/formats.md` describes it.
+//! The checksum that ends a Syzygy file. Each 16 MiB of the file is hashed with `CityHashCrc256`,
+//! and those hashes together with `CityHashCrc128`.
 //!
 //! It is made of CityHash 1.0.3, by Geoff Pike and Jyrki Alakuijala. `cityhash-rs` has that version's
 //! plain hash but not the one with CRCs, so that is written here. The constants and the order of

@@ -1,4 +1,4 @@
-//! The number that a Syzygy table gives to a placement of its men.
+//! The index of a position in a Syzygy table.
 //!
 //! The men come in groups. The first is the leading pawns, or three unlike men, or the two kings,
 //! and uses up the board's symmetry. Each later one is a run of like men, numbered as a combination
@@ -70,9 +70,10 @@ static KINGS: LazyLock<[[u16; 64]; 28]> = LazyLock::new(|| {
     numbers
 });
 
-/// Of several pawns, the one with the most seniority leads: nearest the edge, then lowest.
+/// Of several pawns, the one with the highest order is the leading pawn: the nearest to the edge,
+/// and then the lowest.
 #[inline]
-fn seniority(pawn: usize) -> usize {
+fn pawn_order(pawn: usize) -> usize {
     47 - 12 * edge_distance(pawn) - 2 * (rank(pawn) - 1) - file(pawn) / 4
 }
 
@@ -81,9 +82,10 @@ pub(super) fn edge_distance(square: usize) -> usize {
     file(square).min(7 - file(square))
 }
 
-/// The placements of `count` pawns that are led from a file, on a rank below this one.
-fn led_from_below(file: usize, rank: usize, count: usize) -> u64 {
-    (1..rank).map(|rank| CHOOSE[count - 1][seniority(8 * rank + file)]).sum()
+/// The number of placements of `count` pawns whose leading pawn is on this file and below this
+/// rank.
+fn leading_pawn_offset(file: usize, rank: usize, count: usize) -> u64 {
+    (1..rank).map(|rank| CHOOSE[count - 1][pawn_order(8 * rank + file)]).sum()
 }
 
 #[derive(Clone, Copy)]
@@ -110,7 +112,9 @@ impl Indexer {
         let count = |man: &Piece| men.iter().filter(|other| *other == man).count();
         let pawns = men.iter().filter(|man| man.role == Role::Pawn).count();
         let (first, first_size) = match men.iter().filter(|man| count(man) == 1).count() {
-            _ if pawns > 0 => (count(&men[0]), led_from_below(leading_file, 7, count(&men[0]))),
+            _ if pawns > 0 => {
+                (count(&men[0]), leading_pawn_offset(leading_file, 7, count(&men[0])))
+            }
             3.. => (3, TRIPLES.iter().sum()),
             _ => (2, KING_PAIRS),
         };
@@ -145,14 +149,14 @@ impl Indexer {
         Some(Self { men, groups, size })
     }
 
-    /// The number of the squares of [`men`](Self::men).
+    /// The index of the position that has [`men`](Self::men) on these squares.
     #[inline]
     pub(super) fn index(&self, squares: &mut [usize]) -> u64 {
         let first = self.groups[0].length;
         let lead = if self.men[0].role == Role::Pawn {
-            number_pawns(squares, first)
+            encode_pawns(squares, first)
         } else {
-            number_pieces(squares, first)
+            encode_pieces(squares, first)
         };
         let (mut index, mut placed) = (lead * self.groups[0].factor, first);
         for group in &self.groups[1..] {
@@ -176,20 +180,20 @@ fn reflect(squares: &mut [usize], how: impl Fn(usize) -> usize) {
 }
 
 #[inline]
-fn number_pawns(squares: &mut [usize], count: usize) -> u64 {
-    squares[..count].sort_unstable_by_key(|&pawn| seniority(pawn));
+fn encode_pawns(squares: &mut [usize], count: usize) -> u64 {
+    squares[..count].sort_unstable_by_key(|&pawn| pawn_order(pawn));
     let flip = 7 * (file(squares[count - 1]) / 4);
     reflect(squares, |square| square ^ flip);
     let leader = squares[count - 1];
     let followers = &mut squares[..count - 1];
-    followers.sort_unstable_by_key(|&pawn| seniority(pawn));
+    followers.sort_unstable_by_key(|&pawn| pawn_order(pawn));
     let combination =
-        followers.iter().zip(1..).map(|(&pawn, ordinal)| CHOOSE[ordinal][seniority(pawn)]);
-    led_from_below(file(leader), rank(leader), count) + combination.sum::<u64>()
+        followers.iter().zip(1..).map(|(&pawn, ordinal)| CHOOSE[ordinal][pawn_order(pawn)]);
+    leading_pawn_offset(file(leader), rank(leader), count) + combination.sum::<u64>()
 }
 
 #[inline]
-fn number_pieces(squares: &mut [usize], count: usize) -> u64 {
+fn encode_pieces(squares: &mut [usize], count: usize) -> u64 {
     let flip = 7 * (file(squares[0]) / 4) + 56 * (rank(squares[0]) / 4);
     reflect(squares, |square| square ^ flip);
     let on_diagonal = squares[..count].iter().take_while(|&&square| is_diagonal(square)).count();

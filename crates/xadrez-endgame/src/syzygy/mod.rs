@@ -17,23 +17,23 @@ use std::{
 
 use table::{Kind, Table};
 
-use crate::{Error, ErrorKind, Material, error::Fault, source::Source};
+use crate::{Error, ErrorKind, Material, error::Cause, source::Source};
 
 pub(crate) const MAX_MEN: usize = 7;
-/// Files up to this size are read whole, until together they reach the second.
-const RESIDENT_FILE: u64 = 4 << 20;
-const RESIDENT_TOTAL: u64 = 128 << 20;
+/// Files up to this size are read into memory, until together they reach [`MAX_LOADED_TOTAL`].
+const MAX_LOADED_FILE: u64 = 4 << 20;
+const MAX_LOADED_TOTAL: u64 = 128 << 20;
 
-struct Listing {
+struct ListedFile {
     path: PathBuf,
     table: OnceLock<Result<Table, Error>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Syzygy {
-    files: [BTreeMap<Material, Listing>; 2],
+    files: [BTreeMap<Material, ListedFile>; 2],
     pub(crate) max_men: usize,
-    resident: AtomicU64,
+    loaded_bytes: AtomicU64,
 }
 
 fn identify(path: &Path) -> Option<(Kind, Material)> {
@@ -59,7 +59,7 @@ impl Syzygy {
             if let Some((kind, material)) = identify(&path) {
                 self.files[kind as usize]
                     .entry(material)
-                    .or_insert(Listing { path, table: OnceLock::new() });
+                    .or_insert(ListedFile { path, table: OnceLock::new() });
                 self.max_men = self.max_men.max(material.men());
             }
         }
@@ -69,12 +69,13 @@ impl Syzygy {
     #[inline]
     fn table(&self, kind: Kind, material: Material) -> Result<&Table, Error> {
         let Some(listing) = self.files[kind as usize].get(&material) else {
-            return Err(Fault::Missing(format!("{material}.{}", kind.extension()).into()).into());
+            return Err(Cause::Missing(format!("{material}.{}", kind.extension()).into()).into());
         };
         let open = || {
             let mut source = Source::open(&listing.path)?;
-            if source.size <= RESIDENT_FILE
-                && self.resident.fetch_add(source.size, Relaxed) + source.size <= RESIDENT_TOTAL
+            if source.size <= MAX_LOADED_FILE
+                && self.loaded_bytes.fetch_add(source.size, Relaxed) + source.size
+                    <= MAX_LOADED_TOTAL
             {
                 source.load()?;
             }

@@ -1,19 +1,19 @@
 //! The small searches that complete a Syzygy file.
 //!
-//! To pack better, the files hold any value where a capture is best, or for distances a pawn move,
-//! and distances for one side to move only. They know nothing of en passant.
+//! To compress better, a file may hold any value where a capture is best (for DTZ, also a pawn
+//! move). It holds DTZ for only one side to move, and no positions with an en passant square.
 
 use xadrez_board::{Bitboard, Position, Role};
 
 use super::{Syzygy, table::Kind};
-use crate::{Error, Material, Value, Wdl, error::Fault};
+use crate::{Error, Material, Value, Wdl, error::Cause};
 
 impl Syzygy {
     #[inline]
     fn stored_wdl(&self, position: &Position) -> Result<Wdl, Error> {
-        match Material::with_leader(position.board()) {
+        match Material::with_strong_side(position.board()) {
             (Material::KINGS, _) => Ok(Wdl::Draw),
-            (material, leader) => self.table(Kind::Wdl, material)?.wdl(position, leader),
+            (material, strong_side) => self.table(Kind::Wdl, material)?.wdl(position, strong_side),
         }
     }
 
@@ -84,8 +84,8 @@ impl Syzygy {
                 }
             }
         }
-        let (material, leader) = Material::with_leader(position.board());
-        self.table(Kind::Dtz, material)?.dtz(position, leader, wdl)
+        let (material, strong_side) = Material::with_strong_side(position.board());
+        self.table(Kind::Dtz, material)?.dtz(position, strong_side, wdl)
     }
 
     #[cold]
@@ -98,7 +98,7 @@ impl Syzygy {
     /// Works from the positions after the moves that neither capture nor move a pawn. The others
     /// are not the winner's best here, and are the loser's only if nothing lasts longer.
     fn value_by_moves(&self, position: &Position, wdl: Wdl) -> Result<Value, Error> {
-        let contradiction = || Error::from(Fault::Contradiction(Material::of(position.board())));
+        let contradiction = || Error::from(Cause::Contradiction(Material::of(position.board())));
         let mut best = (wdl < Wdl::Draw).then(|| Value::of_zeroing(wdl));
         for &mv in position
             .legal_moves()
@@ -115,9 +115,9 @@ impl Syzygy {
             let after = self.stored_value(&next, reply, capture)?.ok_or_else(contradiction)?;
             let value = Value { wdl, ..after.before(false) };
             // Of two distances that look alike, a rounded one is the longer if either is.
-            let merit =
+            let sort_key =
                 |value: &Value| -wdl.sign() * (2 * value.dtz + u32::from(value.is_rounded)) as i32;
-            best = best.into_iter().chain([value]).max_by_key(merit);
+            best = best.into_iter().chain([value]).max_by_key(sort_key);
         }
         best.ok_or_else(contradiction)
     }

@@ -3,10 +3,27 @@
 
 use crate::{
     Error,
-    source::{Fields, Source},
+    source::{ByteReader, Source},
 };
 
-const IS_CONSTANT: u8 = 128;
+bitflags::bitflags! {
+    /// The byte that begins a stream's header. Only `CONSTANT` applies to WDL files.
+    #[derive(Clone, Copy)]
+    pub(super) struct Flags: u8 {
+        /// The distances are for Black to move.
+        const BLACK_TO_MOVE = 1;
+        /// The values are indexes into maps of distances.
+        const MAPPED = 2;
+        /// Wins are counted in plies, not in whole moves.
+        const WINS_IN_PLIES = 4;
+        const LOSSES_IN_PLIES = 8;
+        /// The maps have entries of two bytes.
+        const WIDE_MAPS = 16;
+        /// All positions have the same value.
+        const CONSTANT = 128;
+    }
+}
+
 const MAX_CODE_LENGTH: usize = 32;
 const MAX_SYMBOL_VALUES: usize = 256;
 const MAX_BLOCK_BITS: u64 = 16;
@@ -49,12 +66,14 @@ pub(super) struct Coded {
 }
 
 /// Fills in how many values a symbol has. `None` if that is too many, as it is in a cycle.
-fn measure(symbols: &mut [Symbol], number: u16, depth: usize) -> Option<u16> {
+fn count_values(symbols: &mut [Symbol], number: u16, depth: usize) -> Option<u16> {
     let Symbol { left, right, values } =
         *symbols.get(usize::from(number)).filter(|_| depth <= MAX_SYMBOL_VALUES)?;
     let values = match (values, right) {
         (0, NO_SYMBOL) => 1,
-        (0, _) => measure(symbols, left, depth + 1)? + measure(symbols, right, depth + 1)?,
+        (0, _) => {
+            count_values(symbols, left, depth + 1)? + count_values(symbols, right, depth + 1)?
+        }
         _ => values,
     };
     symbols[usize::from(number)].values = values;
@@ -62,10 +81,10 @@ fn measure(symbols: &mut [Symbol], number: u16, depth: usize) -> Option<u16> {
 }
 
 impl Stream {
-    /// Reads the description of a stream of so many values, and returns its flags too.
-    pub(super) fn describe(fields: &mut Fields, length: u64) -> Option<(u8, Self)> {
-        let flags = fields.number(1)? as u8;
-        if flags & IS_CONSTANT != 0 {
+    /// Reads the header of a stream of `length` values.
+    pub(super) fn read_header(fields: &mut ByteReader, length: u64) -> Option<(Flags, Self)> {
+        let flags = Flags::from_bits_retain(fields.number(1)? as u8);
+        if flags.contains(Flags::CONSTANT) {
             return Some((flags, Self::Constant(fields.number(1)? as u16)));
         }
         let block_size = 1 << fields.number(1).filter(|&bits| bits <= MAX_BLOCK_BITS)?;
@@ -109,7 +128,7 @@ impl Stream {
         };
         let mut symbols: Vec<_> = (0..count).map(symbol).collect::<Option<_>>()?;
         fields.take(usize::from(count % 2))?;
-        (0..count).try_for_each(|number| measure(&mut symbols, number, 0).map(drop))?;
+        (0..count).try_for_each(|number| count_values(&mut symbols, number, 0).map(drop))?;
         let coded = Coded {
             block_size,
             span_bits,
@@ -156,13 +175,13 @@ impl Coded {
     #[inline]
     fn find(&self, source: &Source, index: u64) -> Result<(u64, usize), Error> {
         let entry =
-            Fields(&self.item(source, 0, index >> self.span_bits, 6)?).number(6).unwrap_or(0);
+            ByteReader(&self.item(source, 0, index >> self.span_bits, 6)?).number(6).unwrap_or(0);
         let span = 1 << self.span_bits;
         let (mut block, mut offset) =
             (entry & 0xffff_ffff, (entry >> 32) as i64 + (index as i64 & (span - 1)) - span / 2);
         let length = |block| {
             Ok::<_, Error>(
-                1 + Fields(&self.item(source, 1, block, 2)?).number(2).unwrap_or(0) as i64,
+                1 + ByteReader(&self.item(source, 1, block, 2)?).number(2).unwrap_or(0) as i64,
             )
         };
         while offset < 0 {

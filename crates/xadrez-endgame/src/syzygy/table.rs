@@ -6,23 +6,23 @@ use xadrez_board::{Board, Color, Piece, Position, Role, Square};
 use super::{
     MAX_MEN, checksum,
     index::{Indexer, Squares, edge_distance},
-    stream::Stream,
+    stream::{Flags, Stream},
 };
 use crate::{
     Error, Material, Value, Wdl,
-    source::{Fields, Source},
+    source::{ByteReader, Source},
     value::FIFTY_MOVES,
 };
 
 /// No header is longer.
 const HEADER_LIMIT: u64 = 256 << 10;
 
-/// The flags of a part of a DTZ file.
-const BLACK_TO_MOVE: u8 = 1;
-const IS_MAPPED: u8 = 2;
-const WINS_IN_PLIES: u8 = 4;
-const LOSSES_IN_PLIES: u8 = 8;
-const HAS_WIDE_MAPS: u8 = 16;
+bitflags::bitflags! {
+    /// The byte after the magic number. Its other bits repeat what the ending's name says.
+    struct FileFlags: u8 {
+        const HAS_PAWNS = 2;
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -43,7 +43,7 @@ impl Kind {
 /// The positions with one side to move and the leading pawn on one file.
 struct Part {
     indexer: Indexer,
-    flags: u8,
+    flags: Flags,
     stream: Stream,
     /// From stored values to distances: for wins, losses, cursed wins and blessed losses.
     maps: [Vec<u16>; 4],
@@ -53,7 +53,7 @@ pub(super) struct Table {
     source: Source,
     is_symmetric: bool,
     /// The colour that has the ending's first side in the file.
-    leader: Color,
+    strong_side: Color,
     sides: usize,
     /// By file, and then by side.
     parts: Vec<Part>,
@@ -65,19 +65,20 @@ fn material_of(men: &[Piece]) -> Option<(Material, Color)> {
     Color::ALL
         .iter()
         .all(|&color| board.by_piece(Role::King.of(color)).len() == 1)
-        .then(|| Material::with_leader(&board))
+        .then(|| Material::with_strong_side(&board))
 }
 
-/// Reads how the men of each part are ordered, and returns the file's leader too.
+/// Reads the order of each part's men. Also returns the colour that has the strong side in the
+/// file.
 fn read_indexers(
-    fields: &mut Fields,
+    fields: &mut ByteReader,
     material: Material,
     sides: usize,
 ) -> Option<(Vec<Indexer>, Color)> {
     let both_have_pawns = Color::ALL
         .iter()
         .all(|&color| material.pieces().any(|piece| piece == Role::Pawn.of(color)));
-    let (mut indexers, mut leader) = (Vec::new(), None);
+    let (mut indexers, mut strong_side) = (Vec::new(), None);
     for file in 0..if material.pawns() > 0 { 4 } else { 1 } {
         let (nesting, codes) =
             (fields.take(1 + usize::from(both_have_pawns))?, fields.take(material.men())?);
@@ -92,7 +93,7 @@ fn read_indexers(
             let leads_alike = indexers
                 .first()
                 .is_none_or(|first: &Indexer| material.pawns() == 0 || first.men[0] == men[0]);
-            if found != material || *leader.get_or_insert(color) != color || !leads_alike {
+            if found != material || *strong_side.get_or_insert(color) != color || !leads_alike {
                 return None;
             }
             indexers.push(Indexer::new(
@@ -102,7 +103,7 @@ fn read_indexers(
             )?);
         }
     }
-    Some((indexers, leader?))
+    Some((indexers, strong_side?))
 }
 
 fn read_parts(
@@ -111,20 +112,25 @@ fn read_parts(
     material: Material,
     sides: usize,
 ) -> Option<(Vec<Part>, Color, u64)> {
-    let mut fields = Fields(header.get(5..)?);
-    let offset = |fields: &Fields| header.len() - fields.0.len();
-    let align = |fields: &mut Fields| fields.take(offset(fields) % 2).map(drop);
-    let (indexers, leader) = read_indexers(&mut fields, material, sides)?;
+    let mut fields = ByteReader(header.get(5..)?);
+    let offset = |fields: &ByteReader| header.len() - fields.0.len();
+    let align = |fields: &mut ByteReader| fields.take(offset(fields) % 2).map(drop);
+    let (indexers, strong_side) = read_indexers(&mut fields, material, sides)?;
     align(&mut fields)?;
 
     let part = |indexer: Indexer| {
-        let (flags, stream) = Stream::describe(&mut fields, indexer.size)?;
+        let (flags, stream) = Stream::read_header(&mut fields, indexer.size)?;
         Some(Part { indexer, flags, stream, maps: Default::default() })
     };
     let mut parts: Vec<_> = indexers.into_iter().map(part).collect::<Option<_>>()?;
-    for part in parts.iter_mut().filter(|part| kind == Kind::Dtz && part.flags & IS_MAPPED != 0) {
-        let width =
-            if part.flags & HAS_WIDE_MAPS != 0 { align(&mut fields).map(|()| 2)? } else { 1 };
+    for part in
+        parts.iter_mut().filter(|part| kind == Kind::Dtz && part.flags.contains(Flags::MAPPED))
+    {
+        let width = if part.flags.contains(Flags::WIDE_MAPS) {
+            align(&mut fields).map(|()| 2)?
+        } else {
+            1
+        };
         for map in &mut part.maps {
             *map = (0..fields.number(width)?)
                 .map(|_| Some(fields.number(width)? as u16))
@@ -143,7 +149,7 @@ fn read_parts(
             }
         }
     }
-    Some((parts, leader, end.next_multiple_of(64)))
+    Some((parts, strong_side, end.next_multiple_of(64)))
 }
 
 impl Table {
@@ -156,15 +162,16 @@ impl Table {
         } else if checksum::stored(&source)? == [0; 2] {
             return Err(source.damaged("it ends in zeros, as an unfinished download does"));
         }
+        let has_pawns = FileFlags::from_bits_retain(header[4]).contains(FileFlags::HAS_PAWNS);
         let is_symmetric = material.is_symmetric();
         let sides = if kind == Kind::Wdl && !is_symmetric { 2 } else { 1 };
-        let (parts, leader, end) = read_parts(&header, kind, material, sides)
-            .filter(|_| (header[4] & 2 != 0) == (material.pawns() > 0))
+        let (parts, strong_side, end) = read_parts(&header, kind, material, sides)
+            .filter(|_| has_pawns == (material.pawns() > 0))
             .ok_or_else(|| source.damaged("its header is malformed, or is not of this ending"))?;
         if end + checksum::SIZE > source.size {
             return Err(source.damaged("it is cut short"));
         }
-        Ok(Self { source, is_symmetric, leader, sides, parts })
+        Ok(Self { source, is_symmetric, strong_side, sides, parts })
     }
 
     pub(super) fn verify(&self) -> Result<(), Error> {
@@ -176,12 +183,12 @@ impl Table {
 
     /// The part for a position, its side to move as the file has it, and its squares in that part's order.
     #[inline]
-    fn locate(&self, position: &Position, leader: Color) -> (&Part, usize, Squares) {
+    fn locate(&self, position: &Position, strong_side: Color) -> (&Part, usize, Squares) {
         // The colour that the file calls White.
-        let white = match self.leader {
+        let white = match self.strong_side {
             _ if self.is_symmetric => position.turn(),
-            Color::White => leader,
-            Color::Black => !leader,
+            Color::White => strong_side,
+            Color::Black => !strong_side,
         };
         let squares_of = |man: Piece| {
             position.board().by_piece(man.role.of(if man.color == Color::White {
@@ -206,8 +213,8 @@ impl Table {
 
     /// The stored result, which may be too low if a capture is best.
     #[inline]
-    pub(super) fn wdl(&self, position: &Position, leader: Color) -> Result<Wdl, Error> {
-        let (part, _, mut squares) = self.locate(position, leader);
+    pub(super) fn wdl(&self, position: &Position, strong_side: Color) -> Result<Wdl, Error> {
+        let (part, _, mut squares) = self.locate(position, strong_side);
         let stored = part.stream.value(&self.source, part.indexer.index(&mut squares))?;
         Wdl::ALL
             .get(usize::from(stored))
@@ -219,24 +226,25 @@ impl Table {
     pub(super) fn dtz(
         &self,
         position: &Position,
-        leader: Color,
+        strong_side: Color,
         wdl: Wdl,
     ) -> Result<Option<Value>, Error> {
-        let (part, side, mut squares) = self.locate(position, leader);
-        if usize::from(part.flags & BLACK_TO_MOVE) != side && !self.is_symmetric {
+        let (part, side, mut squares) = self.locate(position, strong_side);
+        if usize::from(part.flags.contains(Flags::BLACK_TO_MOVE)) != side && !self.is_symmetric {
             return Ok(None);
         }
         let mut stored = part.stream.value(&self.source, part.indexer.index(&mut squares))?;
-        if part.flags & IS_MAPPED != 0 {
-            let map = &part.maps[usize::from(wdl < Wdl::Draw) + 2 * usize::from(wdl.is_spoilt())];
+        if part.flags.contains(Flags::MAPPED) {
+            let map = &part.maps
+                [usize::from(wdl < Wdl::Draw) + 2 * usize::from(wdl.is_cursed_or_blessed())];
             stored = *map
                 .get(usize::from(stored))
                 .ok_or_else(|| self.source.damaged("it holds a distance that does not exist"))?;
         }
-        let is_rounded = wdl.is_spoilt()
-            || part.flags & if wdl == Wdl::Win { WINS_IN_PLIES } else { LOSSES_IN_PLIES } == 0;
+        let in_plies = if wdl == Wdl::Win { Flags::WINS_IN_PLIES } else { Flags::LOSSES_IN_PLIES };
+        let is_rounded = wdl.is_cursed_or_blessed() || !part.flags.contains(in_plies);
         let plies = (u32::from(stored) << u32::from(is_rounded)) + Value::of_zeroing(wdl).dtz;
-        if plies > FIFTY_MOVES && !wdl.is_spoilt() {
+        if plies > FIFTY_MOVES && !wdl.is_cursed_or_blessed() {
             return Err(self.source.damaged("it holds a distance that does not fit the result"));
         }
         Ok(Some(Value { is_rounded, ..Value::new(wdl, plies, None) }))

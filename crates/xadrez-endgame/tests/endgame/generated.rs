@@ -1,8 +1,11 @@
 //! Small generated tables, held to the rules of chess.
 
+use std::cell::Cell;
+
+use proptest::prelude::*;
 use xadrez_board::{Color, Position};
 use xadrez_endgame::{ErrorKind, Statistics, Tablebase, Wdl};
-use xadrez_testkit::random_ending;
+use xadrez_testkit::{property_config, strategy};
 
 use crate::support::{folder, generated, position};
 
@@ -28,7 +31,9 @@ pub(crate) fn assert_follows_from_moves(tables: &Tablebase, position: &Position)
 fn every_value_is_that_of_the_best_move() {
     let tables = generated(&["KPvK", "KRvKN", "KBBvK"]);
     for ending in ["KQvK", "KPvK", "KRvKN", "KBBvK"] {
-        (0..1000).for_each(|seed| assert_follows_from_moves(&tables, &random_ending(ending, seed)));
+        proptest!(property_config(1000), |(position in strategy::ending(ending))| {
+            assert_follows_from_moves(&tables, &position);
+        });
     }
 }
 
@@ -67,7 +72,8 @@ fn the_half_move_clock_counts() {
     assert_eq!(at("R6k/8/6K1/8/8/8/8/8 b", 120), Wdl::Loss);
 
     // With no ply to spare, the line must capture in time, however much later it then mates.
-    for start in (0..300).map(|seed| random_ending("KRvKN", seed)) {
+    let decisive = Cell::new(0);
+    proptest!(property_config(300), |(start in strategy::ending("KRvKN"))| {
         let mut setup = start.to_setup();
         setup.halfmove_clock = 100 - tables.probe(&start).unwrap().dtz().unsigned_abs();
         let mut position = setup.validate_relaxed().unwrap();
@@ -77,7 +83,9 @@ fn the_half_move_clock_counts() {
             position = position.play(mv).unwrap();
         }
         assert_eq!(position.is_checkmate(), is_decisive, "{start}");
-    }
+        decisive.set(decisive.get() + u32::from(is_decisive));
+    });
+    assert!(decisive.get() >= 60, "{decisive:?}");
 }
 
 #[test]

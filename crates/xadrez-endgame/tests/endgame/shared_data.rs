@@ -1,145 +1,102 @@
-//! Generated tables against published figures and Syzygy's.
-//!
-//! A few small endings are generated for this. If `XADREZ_TEST_TABLES` names a folder, the tables
-//! there are checked instead, and more deeply.
+//! Generated tables of up to four men against published figures and Syzygy's. The checks are also
+//! used for five men. Each returns how much it compared, for its caller to assert on.
 
-use std::{env, path::PathBuf};
+use std::{cell::Cell, path::PathBuf};
 
+use proptest::prelude::*;
 use xadrez_board::Color;
-use xadrez_endgame::{Material, Statistics, Tablebase};
+use xadrez_endgame::{Material, Statistics, Tablebase, Wdl};
 use xadrez_notation::MoveWriter;
-use xadrez_testkit::random_ending;
+use xadrez_testkit::{property_config, strategy};
 
 use crate::{
     generated::assert_follows_from_moves,
     support::{folder, generated, position, rows, syzygy},
 };
 
-struct Subject {
-    folder: PathBuf,
-    tables: Tablebase,
-    endings: Vec<Material>,
-    samples: u64,
+/// The tables under test.
+pub(crate) struct Subject {
+    pub(crate) folder: PathBuf,
+    pub(crate) tables: Tablebase,
+    pub(crate) endings: Vec<Material>,
 }
 
 impl Subject {
-    fn new() -> Self {
-        let (folder, samples) = env::var_os("XADREZ_TEST_TABLES")
-            .map(|path| (path.into(), 1_000_000))
-            .unwrap_or_else(|| {
-                generated(&["KPvKP", "KPPvK"]);
-                (folder(), 5000)
-            });
-        let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    fn up_to_four_men() -> Self {
+        let tables = generated(&["KPvKP", "KPPvK"]);
+        let paths = folder().read_dir().unwrap().map(|entry| entry.unwrap().path());
         let endings: Vec<_> =
             paths.filter_map(|path| path.file_stem()?.to_str()?.parse().ok()).collect();
-        assert!(endings.len() >= 20);
-        Self { tables: Tablebase::open(&folder), folder, endings, samples }
+        assert_eq!(endings.len(), 35);
+        Self { folder: folder(), tables, endings }
     }
 
-    /// Also the colour that has the side which the name gives first.
-    fn statistics(&self, name: &str) -> Option<(Statistics, Color)> {
+    /// The statistics of an ending under test, and the colour of the side that `name` gives first.
+    pub(crate) fn statistics(&self, name: &str) -> Option<(Statistics, Color)> {
         let material = name.parse().ok().filter(|material| self.endings.contains(material))?;
         let first = if material.to_string() == name { Color::White } else { Color::Black };
         Some((Statistics::read(&self.folder, material).unwrap(), first))
     }
+
+    pub(crate) fn check_distances_to_mate(&self) -> usize {
+        let mut checked = 0;
+        for row in rows("dtm") {
+            let position = position(&row[0]);
+            if self.endings.contains(&Material::of(position.board())) {
+                let value = self.tables.probe(&position).unwrap();
+                let found = [(value.wdl() as i32).signum(), value.dtm().unwrap_or(0) as i32];
+                assert_eq!(found.map(|number| number.to_string()), row[1..], "{position}");
+                checked += 1;
+            }
+        }
+        checked
+    }
+
+    pub(crate) fn check_longest_mates(&self) -> usize {
+        let mut checked = 0;
+        for row in rows("longest-mates") {
+            if let Some((statistics, first)) = self.statistics(&row[0]) {
+                let longest = statistics.longest_mate(first);
+                assert_eq!(
+                    longest.map_or("-".into(), |(plies, _)| plies.to_string()),
+                    row[1],
+                    "{row:?}"
+                );
+                checked += 1;
+            }
+        }
+        checked
+    }
+
+    /// Checks that each value is that of the best move.
+    pub(crate) fn check_consistency(&self, ending: Material, cases: u32) {
+        proptest!(property_config(cases), |(position in strategy::ending(&ending.to_string()))| {
+            assert_follows_from_moves(&self.tables, &position);
+        });
+    }
+
+    /// Returns the number of positions that were not draws.
+    pub(crate) fn check_against_syzygy(&self, ending: Material, cases: u32) -> u32 {
+        let (syzygy, decisive) = (syzygy(), Cell::new(0));
+        proptest!(property_config(cases), |(position in strategy::ending(&ending.to_string()))| {
+            let [ours, theirs] = [&self.tables, &syzygy].map(|set| set.probe(&position).unwrap());
+            let is_near = (0..=1).contains(&(ours.dtz().abs() - theirs.dtz().abs()))
+                || position.is_checkmate();
+            prop_assert!(ours.wdl() == theirs.wdl() && is_near, "{:?}, {:?}", ours, theirs);
+            decisive.set(decisive.get() + u32::from(ours.wdl() != Wdl::Draw));
+        });
+        decisive.get()
+    }
 }
 
-fn turn(letter: &str) -> Color {
+pub(crate) fn turn(letter: &str) -> Color {
     if letter == "w" { Color::White } else { Color::Black }
 }
 
-#[test]
-#[ignore = "needs XADREZ_TEST_DATA"]
-fn distances_to_mate() {
-    let (subject, mut checked) = (Subject::new(), 0);
-    for row in rows("dtm") {
-        let position = position(&row[0]);
-        if subject.endings.contains(&Material::of(position.board())) {
-            let value = subject.tables.probe(&position).unwrap();
-            assert_eq!(
-                [(value.wdl() as i32).signum(), value.dtm().unwrap_or(0) as i32]
-                    .map(|number| number.to_string()),
-                row[1..],
-                "{position}"
-            );
-            checked += 1;
-        }
-    }
-    assert!(checked > 300);
-}
-
-#[test]
-#[ignore = "needs XADREZ_TEST_DATA"]
-fn totals_and_longest_mates() {
-    let (subject, mut checked) = (Subject::new(), 0);
-    for row in rows("wdl-counts") {
-        if let Some((statistics, _)) = subject.statistics(&row[0]) {
-            assert_eq!(
-                statistics.results(turn(&row[1])).map(|count| count.to_string()),
-                row[2..5],
-                "{row:?}"
-            );
-            checked += 1;
-        }
-    }
-    for row in rows("longest-mates") {
-        if let Some((statistics, first)) = subject.statistics(&row[0]) {
-            assert_eq!(
-                statistics.longest_mate(first).map_or("-".into(), |(plies, _)| plies.to_string()),
-                row[1],
-                "{row:?}"
-            );
-            checked += 1;
-        }
-    }
-    assert!(checked > 70);
-
-    if let Some((statistics, _)) = subject.statistics("KRBvKR") {
-        let published = rows("krbkr-dtm-histogram");
-        for letter in ["w", "b"] {
-            let decisive = published.iter().filter(|row| row[0] == letter && row[1] != "0");
-            assert!(
-                decisive
-                    .map(|row| (row[2].parse().unwrap(), row[3].parse().unwrap()))
-                    .eq(statistics.mates(turn(letter)))
-            );
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs XADREZ_TEST_DATA"]
-fn the_fifty_move_results_are_syzygys() {
-    let (subject, syzygy) = (Subject::new(), syzygy());
-    for ending in &subject.endings {
-        let name = ending.to_string();
-        let samples = if name == "KRBvKR" { subject.samples } else { subject.samples.min(30_000) };
-        for seed in 0..samples {
-            let position = random_ending(&name, seed);
-            if seed % 10 == 0 {
-                assert_follows_from_moves(&subject.tables, &position);
-            }
-            if ending.men() < 5 || name == "KRBvKR" {
-                let [ours, theirs] =
-                    [&subject.tables, &syzygy].map(|tables| tables.probe(&position).unwrap());
-                let is_near = (0..=1).contains(&(ours.dtz().abs() - theirs.dtz().abs()))
-                    || position.is_checkmate();
-                assert!(ours.wdl() == theirs.wdl() && is_near, "{position}: {ours:?}, {theirs:?}");
-            }
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs XADREZ_TEST_DATA"]
-fn philidors_line() {
-    let (subject, syzygy) = (Subject::new(), syzygy());
-    let own = subject.statistics("KRBvKR").map(|_| &subject.tables);
-    for (row, tables) in rows("philidor")
-        .iter()
-        .flat_map(|row| own.into_iter().chain([&syzygy]).map(move |tables| (row, tables)))
-    {
+/// Returns the number of positions, and of those with a distance to mate.
+pub(crate) fn check_philidors_line(tables: &Tablebase) -> (usize, usize) {
+    let (rows, mut with_dtm) = (rows("philidor"), 0);
+    for row in &rows {
         let position = position(&row[0]);
         let (value, moves) =
             (tables.probe(&position).unwrap(), tables.rank_moves(&position).unwrap());
@@ -163,6 +120,43 @@ fn philidors_line() {
         if let Some(plies) = value.dtm() {
             assert_eq!(plies.to_string(), row[3]);
             check(&row[5], &|other| other.dtm() == Some(plies));
+            with_dtm += 1;
         }
     }
+    (rows.len(), with_dtm)
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn distances_to_mate() {
+    assert_eq!(Subject::up_to_four_men().check_distances_to_mate(), 721);
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn totals_and_longest_mates() {
+    let (subject, totals) = (Subject::up_to_four_men(), rows("wdl-counts"));
+    for row in &totals {
+        let (statistics, _) = subject.statistics(&row[0]).unwrap();
+        let results = statistics.results(turn(&row[1]));
+        assert_eq!(results.map(|count| count.to_string()), row[2..5], "{row:?}");
+    }
+    assert_eq!((totals.len(), subject.check_longest_mates()), (65, 65));
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn the_fifty_move_results_are_syzygys() {
+    let (subject, mut decisive) = (Subject::up_to_four_men(), 0);
+    for &ending in &subject.endings {
+        subject.check_consistency(ending, 500);
+        decisive += subject.check_against_syzygy(ending, 5000);
+    }
+    assert!(decisive >= 100_000, "{decisive} of 175,000");
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn philidors_line_in_syzygy() {
+    assert_eq!(check_philidors_line(&syzygy()), (26, 0));
 }

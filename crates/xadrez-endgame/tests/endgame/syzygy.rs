@@ -1,9 +1,10 @@
 //! The Syzygy prober.
 
-use std::fs;
+use std::{cell::Cell, fs};
 
+use proptest::prelude::*;
 use xadrez_endgame::{ErrorKind, Tablebase, Wdl, verify_file};
-use xadrez_testkit::{random_ending, shared_path};
+use xadrez_testkit::{property_config, shared_path, strategy};
 
 use crate::support::{position, rows, syzygy};
 
@@ -11,7 +12,7 @@ use crate::support::{position, rows, syzygy};
 #[ignore = "needs XADREZ_TEST_DATA"]
 fn it_gives_what_other_probers_give() {
     let (tables, rows) = (syzygy(), rows("syzygy"));
-    assert!(rows.len() > 1500);
+    assert_eq!(rows.len(), 1515);
     for row in rows {
         let value = tables.probe(&position(&row[0])).unwrap();
         assert_eq!(
@@ -27,19 +28,19 @@ fn it_gives_what_other_probers_give() {
 #[ignore = "needs XADREZ_TEST_DATA"]
 fn its_best_play_wins_within_the_fifty_moves() {
     let tables = syzygy();
-    for start in ["KRBvKR", "KBNvK", "KPvKP", "KRvKP"]
-        .into_iter()
-        .flat_map(|ending| (0..40).map(move |seed| random_ending(ending, seed)))
-    {
-        let (wdl, mut position) = (tables.probe(&start).unwrap().wdl(), start);
-        for mv in tables.best_line(&start).unwrap() {
-            assert!(
-                position.halfmove_clock() < 100 || matches!(wdl, Wdl::CursedWin | Wdl::BlessedLoss),
-                "{start}"
-            );
-            position = position.play(mv).unwrap();
-        }
-        assert_eq!(position.is_checkmate(), wdl != Wdl::Draw, "{start}");
+    for ending in ["KRBvKR", "KBNvK", "KPvKP", "KRvKP"] {
+        let decisive = Cell::new(0);
+        proptest!(property_config(40), |(start in strategy::ending(ending))| {
+            let (wdl, mut position) = (tables.probe(&start).unwrap().wdl(), start);
+            let is_too_slow = matches!(wdl, Wdl::CursedWin | Wdl::BlessedLoss);
+            for mv in tables.best_line(&start).unwrap() {
+                prop_assert!(position.halfmove_clock() < 100 || is_too_slow);
+                position = position.play(mv).unwrap();
+            }
+            prop_assert_eq!(position.is_checkmate(), wdl != Wdl::Draw);
+            decisive.set(decisive.get() + u32::from(wdl != Wdl::Draw));
+        });
+        assert!(decisive.get() >= 5, "{ending}: {decisive:?}");
     }
 }
 
@@ -68,10 +69,11 @@ fn damaged_files_give_errors() {
     }
     for name in ["KPvK.rtbw", "KPvK.rtbz", "KRvK.rtbw", "KRvK.rtbz"] {
         let (whole, path) = (original(name), scratch.path().join(name));
+        let positions: Vec<_> = strategy::samples(strategy::ending(&name[..4]), 30).collect();
         let first_error = |bytes: &[u8]| {
             fs::write(&path, bytes).unwrap();
             let tables = Tablebase::open_syzygy([&scratch]).unwrap();
-            (0..30).find_map(|seed| tables.rank_moves(&random_ending(&name[..4], seed)).err())
+            positions.iter().find_map(|position| tables.rank_moves(position).err())
         };
         for length in (0..whole.len()).step_by(16) {
             let error = first_error(&whole[..length]).unwrap();
@@ -100,7 +102,9 @@ fn a_file_that_ends_in_zeros_is_refused_on_opening() {
     let path = scratch.path().join("KBvK.rtbw");
     let probe = |file: &[u8]| {
         fs::write(&path, file).unwrap();
-        Tablebase::open_syzygy([&scratch]).unwrap().probe_wdl(&random_ending("KBvK", 0))
+        Tablebase::open_syzygy([&scratch])
+            .unwrap()
+            .probe_wdl(&position("7k/8/8/8/8/8/8/KB6 w - - 0 1"))
     };
     assert!(probe(&file).unwrap_err().to_string().contains("ends in zeros"));
     file[64] = 1;

@@ -1,4 +1,5 @@
-//! The file of one ending. `docs/formats.md` describes it.
+//! The file of one ending: a header, zstd blocks, the blocks' lengths and checksums, the totals,
+//! and a checksum of all but the blocks.
 
 use std::{
     cell::RefCell,
@@ -10,11 +11,11 @@ use std::{
 use xadrez_board::Color;
 use zstd::bulk::{Compressor, Decompressor};
 
-use super::{layout::Layout, statistics::Tally};
+use super::{layout::Layout, totals::Totals};
 use crate::{
     Error, Material, Wdl,
-    error::Fault,
-    source::{Fields, Source},
+    error::Cause,
+    source::{ByteReader, Source},
 };
 
 const MAGIC: &[u8; 8] = b"XADREZTB";
@@ -30,15 +31,16 @@ pub(crate) type Block = [Row; BLOCK_ROWS];
 /// The distance of a drawn position.
 pub(crate) const DRAWN: u8 = u8::MAX;
 
-/// What the entries are. A slice has all three, in this order.
+/// What an entry measures. A slice has all three metrics, in this order.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Metric {
     /// Plies to mate, odd for a win.
-    Mate,
+    Dtm,
     /// Plies to a capture, a pawn move or mate.
-    Zeroing,
-    /// The place of the result in [`Wdl::ALL`]. It follows from the others, but unpacks far quicker.
-    Result,
+    Dtz,
+    /// The index of the result in [`Wdl::ALL`]. It follows from the other two, but decompresses far
+    /// faster.
+    Wdl,
 }
 
 const METRICS: usize = 3;
@@ -54,7 +56,7 @@ pub(crate) struct Table {
     source: Source,
     /// Where each block ends, and its checksum.
     index: Vec<(u32, u32)>,
-    pub(crate) tally: Tally,
+    pub(crate) totals: Totals,
 }
 
 fn header(material: Material) -> Vec<u8> {
@@ -72,9 +74,9 @@ impl Table {
         let (layout, source, header) =
             (Layout::new(material), Source::open(path)?, header(material));
         let found = source.read(0, HEADER_SIZE)?;
-        let version = found.strip_prefix(MAGIC).and_then(|rest| Fields(rest).number(4));
+        let version = found.strip_prefix(MAGIC).and_then(|rest| ByteReader(rest).number(4));
         match version.ok_or_else(|| source.damaged("it is no xadrez table"))? as u32 {
-            later if later > VERSION => return Err(Fault::Version(path.into(), later).into()),
+            later if later > VERSION => return Err(Cause::Version(path.into(), later).into()),
             _ if *found != header => {
                 return Err(source.damaged("its header does not name this ending"));
             }
@@ -82,23 +84,23 @@ impl Table {
         }
 
         let blocks = 2 * METRICS * layout.slices.len() * layout.slice_rows() / BLOCK_ROWS;
-        let length = blocks * INDEX_ENTRY_SIZE + Tally::SIZE;
+        let length = blocks * INDEX_ENTRY_SIZE + Totals::SIZE;
         let start = source.size.saturating_sub(length as u64 + 4);
         let trailer = source.read(start, length + 4)?;
         let parse = || {
             let (trailer, sum) = trailer.split_at(length);
             let (mut fields, mut end, mut index) =
-                (Fields(trailer), HEADER_SIZE as u32, Vec::new());
+                (ByteReader(trailer), HEADER_SIZE as u32, Vec::new());
             for _ in 0..blocks {
                 end = end.checked_add(fields.number(2)? as u32)?;
                 index.push((end, fields.number(4)? as u32));
             }
             (sum == checksum(&header, trailer) && u64::from(end) == start)
-                .then_some((index, Tally::read(&mut fields)?))
+                .then_some((index, Totals::read(&mut fields)?))
         };
-        let (index, tally) =
+        let (index, totals) =
             parse().ok_or_else(|| source.damaged("it is cut short, or its index is altered"))?;
-        Ok(Self { layout, source, index, tally })
+        Ok(Self { layout, source, index, totals })
     }
 
     /// The number of the block that holds a row.
@@ -112,7 +114,7 @@ impl Table {
         block.checked_sub(1).map_or(HEADER_SIZE as u32, |before| self.index[before].0)
     }
 
-    fn packed(&self, block: usize) -> Result<Vec<u8>, Error> {
+    fn compressed(&self, block: usize) -> Result<Vec<u8>, Error> {
         let (start, (end, sum)) = (self.start_of(block), self.index[block]);
         let bytes = self.source.read(start.into(), (end - start) as usize)?;
         if crc32fast::hash(&bytes) != sum {
@@ -122,24 +124,24 @@ impl Table {
     }
 
     pub(crate) fn verify(&self) -> Result<(), Error> {
-        (0..self.index.len()).try_for_each(|block| self.packed(block).map(drop))
+        (0..self.index.len()).try_for_each(|block| self.compressed(block).map(drop))
     }
 
-    pub(crate) fn unpack(&self, block: usize, into: &mut Block) -> Result<(), Error> {
+    pub(crate) fn decompress(&self, block: usize, into: &mut Block) -> Result<(), Error> {
         thread_local!(static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default());
-        let (packed, into) = (self.packed(block)?, into.as_flattened_mut());
-        match DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress_to_buffer(&packed, into)) {
+        let (compressed, into) = (self.compressed(block)?, into.as_flattened_mut());
+        match DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress_to_buffer(&compressed, into)) {
             Ok(length) if length == into.len() => Ok(()),
             _ => Err(self.source.damaged("a block does not unpack")),
         }
     }
 }
 
-pub(crate) fn pack(block: &[Row]) -> io::Result<Vec<u8>> {
+pub(crate) fn compress(block: &[Row]) -> io::Result<Vec<u8>> {
     thread_local!(static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default());
     COMPRESSOR.with_borrow_mut(|zstd| {
         zstd.set_compression_level(COMPRESSION_LEVEL)?;
-        // The result comes with room for the worst case.
+        // The buffer has room for the worst case, so it is copied to one of the right size.
         Ok(zstd.compress(block.as_flattened())?.as_slice().into())
     })
 }
@@ -155,7 +157,7 @@ impl Draft {
         let mut file = BufWriter::new(File::create(path).map_err(Error::io(path))?);
         file.write_all(&header(material)).map_err(Error::io(path))?;
         let (layout, source) = (Layout::new(material), Source::open(path)?);
-        Ok(Self { table: Table { layout, source, index: Vec::new(), tally: Tally::new() }, file })
+        Ok(Self { table: Table { layout, source, index: Vec::new(), totals: Totals::new() }, file })
     }
 
     pub(crate) fn append(&mut self, blocks: &[Vec<u8>]) -> io::Result<()> {
@@ -173,7 +175,7 @@ impl Draft {
             trailer.extend(((end - table.start_of(block)) as u16).to_le_bytes());
             trailer.extend(sum.to_le_bytes());
         }
-        table.tally.write(&mut trailer);
+        table.totals.write(&mut trailer);
         trailer.extend(checksum(&header(table.layout.material), &trailer));
         self.file.write_all(&trailer)?;
         self.file.into_inner()?.sync_all()

@@ -1,15 +1,15 @@
-//! Looking positions up in our own tables.
+//! Probing generated tables.
 
 use xadrez_board::{Bitboard, Board, Color, Position, Role, Square};
 
 use super::{
     Folder,
-    layout::Place,
+    layout::Location,
     table::{DRAWN, Metric, Table, result_of_mate},
 };
-use crate::{Error, Material, Value, Wdl, error::Fault};
+use crate::{Error, Material, Value, Wdl, error::Cause};
 
-/// The tables of a folder, and perhaps the finished slices of one more.
+/// Reads the tables of a folder, and the finished slices of a table that is being generated.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     pub(crate) folder: &'a Folder,
@@ -20,28 +20,28 @@ impl Metric {
     /// The entry that stands for a value.
     pub(crate) fn entry(self, value: Value) -> u8 {
         match self {
-            Self::Mate => value.dtm.map_or(DRAWN, |plies| plies as u8),
-            Self::Zeroing => value.dtz as u8,
-            Self::Result => (value.wdl as i8 + 2) as u8,
+            Self::Dtm => value.dtm.map_or(DRAWN, |plies| plies as u8),
+            Self::Dtz => value.dtz as u8,
+            Self::Wdl => (value.wdl as i8 + 2) as u8,
         }
     }
 }
 
-/// A table as a board with some material and side to move sees it.
+/// A table, with the colours of a position mapped to those of the file.
 struct View<'a> {
     folder: &'a Folder,
     table: &'a Table,
-    leader: Color,
+    strong_side: Color,
     turn: Color,
 }
 
 impl View<'_> {
     #[inline(always)]
-    fn row(&self, place: &Place, metric: Metric) -> Result<[u8; 64], Error> {
+    fn row(&self, location: &Location, metric: Metric) -> Result<[u8; 64], Error> {
         self.folder.row(
             self.table,
-            self.table.block_of(place.slice, metric, self.turn, place.row),
-            place.row,
+            self.table.block_of(location.slice, metric, self.turn, location.row),
+            location.row,
         )
     }
 }
@@ -50,7 +50,7 @@ impl<'a> Reader<'a> {
     /// `None` for bare kings.
     #[inline]
     fn view(self, board: &Board, turn: Color) -> Result<Option<View<'a>>, Error> {
-        let (material, leader) = Material::with_leader(board);
+        let (material, strong_side) = Material::with_strong_side(board);
         let table = match self.draft {
             _ if material == Material::KINGS => return Ok(None),
             Some(draft) if draft.layout.material == material => draft,
@@ -59,8 +59,8 @@ impl<'a> Reader<'a> {
         Ok(Some(View {
             folder: self.folder,
             table,
-            leader,
-            turn: if leader == Color::White { turn } else { !turn },
+            strong_side,
+            turn: if strong_side == Color::White { turn } else { !turn },
         }))
     }
 
@@ -79,15 +79,15 @@ impl<'a> Reader<'a> {
             kings.into_iter().for_each(|king| take(king, metric.entry(Value::DRAW)));
             return Ok(());
         };
-        if view.leader == Color::White {
-            let place = view.table.layout.place(board, Color::White, white_king);
-            let row = view.row(&place, metric)?;
-            kings.into_iter().for_each(|king| take(king, row[place.symmetry.square(king)]));
+        if view.strong_side == Color::White {
+            let location = view.table.layout.locate(board, Color::White, white_king);
+            let row = view.row(&location, metric)?;
+            kings.into_iter().for_each(|king| take(king, row[location.symmetry.square(king)]));
             return Ok(());
         }
         for king in kings {
-            let place = view.table.layout.place(board, Color::Black, king);
-            take(king, view.row(&place, metric)?[place.symmetry.square(white_king)]);
+            let location = view.table.layout.locate(board, Color::Black, king);
+            take(king, view.row(&location, metric)?[location.symmetry.square(white_king)]);
         }
         Ok(())
     }
@@ -97,10 +97,10 @@ impl<'a> Reader<'a> {
             return Ok(self.value(position)?.wdl);
         }
         let (mut wdl, king) = (None, position.king(Color::Black).into());
-        self.entries(position.board(), position.turn(), king, Metric::Result, |_, entry| {
+        self.entries(position.board(), position.turn(), king, Metric::Wdl, |_, entry| {
             wdl = Wdl::ALL.get(usize::from(entry))
         })?;
-        wdl.copied().ok_or_else(|| Fault::Contradiction(Material::of(position.board())).into())
+        wdl.copied().ok_or_else(|| Cause::Contradiction(Material::of(position.board())).into())
     }
 
     /// The value with a half-move clock of 0.
@@ -111,19 +111,22 @@ impl<'a> Reader<'a> {
         let Some(view) = self.view(position.board(), position.turn())? else {
             return Ok(Value::DRAW);
         };
-        let place =
-            view.table.layout.place(position.board(), view.leader, position.king(view.leader));
-        let at = place.symmetry.square(position.king(!view.leader));
-        let mate = view.row(&place, Metric::Mate)?[at];
+        let location = view.table.layout.locate(
+            position.board(),
+            view.strong_side,
+            position.king(view.strong_side),
+        );
+        let at = location.symmetry.square(position.king(!view.strong_side));
+        let mate = view.row(&location, Metric::Dtm)?[at];
         if mate == DRAWN {
             return Ok(Value::DRAW);
         }
-        let dtz = view.row(&place, Metric::Zeroing)?[at].into();
+        let dtz = view.row(&location, Metric::Dtz)?[at].into();
         Ok(Value::new(result_of_mate(mate), dtz, Some(mate.into())).at_clock(0))
     }
 
-    /// The tables have no right to capture en passant. With one, the value follows from the entry
-    /// without it, if there are other moves, and from the captures.
+    /// The tables hold no positions with an en passant square. The value of one is the best of its
+    /// en passant captures and, if it has other moves, of the entry without that square.
     fn value_by_moves(self, position: &Position) -> Result<Value, Error> {
         let (moves, mut setup, mut values) =
             (position.legal_moves(), position.to_setup(), Vec::new());
@@ -134,13 +137,13 @@ impl<'a> Reader<'a> {
         if let Some(plain) = setup.validate_relaxed().ok().filter(|_| values.len() < moves.len()) {
             values.push(self.value(&plain)?);
         }
-        let merit =
+        let sort_key =
             |value: &Value, plies: u32| (value.wdl.sign(), -value.wdl.sign() * plies as i32);
         let dtm = values
             .iter()
-            .max_by_key(|value| merit(value, value.dtm.unwrap_or(0)))
+            .max_by_key(|value| sort_key(value, value.dtm.unwrap_or(0)))
             .and_then(|value| value.dtm);
-        let best = values.into_iter().max_by_key(|value| merit(value, value.dtz));
+        let best = values.into_iter().max_by_key(|value| sort_key(value, value.dtz));
         Ok(Value { dtm, ..best.unwrap_or(Value::DRAW) })
     }
 }

@@ -79,7 +79,7 @@ impl Symmetry {
 /// A placement of the pawns. Pawn moves lead to placements that sort earlier.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Pawns {
-    /// The steps that they all still have to the seventh rank.
+    /// The total number of steps that the pawns still need to reach the seventh rank.
     pub(crate) steps: usize,
     squares: [u64; 2],
 }
@@ -117,11 +117,11 @@ pub(crate) struct Layout {
 }
 
 /// Where a placement of all but the black king is kept.
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub(crate) slice: usize,
     /// Counted through all planes.
     pub(crate) row: usize,
-    /// Takes the black king to its entry.
+    /// Maps the black king's square to its entry in the row.
     pub(crate) symmetry: Symmetry,
 }
 
@@ -166,17 +166,17 @@ impl Layout {
         ([0, 3, 5, 6][rank.min(file)] + rank.max(file), Symmetry { flip, transposes: rank > file })
     }
 
-    /// Finds a board with this material, where `leader` has the first side and its king is on `king`.
+    /// Finds a board with this material, where `strong_side` has the first side and its king is on `king`.
     #[inline]
-    pub(crate) fn place(&self, board: &Board, leader: Color, king: Square) -> Place {
+    pub(crate) fn locate(&self, board: &Board, strong_side: Color, king: Square) -> Location {
         let of = |piece: Piece| {
             board.by_piece(piece.role.of(if piece.color == Color::White {
-                leader
+                strong_side
             } else {
-                !leader
+                !strong_side
             }))
         };
-        let mut view = Symmetry { flip: 56 * leader.index(), transposes: false };
+        let mut view = Symmetry { flip: 56 * strong_side.index(), transposes: false };
         let mut slice = 0;
         if self.slices.len() > 1 {
             let (pawns, is_image) =
@@ -187,12 +187,13 @@ impl Layout {
         let (mut row, mut symmetry) = self.plane(view.square(king));
         symmetry.flip ^= view.flip;
         let mut unplaced = Bitboard::ALL;
-        for square in self.pieces.iter().filter_map(|&piece| {
-            (of(piece) & unplaced).first().inspect(|&square| unplaced -= square)
-        }) {
-            row = row * 64 + symmetry.square(square);
+        for &piece in &self.pieces {
+            if let Some(square) = (of(piece) & unplaced).first() {
+                unplaced -= square;
+                row = row * 64 + symmetry.square(square);
+            }
         }
-        Place { slice, row, symmetry }
+        Location { slice, row, symmetry }
     }
 
     /// The pieces of a row within a plane, each with its square and the shift of its digit.
@@ -225,7 +226,7 @@ impl Layout {
             1 => 8 >> u32::from(king.file().index() == king.rank().index()),
             _ => 2 >> u32::from(pawns.map(mirror_files) == pawns),
         };
-        // Like pieces are kept in every order.
+        // Identical pieces are stored in every order.
         let orders = self
             .pieces
             .chunk_by(PartialEq::eq)

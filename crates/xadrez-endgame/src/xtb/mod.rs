@@ -1,9 +1,10 @@
-//! Tables of our own: their folder, and the blocks that are kept unpacked.
+//! Generated tables (`.xtb`): their folder, and the cache of decompressed blocks.
 
 pub(crate) mod layout;
 pub(crate) mod reader;
 pub(crate) mod statistics;
 pub(crate) mod table;
+pub(crate) mod totals;
 
 use std::{
     path::{Path, PathBuf},
@@ -15,7 +16,7 @@ use reader::Reader;
 pub use statistics::Statistics;
 use table::{BLOCK_ROWS, Block, Row, Table};
 
-use crate::{Error, Material, error::Fault};
+use crate::{Error, Material, error::Cause};
 
 pub(crate) const MAX_MEN: usize = 5;
 pub(crate) const EXTENSION: &str = "xtb";
@@ -23,6 +24,11 @@ pub(crate) const EXTENSION: &str = "xtb";
 const CACHE_SLOTS: usize = 8192;
 
 /// The usual place for generated tables: `xadrez` in the user's cache folder, if there is one.
+///
+/// ```
+/// let folder = xadrez_endgame::default_folder();
+/// assert!(folder.is_none_or(|folder| folder.ends_with("xadrez")));
+/// ```
 pub fn default_folder() -> Option<PathBuf> {
     Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("xadrez"))
 }
@@ -31,7 +37,8 @@ type Slot = Option<((Material, usize), Box<Block>)>;
 
 pub(crate) struct Folder {
     path: PathBuf,
-    /// In order. A failure to open one is not kept, as the file may yet be generated.
+    /// Sorted by material. A failure to open a table is not remembered, as the file may yet be
+    /// generated.
     tables: Vec<(Material, OnceLock<Box<Table>>)>,
     cache: Vec<Mutex<Slot>>,
 }
@@ -58,7 +65,7 @@ impl Folder {
 
     #[inline]
     pub(crate) fn table(&self, material: Material) -> Result<&Table, Error> {
-        let missing = || Fault::Missing(self.path_of(material)).into();
+        let missing = || Cause::Missing(self.path_of(material)).into();
         let Ok(at) = self.tables.binary_search_by_key(&material, |(material, _)| *material) else {
             return Err(missing());
         };
@@ -76,8 +83,9 @@ impl Folder {
     #[inline]
     fn row(&self, table: &Table, block: usize, row: usize) -> Result<Row, Error> {
         let key = (table.layout.material, block);
-        // A table's blocks take neighbouring slots, so that a small one never displaces its own.
-        let first = table.layout.material.scatter();
+        // A table's blocks take consecutive slots, so that those of a small table never evict each
+        // other.
+        let first = table.layout.material.cache_offset();
         let mut slot = self.cache[(first + block) % CACHE_SLOTS]
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
@@ -86,7 +94,7 @@ impl Folder {
         }
         let mut rows =
             slot.take().map_or_else(|| Box::new([[0; 64]; BLOCK_ROWS]), |(_, rows)| rows);
-        table.unpack(block, &mut rows)?;
+        table.decompress(block, &mut rows)?;
         Ok(slot.insert((key, rows)).1[row % BLOCK_ROWS])
     }
 }

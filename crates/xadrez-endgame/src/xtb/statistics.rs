@@ -1,0 +1,116 @@
+//! The statistics of a whole endgame table.
+
+use std::path::Path;
+
+use xadrez_board::{Color, Position, Role, Setup, Square};
+
+use super::{
+    Folder,
+    layout::Layout,
+    table::{DRAWN, Table},
+};
+use crate::{Error, Material};
+
+/// The totals of a generated table, without the fifty-move rule.
+///
+/// White has the first side of the ending's name. The counts are over the whole board, without
+/// symmetry and without en passant squares. Positions that differ only by swapping identical pieces
+/// count once.
+///
+/// ```
+/// use xadrez_board::Color;
+/// use xadrez_endgame::Statistics;
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path();
+/// # xadrez_endgame::Generator::new(folder).generate("KQvK".parse()?)?;
+/// let statistics = Statistics::read(folder, "KQvK".parse()?)?;
+/// let (plies, _position) = statistics.longest_mate(Color::White).unwrap();
+/// assert_eq!(plies, 19);
+/// let [_wins, draws, losses] = statistics.results(Color::White);
+/// assert_eq!((draws, losses), (0, 0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// With `serde` it is stored as `white` and `black`, for the side to move. Each has its `mates` as
+/// pairs of plies and positions, its `draws`, and the FEN of its `longest_mate`.
+#[derive(Clone, Debug)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(into = "crate::stored::StoredStatistics", try_from = "crate::stored::StoredStatistics")
+)]
+pub struct Statistics {
+    pub(crate) counts: [[u64; 256]; 2],
+    pub(crate) longest: [Option<(u32, Position)>; 2],
+}
+
+fn position_at(layout: &Layout, entry: u64, turn: Color) -> Option<Position> {
+    let row = usize::try_from(entry / 64).ok()?;
+    let slice = Some(row / layout.slice_rows()).filter(|&slice| slice < layout.slices.len())?;
+    let mut setup = Setup::new(layout.board(
+        slice,
+        row % layout.slice_rows() / layout.rows,
+        row % layout.rows,
+    )?);
+    setup.board.set(Square::ALL[entry as usize % 64], Some(Role::King.of(Color::Black)));
+    setup.turn = turn;
+    setup.validate_relaxed().ok()
+}
+
+impl Statistics {
+    /// Reads an ending's table in a folder, and checks all of the file.
+    ///
+    /// # Errors
+    ///
+    /// [`Missing`](crate::ErrorKind::Missing) if the table is not there,
+    /// [`Damaged`](crate::ErrorKind::Damaged) if it is malformed or fails a checksum, and
+    /// [`Io`](crate::ErrorKind::Io) if it cannot be read.
+    pub fn read(folder: impl AsRef<Path>, material: Material) -> Result<Self, Error> {
+        let folder = Folder::new(folder.as_ref());
+        let table @ Table { layout, totals, .. } = folder.table(material)?;
+        table.verify()?;
+        let longest = |turn: Color| {
+            let (plies, entry) =
+                Some(totals.longest[turn.index()]).filter(|&(plies, _)| plies > 0)?;
+            Some((plies as u32, position_at(layout, entry, turn)?))
+        };
+        let (_, orders) = layout.weight(0, 0);
+        Ok(Self {
+            counts: totals.counts.map(|counts| counts.map(|count| count / orders)),
+            longest: Color::ALL.map(longest),
+        })
+    }
+
+    /// Each distance to mate that occurs with this side to move, in plies, and its number of
+    /// positions. Odd distances are wins, and even ones losses.
+    ///
+    /// ```
+    /// use xadrez_board::Color;
+    /// use xadrez_endgame::Statistics;
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path();
+    /// # xadrez_endgame::Generator::new(folder).generate("KQvK".parse()?)?;
+    /// let statistics = Statistics::read(folder, "KQvK".parse()?)?;
+    /// // Black is checkmated in 364 positions.
+    /// assert_eq!(statistics.mates(Color::Black).next(), Some((0, 364)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn mates(&self, turn: Color) -> impl Iterator<Item = (u32, u64)> {
+        (0..DRAWN.into()).zip(self.counts[turn.index()]).filter(|&(_, count)| count > 0)
+    }
+
+    /// The positions that the side to move wins, draws and loses.
+    pub fn results(&self, turn: Color) -> [u64; 3] {
+        let total = |parity| {
+            self.mates(turn).filter(|(plies, _)| plies % 2 == parity).map(|(_, count)| count).sum()
+        };
+        [total(1), self.counts[turn.index()][usize::from(DRAWN)], total(0)]
+    }
+
+    /// The plies of the longest mate that this side gives with the move, and a position that takes them.
+    pub fn longest_mate(&self, turn: Color) -> Option<(u32, Position)> {
+        self.longest[turn.index()]
+    }
+}
