@@ -6,8 +6,29 @@ use xadrez_board::{Move, Score};
 
 use crate::value;
 
-/// A line of play and its score.
+/// A principal variation and its score.
+///
+/// ```
+/// use xadrez_board::Score;
+/// use xadrez_draw::History;
+/// use xadrez_search::{Limits, Searcher};
+///
+/// let history = History::new("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1".parse()?);
+/// let analysis = Searcher::new().search(&history, &Limits::new().mate(2));
+/// let line = &analysis.lines()[0];
+/// assert_eq!((line.moves().len(), line.score()), (3, Score::Mate(2)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// With `serde` it is stored as `moves`, `score` and `is_lower_bound`. It does not hold its
+/// position, so check moves from an untrusted source by playing them.
+#[doc(alias = "pv")]
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(into = "crate::stored::StoredLine", try_from = "crate::stored::StoredLine")
+)]
 pub struct Line {
     pub(crate) moves: Vec<Move>,
     pub(crate) value: i32,
@@ -25,27 +46,46 @@ impl Line {
         value::to_score(self.value)
     }
 
-    /// Whether the search ended when it knew only that the line is at least this good.
+    /// Whether the score is only a lower bound, because the search stopped after failing high.
     pub fn is_lower_bound(&self) -> bool {
         self.is_lower_bound
     }
 }
 
-/// The result of a search, or its state after a depth.
+/// The result of a search, or its state after an iteration.
+///
+/// ```
+/// use xadrez_draw::History;
+/// use xadrez_search::{Limits, Searcher};
+///
+/// let limits = Limits::new().depth(5);
+/// let analysis = Searcher::new().search(&History::default(), &limits);
+/// assert_eq!(analysis.depth(), 5);
+/// assert!(analysis.selective_depth() >= 5 && analysis.nodes() > 20);
+/// assert!(analysis.best_move().is_some());
+/// ```
+///
+/// With `serde` everything is stored except a tablebase error.
+#[doc(alias = "InfoDict", alias = "PlayResult")]
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(into = "crate::stored::StoredAnalysis", try_from = "crate::stored::StoredAnalysis")
+)]
 pub struct Analysis {
     pub(crate) lines: Vec<Line>,
-    /// The root's own value, which stands if there is no line.
+    /// The value of the root position, which is the score if there is no line.
     pub(crate) root_value: i32,
     pub(crate) depth: u32,
     pub(crate) selective_depth: u32,
     pub(crate) nodes: u64,
     pub(crate) elapsed: Duration,
     pub(crate) hash_full: u32,
-    #[cfg(feature = "endgame")]
+    #[cfg(any(feature = "endgame", feature = "serde"))]
     pub(crate) tablebase_hits: u64,
     #[cfg(feature = "endgame")]
-    pub(crate) trouble: Option<xadrez_endgame::Error>,
+    pub(crate) tablebase_error: Option<xadrez_endgame::Error>,
 }
 
 impl Analysis {
@@ -54,12 +94,35 @@ impl Analysis {
         self.lines.first()?.moves.first().copied()
     }
 
-    /// The reply that is expected to it.
+    /// The opponent's expected reply to the best move.
+    ///
+    /// ```
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Limits, Searcher};
+    ///
+    /// let limits = Limits::new().depth(4);
+    /// let analysis = Searcher::new().search(&History::default(), &limits);
+    /// let line = analysis.lines()[0].moves();
+    /// assert_eq!([analysis.best_move(), analysis.ponder_move()], [Some(line[0]), Some(line[1])]);
+    /// ```
+    #[doc(alias = "ponder")]
     pub fn ponder_move(&self) -> Option<Move> {
         self.lines.first()?.moves.get(1).copied()
     }
 
-    /// The score of the first line, or without a move that of the position.
+    /// The score of the first line, for the side to move. Without a line it is that of the
+    /// position.
+    ///
+    /// ```
+    /// use xadrez_board::Score;
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Limits, Searcher};
+    ///
+    /// let mated = History::new("R6k/8/6K1/8/8/8/8/8 b - - 0 1".parse()?);
+    /// let analysis = Searcher::new().search(&mated, &Limits::new());
+    /// assert_eq!((analysis.best_move(), analysis.score()), (None, Score::Mate(0)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn score(&self) -> Score {
         value::to_score(self.lines.first().map_or(self.root_value, |line| line.value))
     }
@@ -74,7 +137,8 @@ impl Analysis {
         self.depth
     }
 
-    /// The most plies to which any line was followed.
+    /// The greatest ply that the search reached in any line.
+    #[doc(alias = "seldepth")]
     pub fn selective_depth(&self) -> u32 {
         self.selective_depth
     }
@@ -89,20 +153,22 @@ impl Analysis {
         self.elapsed
     }
 
-    /// How much of the hash table this search has filled, in thousandths.
+    /// How much of the transposition table this search has filled, in thousandths.
+    #[doc(alias = "hashfull")]
     pub fn hash_full(&self) -> u32 {
         self.hash_full
     }
 
-    /// The answers that tablebases have given.
+    /// The number of successful tablebase probes.
+    #[doc(alias = "tbhits")]
     #[cfg(feature = "endgame")]
     pub fn tablebase_hits(&self) -> u64 {
         self.tablebase_hits
     }
 
-    /// The first table that was there, but could not be read.
+    /// The first error from a tablebase file that was there but could not be read.
     #[cfg(feature = "endgame")]
     pub fn tablebase_error(&self) -> Option<&xadrez_endgame::Error> {
-        self.trouble.as_ref()
+        self.tablebase_error.as_ref()
     }
 }

@@ -1,10 +1,11 @@
-//! The place where an evaluation plugs in.
+//! The trait through which an evaluation plugs into the search.
 
 use xadrez_board::{Ply, Position};
 
-/// Judges positions for a search. Each thread has its own clone, so it may keep caches.
+/// The static evaluation of a search. Each thread has its own clone, so it may keep caches.
 ///
-/// The search is compiled for each evaluator, so none pays for another. Plain material:
+/// The search is compiled separately for each evaluator, so calls cost nothing extra. This one
+/// counts material:
 ///
 /// ```
 /// use xadrez_board::{Position, Role, Score};
@@ -33,18 +34,19 @@ use xadrez_board::{Ply, Position};
 /// An evaluator that updates its state move by move, as a network does, also implements
 /// [`start`](Self::start), [`play`](Self::play) and [`undo`](Self::undo).
 pub trait Evaluator: Clone + Send {
-    /// The worth of a position to the side to move, in hundredths of a pawn.
+    /// The evaluation of a position for the side to move, in centipawns.
     ///
-    /// Values are kept by position, so they should not depend on the counters or on the way there.
-    /// Those beyond ±15,000 are clamped. Mates and draws by rule are the search's business.
+    /// The transposition table stores values by position, so they should not depend on the move
+    /// counters or on earlier moves. Values beyond ±15,000 are clamped. The search itself detects
+    /// mates and draws by rule.
     fn evaluate(&mut self, position: &Position) -> i32;
 
-    /// The search is at its root again. Moves that were played and not undone are void.
+    /// The search starts again from `root`. Forget any moves that were played and not undone.
     fn start(&mut self, _root: &Position) {}
 
-    /// The search makes a move or a pass in `position`.
+    /// The search makes a move or a null move in `position`.
     fn play(&mut self, _position: &Position, _ply: Ply) {}
 
-    /// The search takes back its last move or pass.
+    /// The search takes back its last move or null move.
     fn undo(&mut self) {}
 }

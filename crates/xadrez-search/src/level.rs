@@ -11,31 +11,51 @@ use crate::{Line, value};
 /// A lower level looks less far ahead and misjudges its candidates. The lowest also overlook
 /// replies, so they grab guarded pawns and leave pieces hanging. Their effort is counted in
 /// positions, so a level is as strong on any machine.
+///
+/// ```
+/// use xadrez_search::Level;
+///
+/// let level: Level = "3".parse()?;
+/// assert_eq!(Some(level), Level::new(3));
+/// assert!(Level::BEGINNER < level && level < Level::FULL);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// With `serde` it is stored as its number.
+#[doc(alias = "skill")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Level(u8);
 
 /// Text that is not a [`Level`].
+///
+/// ```
+/// use xadrez_search::Level;
+///
+/// let error = "11".parse::<Level>().unwrap_err();
+/// assert_eq!(error.to_string(), "expected a level from 1 to 10");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected a level from {} to {}", Level::BEGINNER, Level::FULL)]
 #[non_exhaustive]
 pub struct ParseLevelError;
 
 pub(crate) struct Handicap {
-    /// No further depth is begun after so many nodes.
+    /// No new iteration starts after this many nodes.
     pub(crate) nodes: u64,
+    /// How many of the best lines are searched and chosen from.
     pub(crate) candidates: usize,
-    /// The most by which a candidate is misjudged, either way.
-    misjudgement: i32,
-    /// How often in a hundred the reply to a candidate is not looked at.
-    oversights: u32,
-    /// A reply that costs more than this is seen all the same.
-    worst_oversight: i32,
+    /// The most noise that is added to or taken from a line's value.
+    max_noise: i32,
+    /// The chance that a move is judged by static evaluation, overlooking the opponent's reply.
+    blunder_percent: u32,
+    /// A reply that costs more than this is never overlooked.
+    max_blunder: i32,
 }
 
 const HANDICAPS: [Handicap; 9] = {
     const fn row(nodes: u64, candidates: usize, errors: (i32, u32, i32)) -> Handicap {
-        let (misjudgement, oversights, worst_oversight) = errors;
-        Handicap { nodes, candidates, misjudgement, oversights, worst_oversight }
+        let (max_noise, blunder_percent, max_blunder) = errors;
+        Handicap { nodes, candidates, max_noise, blunder_percent, max_blunder }
     }
     [
         row(0, usize::MAX, (150, 40, i32::MAX)),
@@ -72,27 +92,27 @@ impl Level {
 }
 
 impl Handicap {
-    /// The index of the line that this player likes best. `at_a_glance` is a line's value after
-    /// its first move, with no reply.
+    /// The index of the line that this level plays. `static_eval_after` evaluates the position
+    /// after a line's first move.
     pub(crate) fn choose(
         &self,
         lines: &[Line],
         mut random: Rng,
-        mut at_a_glance: impl FnMut(&Line) -> i32,
+        mut static_eval_after: impl FnMut(&Line) -> i32,
     ) -> usize {
-        let mut liking = |line: &Line| {
+        let mut noisy_value = |line: &Line| {
             if value::is_win(line.value) {
                 return line.value;
             }
-            let glance = at_a_glance(line);
-            let is_overlooked = random.u32(..100) < self.oversights
-                && (0..=self.worst_oversight).contains(&(glance - line.value));
+            let evaluate_root = static_eval_after(line);
+            let is_blunder = random.u32(..100) < self.blunder_percent
+                && (0..=self.max_blunder).contains(&(evaluate_root - line.value));
             // The sum of two draws makes small errors likelier than large ones.
-            let error = random.i32(0..=self.misjudgement) - random.i32(0..=self.misjudgement);
-            error + if is_overlooked { glance } else { line.value }
+            let error = random.i32(0..=self.max_noise) - random.i32(0..=self.max_noise);
+            error + if is_blunder { evaluate_root } else { line.value }
         };
         let candidates = 0..lines.len().min(self.candidates);
-        candidates.min_by_key(|&index| -liking(&lines[index])).unwrap_or(0)
+        candidates.min_by_key(|&index| -noisy_value(&lines[index])).unwrap_or(0)
     }
 }
 

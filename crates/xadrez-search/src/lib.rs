@@ -16,22 +16,28 @@
 //! ```
 //!
 //! A [`Control`] stops a search from another thread, an [`Evaluator`] replaces the evaluation, a
-//! [`Level`] makes an opponent that people can beat, and a [`Book`] knows openings. With the
-//! feature `endgame`, a searcher consults the tablebases of `xadrez-endgame`.
+//! [`Level`] makes an opponent that people can beat, and a [`Book`] is a Polyglot opening book.
+//!
+//! These features are off by default:
+//!
+//! - `endgame`: a searcher consults the tablebases of `xadrez-endgame`.
+//! - `serde`: serialises analyses, lines, limits, levels and book moves, validated on the way in.
+//! - `tuning`: `Trace` lists the weights that the built-in evaluation uses for a position.
 
 mod analysis;
 mod book;
-mod budget;
-#[cfg_attr(not(feature = "endgame"), path = "no_endgame.rs")]
-mod endgame;
 mod evaluator;
-mod exchange;
 mod level;
 mod limits;
+mod search;
 mod searcher;
-mod table;
+#[cfg(feature = "serde")]
+mod stored;
+#[cfg_attr(not(feature = "endgame"), path = "no_tablebase.rs")]
+mod tablebase;
 mod tapered;
-mod tree;
+mod time_manager;
+mod transposition;
 mod value;
 
 pub use analysis::{Analysis, Line};
@@ -41,3 +47,5 @@ pub use level::{Level, ParseLevelError};
 pub use limits::{Control, Limits};
 pub use searcher::{ResourceError, Searcher};
 pub use tapered::Tapered;
+#[cfg(feature = "tuning")]
+pub use tapered::trace::Trace;

@@ -12,29 +12,75 @@ use xadrez_board::Move;
 
 use crate::Level;
 
+pub(crate) const MAX_MATE_MOVES: u32 = 50;
+
 /// What to search for and when to end: at the first limit that is reached.
 ///
 /// Without any limit a search runs until its [`Control`] stops it.
-#[derive(Clone, Debug, Default)]
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use xadrez_draw::History;
+/// use xadrez_search::{Limits, Searcher};
+///
+/// let limits = Limits::new().depth(3).time(Duration::from_secs(60));
+/// let analysis = Searcher::new().search(&History::default(), &limits);
+/// assert_eq!(analysis.depth(), 3);
+/// ```
+///
+/// With `serde` everything is stored except the control. Fields may be left out, as in `{"depth":
+/// 3}`. An unknown field is an error, since a misspelt limit would let the search run for ever.
+#[doc(alias = "Limit")]
+#[derive(Clone, Debug)]
 #[must_use]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 pub struct Limits {
     pub(crate) depth: Option<u32>,
     pub(crate) nodes: Option<u64>,
     pub(crate) time: Option<Duration>,
     pub(crate) clock: Option<Clock>,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::stored::mate_limit"))]
     pub(crate) mate: Option<u32>,
     pub(crate) lines: usize,
     pub(crate) moves: Option<Vec<Move>>,
     pub(crate) level: Level,
     pub(crate) seed: u64,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) control: Control,
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub(crate) struct Clock {
     pub(crate) remaining: Duration,
     pub(crate) increment: Duration,
     pub(crate) moves_to_go: Option<u32>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            depth: None,
+            nodes: None,
+            time: None,
+            clock: None,
+            mate: None,
+            lines: 1,
+            moves: None,
+            level: Level::FULL,
+            seed: 0,
+            control: Control::new(),
+        }
+    }
 }
 
 impl Limits {
@@ -43,23 +89,57 @@ impl Limits {
         Self::default()
     }
 
-    /// Ends after this depth in plies, which is taken to be from 1 to 100.
+    /// Ends after this depth in plies, which is clamped to the range from 1 to 100.
     pub fn depth(self, plies: u32) -> Self {
         Self { depth: Some(plies), ..self }
     }
 
-    /// Ends after so many positions: exactly on one thread, and a few hundred later on several.
+    /// Ends after this many nodes: exactly on one thread, and a few hundred later on several.
+    ///
+    /// ```
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Limits, Searcher};
+    ///
+    /// let limits = Limits::new().nodes(1000);
+    /// let analysis = Searcher::new().search(&History::default(), &limits);
+    /// assert_eq!(analysis.nodes(), 1000);
+    /// ```
     pub fn nodes(self, nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..self }
     }
 
-    /// Ends after this time. Zero still gives the move of a first glance.
+    /// Ends after this time. Even with zero, the analysis has a legal move.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Limits, Searcher};
+    ///
+    /// let limits = Limits::new().time(Duration::ZERO);
+    /// let analysis = Searcher::new().search(&History::default(), &limits);
+    /// assert!(analysis.best_move().is_some());
+    /// ```
+    #[doc(alias = "movetime")]
     pub fn time(self, time: Duration) -> Self {
         Self { time: Some(time), ..self }
     }
 
     /// Lets the search budget its time from the mover's clock. `moves_to_go` counts this move and
     /// those after it until more time is added, if it ever is.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Limits, Searcher};
+    ///
+    /// // One second is left for the next 20 moves, with no increment.
+    /// let limits = Limits::new().clock(Duration::from_secs(1), Duration::ZERO, Some(20));
+    /// let analysis = Searcher::new().search(&History::default(), &limits);
+    /// assert!(analysis.best_move().is_some());
+    /// ```
+    #[doc(alias = "white_clock", alias = "black_clock", alias = "remaining_moves")]
     pub fn clock(self, remaining: Duration, increment: Duration, moves_to_go: Option<u32>) -> Self {
         Self { clock: Some(Clock { remaining, increment, moves_to_go }), ..self }
     }
@@ -67,22 +147,70 @@ impl Limits {
     /// Ends once a mate in at most so many moves (from 1 to 50) is found, or proven not to exist.
     ///
     /// The proof tries every move, which from five or six moves on can take very long.
+    ///
+    /// ```
+    /// use xadrez_board::Score;
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Limits, Searcher};
+    ///
+    /// let history = History::new("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1".parse()?);
+    /// let score = |moves| Searcher::new().search(&history, &Limits::new().mate(moves)).score();
+    /// assert_ne!(score(1), Score::Mate(1));
+    /// assert_eq!(score(2), Score::Mate(2));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn mate(self, moves: u32) -> Self {
-        Self { mate: Some(moves.clamp(1, 50)), ..self }
+        Self { mate: Some(moves.clamp(1, MAX_MATE_MOVES)), ..self }
     }
 
-    /// Asks for so many best lines, each with another first move.
+    /// Asks for this many best lines, each with a different first move (MultiPV).
+    ///
+    /// ```
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Limits, Searcher};
+    ///
+    /// let limits = Limits::new().depth(3).lines(2);
+    /// let analysis = Searcher::new().search(&History::default(), &limits);
+    /// let [best, second] = analysis.lines() else { panic!("two lines were asked for") };
+    /// assert!(best.score() >= second.score() && best.moves()[0] != second.moves()[0]);
+    /// ```
+    #[doc(alias = "multipv")]
     pub fn lines(self, count: usize) -> Self {
         Self { lines: count, ..self }
     }
 
     /// Considers only these first moves. If none of them is legal, the analysis has no move.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square};
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Limits, Searcher};
+    ///
+    /// let h4 = Position::START.find_move(Square::H2, Square::H4, None)?;
+    /// let limits = Limits::new().depth(3).moves([h4]);
+    /// let analysis = Searcher::new().search(&History::default(), &limits);
+    /// assert_eq!(analysis.best_move(), Some(h4));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "root_moves", alias = "searchmoves")]
     pub fn moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
         Self { moves: Some(moves.into_iter().collect()), ..self }
     }
 
     /// Plays at a level. Its mistakes follow from the seed and the position, so take another seed
     /// for each game.
+    ///
+    /// ```
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Level, Limits, Searcher};
+    ///
+    /// let choice = |seed| {
+    ///     let limits = Limits::new().level(Level::BEGINNER, seed);
+    ///     Searcher::new().search(&History::default(), &limits).best_move()
+    /// };
+    /// assert_eq!(choice(0), choice(0));
+    /// assert!((1..10).any(|seed| choice(seed) != choice(0)));
+    /// ```
     pub fn level(self, level: Level, seed: u64) -> Self {
         Self { level, seed, ..self }
     }
@@ -93,8 +221,8 @@ impl Limits {
     }
 }
 
-/// Reaches a search from another thread. Clones share their state, which is never reset, so make
-/// one for each search.
+/// Stops a search, or ends its pondering, from another thread. Clones share their state, which is
+/// never reset, so make one for each search.
 ///
 /// ```
 /// use xadrez_draw::History;
@@ -121,17 +249,35 @@ impl Control {
         Self::default()
     }
 
-    /// For a search on the opponent's time: limits of time wait for [`ponder_hit`](Self::ponder_hit).
+    /// For a search on the opponent's time. Time limits apply only after
+    /// [`ponder_hit`](Self::ponder_hit).
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Control, Limits, Searcher};
+    ///
+    /// let control = Control::pondering();
+    /// let limits = Limits::new().time(Duration::ZERO).control(&control);
+    /// let analysis = Searcher::new().search_with_progress(&History::default(), &limits, |so_far| {
+    ///     if so_far.depth() == 4 {
+    ///         control.ponder_hit();
+    ///     }
+    /// });
+    /// assert_eq!(analysis.depth(), 4);
+    /// ```
     pub fn pondering() -> Self {
         Self(Arc::new(Flags { is_pondering: true.into(), ..Flags::default() }))
     }
 
     /// The opponent has played the expected move, and the clock now runs.
+    #[doc(alias = "ponderhit")]
     pub fn ponder_hit(&self) {
         self.0.is_pondering.store(false, Relaxed);
     }
 
-    /// Ends the search within a few hundred positions, with the best that it has.
+    /// Ends the search within a few hundred nodes. It returns the best move found so far.
     pub fn stop(&self) {
         self.0.is_stopped.store(true, Relaxed);
     }

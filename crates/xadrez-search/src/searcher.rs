@@ -1,4 +1,4 @@
-//! The searcher: its table, its threads, and one search from start to end.
+//! The searcher: its transposition table, its threads, and one search from start to end.
 
 use std::{fmt, num::NonZeroUsize, thread};
 
@@ -6,10 +6,10 @@ use xadrez_draw::History;
 
 use crate::{
     Analysis, Evaluator, Limits, Tapered,
-    budget::Budget,
-    endgame::{Oracle, Tables},
-    table::Table,
-    tree::{Experience, Shared, Tree},
+    search::{MoveHistory, SearchThread, Shared},
+    tablebase::{SharedTablebase, TablebaseProber},
+    time_manager::TimeManager,
+    transposition::TranspositionTable,
 };
 
 const DEFAULT_HASH_SIZE: usize = 16 << 20;
@@ -20,32 +20,53 @@ const MAX_THREADS: usize = 512;
 ///
 /// On one thread and without limits of time, a new or [cleared](Self::clear) searcher always gives
 /// the same results for the same calls.
+///
+/// ```
+/// use xadrez_draw::History;
+/// use xadrez_search::{Limits, Searcher};
+///
+/// let (mut searcher, mut history) = (Searcher::new(), History::default());
+/// for _ in 0..4 {
+///     let analysis = searcher.search(&history, &Limits::new().depth(4));
+///     history.play(analysis.best_move().unwrap())?;
+/// }
+/// assert_eq!(history.position().fullmove_number(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "Engine")]
 pub struct Searcher<E = Tapered> {
-    table: Table,
+    tt: TranspositionTable,
     main: Worker<E>,
     helpers: Vec<Worker<E>>,
-    tables: Tables,
+    tablebase: SharedTablebase,
 }
 
 /// What a thread keeps from one search to the next.
 struct Worker<E> {
     evaluator: E,
-    experience: Experience,
+    move_history: MoveHistory,
 }
 
 impl<E> Worker<E> {
     fn new(evaluator: E) -> Self {
-        Self { evaluator, experience: Experience::new() }
+        Self { evaluator, move_history: MoveHistory::new() }
     }
 }
 
-/// A hash table or a number of threads that cannot be had. The searcher is as it was.
+/// A size of transposition table or a number of threads was refused. The searcher is unchanged.
+///
+/// ```
+/// use xadrez_search::Searcher;
+///
+/// let error = Searcher::new().set_hash_size(1000).unwrap_err();
+/// assert!(error.to_string().contains("65536 bytes"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct ResourceError(Shortage);
+pub struct ResourceError(Cause);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-enum Shortage {
+enum Cause {
     #[error("the hash table is smaller than the limit of {MIN_HASH_SIZE} bytes")]
     TooSmall,
     #[error("there is no memory for a hash table of {0} bytes")]
@@ -55,7 +76,7 @@ enum Shortage {
 }
 
 impl Searcher {
-    /// A searcher with the built-in evaluation, one thread and a hash table of 16 MiB.
+    /// A searcher with the built-in evaluation, one thread and a transposition table of 16 MiB.
     pub fn new() -> Self {
         Self::with_evaluator(Tapered::new())
     }
@@ -70,97 +91,166 @@ impl Default for Searcher {
 impl<E: Evaluator> Searcher<E> {
     /// As [`new`](Searcher::new), with your own evaluation.
     pub fn with_evaluator(evaluator: E) -> Self {
-        let table = Table::new(DEFAULT_HASH_SIZE);
-        Self { table, main: Worker::new(evaluator), helpers: Vec::new(), tables: None }
+        let tt = TranspositionTable::new(DEFAULT_HASH_SIZE);
+        Self { tt, main: Worker::new(evaluator), helpers: Vec::new(), tablebase: None }
     }
 
-    /// Takes an empty hash table of so many bytes: any number from 65,536.
+    /// Replaces the transposition table with an empty one of this many bytes.
+    ///
+    /// # Errors
+    ///
+    /// If the size is below 65,536 bytes, or the memory cannot be allocated.
     pub fn set_hash_size(&mut self, bytes: usize) -> Result<(), ResourceError> {
         if bytes < MIN_HASH_SIZE {
-            return Err(ResourceError(Shortage::TooSmall));
+            return Err(ResourceError(Cause::TooSmall));
         }
-        self.table = Table::try_new(bytes).map_err(|_| ResourceError(Shortage::Memory(bytes)))?;
+        self.tt =
+            TranspositionTable::try_new(bytes).map_err(|_| ResourceError(Cause::Memory(bytes)))?;
         Ok(())
     }
 
-    /// Searches on so many threads, the caller's included: at most 512. Each takes about 2 MiB.
+    /// Searches on this many threads, including the caller's. Each takes about 2 MiB.
+    ///
+    /// ```
+    /// use std::num::NonZeroUsize;
+    ///
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Limits, Searcher};
+    ///
+    /// let mut searcher = Searcher::new();
+    /// searcher.set_threads(NonZeroUsize::new(2).unwrap())?;
+    /// searcher.set_hash_size(1 << 20)?;
+    /// assert_eq!(searcher.search(&History::default(), &Limits::new().depth(5)).depth(), 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there are more than 512.
     pub fn set_threads(&mut self, threads: NonZeroUsize) -> Result<(), ResourceError> {
         if threads.get() > MAX_THREADS {
-            return Err(ResourceError(Shortage::Threads));
+            return Err(ResourceError(Cause::Threads));
         }
         self.helpers.resize_with(threads.get() - 1, || Worker::new(self.main.evaluator.clone()));
         Ok(())
     }
 
-    /// Consults tablebases from now on, at full strength and without a limit of mate.
+    /// Probes this tablebase in later searches, unless they have a level below full strength or a
+    /// mate limit.
     ///
-    /// A win that they prove scores as a mate if its distance is known, and else as nearly 20,000
-    /// centipawns. The search goes on without any table that is missing or damaged.
+    /// A tablebase win scores as a mate if its distance is known, and otherwise as nearly 20,000
+    /// centipawns. The search goes on without any file that is missing or damaged.
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    ///
+    /// use xadrez_board::Score;
+    /// use xadrez_draw::History;
+    /// use xadrez_endgame::{Generator, Tablebase};
+    /// use xadrez_search::{Limits, Searcher};
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path();
+    /// Generator::new(folder).generate("KRvK".parse()?)?;
+    /// let mut searcher = Searcher::new();
+    /// searcher.set_tablebase(Some(Arc::new(Tablebase::open(folder))));
+    ///
+    /// let history = History::new("7K/8/8/8/8/8/2k5/1R6 w - - 0 1".parse()?);
+    /// assert_eq!(searcher.search(&history, &Limits::new().depth(1)).score(), Score::Mate(16));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[cfg(feature = "endgame")]
     pub fn set_tablebase(&mut self, tablebase: Option<std::sync::Arc<xadrez_endgame::Tablebase>>) {
-        self.tables = tablebase;
-        self.table.clear();
+        self.tablebase = tablebase;
+        self.tt.clear();
     }
 
-    /// Forgets all that earlier searches have learnt, as is right before a new game.
+    /// Clears the transposition table and the move history. Call it before a new game.
+    ///
+    /// ```
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Limits, Searcher};
+    ///
+    /// let (mut searcher, limits) = (Searcher::new(), Limits::new().depth(5));
+    /// let first = searcher.search(&History::default(), &limits);
+    /// searcher.clear();
+    /// assert_eq!(searcher.search(&History::default(), &limits).nodes(), first.nodes());
+    /// ```
+    #[doc(alias = "ucinewgame")]
     pub fn clear(&mut self) {
-        self.table.clear();
+        self.tt.clear();
         for worker in self.helpers.iter_mut().chain([&mut self.main]) {
-            worker.experience = Experience::new();
+            worker.move_history = MoveHistory::new();
         }
     }
 
     /// Searches the history's present position. The earlier ones count towards repetition.
+    #[doc(alias = "analyse", alias = "go")]
     pub fn search(&mut self, history: &History, limits: &Limits) -> Analysis {
         self.search_with_progress(history, limits, |_| {})
     }
 
     /// As [`search`](Self::search), calling `on_progress` on this thread after each depth.
+    ///
+    /// ```
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Limits, Searcher};
+    ///
+    /// let mut depths = Vec::new();
+    /// Searcher::new().search_with_progress(&History::default(), &Limits::new().depth(3), |so_far| {
+    ///     depths.push(so_far.depth());
+    /// });
+    /// assert_eq!(depths, [1, 2, 3]);
+    /// ```
     pub fn search_with_progress(
         &mut self,
         history: &History,
         limits: &Limits,
         mut on_progress: impl FnMut(&Analysis),
     ) -> Analysis {
-        self.table.begin_search();
-        let (table, budget, mut limits) = (&self.table, &Budget::new(limits), limits.clone());
-        let oracle = &Oracle::new(&self.tables, history, &mut limits);
-        let (limits, shared) = (&limits, Shared { table, budget, oracle });
+        self.tt.new_search();
+        let (tt, time_manager, mut limits) = (&self.tt, &TimeManager::new(limits), limits.clone());
+        let prober = &TablebaseProber::new(&self.tablebase, history, &mut limits);
+        let (limits, shared) = (&limits, Shared { tt, time_manager, prober });
         let mut on_progress = |mut analysis| {
-            oracle.complete(&mut analysis);
+            prober.adjust_analysis(&mut analysis);
             on_progress(&analysis);
         };
         let helpers = if limits.level.handicap().is_some() { &mut [] } else { &mut *self.helpers };
-        let Worker { evaluator, experience } = &mut self.main;
+        let Worker { evaluator, move_history } = &mut self.main;
         let mut analysis = thread::scope(|scope| {
-            // Also if the callback or the evaluator panics, or the scope would wait for ever.
-            let _ends_helpers = EndOnDrop(budget);
-            // The helpers search the same root, and help through the table alone. One that the
-            // system refuses is done without.
-            for Worker { evaluator, experience } in helpers {
-                let help = move || Tree::new(history, shared, evaluator, experience).help(limits);
-                _ = thread::Builder::new().spawn_scoped(scope, help);
+            // The helpers must also stop if the callback or the evaluator panics, or the scope
+            // would wait for ever.
+            let _stops_helpers = StopOnDrop(time_manager);
+            // Lazy SMP: the helpers search the same root, and share only the transposition table.
+            // If the system refuses a thread, the search goes on without it.
+            for Worker { evaluator, move_history } in helpers {
+                let run = move || {
+                    SearchThread::new(history, shared, evaluator, move_history).run_helper(limits)
+                };
+                _ = thread::Builder::new().spawn_scoped(scope, run);
             }
-            Tree::new(history, shared, evaluator, experience).lead(limits, &mut on_progress)
+            SearchThread::new(history, shared, evaluator, move_history)
+                .run_main(limits, &mut on_progress)
         });
-        analysis.nodes = budget.add_nodes(0);
-        oracle.complete(&mut analysis);
+        analysis.nodes = time_manager.add_nodes(0);
+        prober.adjust_analysis(&mut analysis);
         analysis
     }
 }
 
-struct EndOnDrop<'a>(&'a Budget);
+struct StopOnDrop<'a>(&'a TimeManager);
 
-impl Drop for EndOnDrop<'_> {
+impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
-        self.0.end();
+        self.0.stop();
     }
 }
 
 impl<E> fmt::Debug for Searcher<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Searcher")
-            .field("hash_size", &self.table.bytes())
+            .field("hash_size", &self.tt.bytes())
             .field("threads", &(self.helpers.len() + 1))
             .finish_non_exhaustive()
     }

@@ -1,22 +1,21 @@
 //! Logistic regression by Adam, in arithmetic that rounds the same everywhere.
 
 use fastrand::Rng;
-use xadrez_board::Role;
+use xadrez_search::Trace;
 
-use crate::{
-    exchange,
-    samples::{Sample, Samples},
-    terms::{MATERIAL, WEIGHT_COUNT},
-};
+use crate::samples::{Sample, Samples};
 
 const EPOCHS: usize = 12;
-const BATCH: usize = 8192;
-/// The first step, in centipawns. It falls evenly to nothing.
-const STEP: f32 = 2.0;
-/// The lead that multiplies the odds of winning by *e*. It makes a pawn worth about 100.
+const BATCH_SIZE: usize = 8192;
+/// The initial learning rate, in centipawns. It decays linearly to zero.
+const LEARNING_RATE: f32 = 2.0;
+/// The evaluation that multiplies the odds of winning by *e*. It makes a pawn worth about 100.
 const SCALE: f32 = 160.0;
-/// How hard each weight is pulled to where it began, so that rare ones stay modest.
-const PULL: f32 = 2e-7;
+/// The strength of the L2 penalty towards the initial weights, which keeps rare weights small.
+const REGULARISATION: f32 = 2e-7;
+
+/// The material weights start from these, and all others from zero.
+const PIECE_VALUES: [f32; 5] = [100.0, 300.0, 300.0, 500.0, 900.0];
 
 type Weights = Vec<[f32; 2]>;
 
@@ -26,16 +25,16 @@ fn logistic(x: f32) -> f32 {
     (1.0 / (1.0 + exponential)) as f32
 }
 
-/// White's expected points, and the factor by which the lead was scaled.
+/// White's expected points, and the scale factor that was applied.
 fn predict(weights: &Weights, samples: &Samples, sample: &Sample) -> (f32, f32) {
     let mut sums = [0.0; 2];
-    for &(index, count) in &samples.counts[sample.counts.clone()] {
+    for &(index, coefficient) in &samples.coefficients[sample.coefficients.clone()] {
         let weight = weights[usize::from(index)];
-        sums = [0, 1].map(|stage| sums[stage] + weight[stage] * f32::from(count));
+        sums = [0, 1].map(|stage| sums[stage] + weight[stage] * f32::from(coefficient));
     }
-    let lead = sums[0] * sample.opening + sums[1] * (1.0 - sample.opening);
-    let winnability = sample.winnability[usize::from(lead <= 0.0)];
-    (logistic(lead * winnability / SCALE), winnability)
+    let evaluation = sums[0] * sample.phase + sums[1] * (1.0 - sample.phase);
+    let scale_factor = sample.scale_factor[usize::from(evaluation <= 0.0)];
+    (logistic(evaluation * scale_factor / SCALE), scale_factor)
 }
 
 fn mean_squared_error(weights: &Weights, samples: &Samples) -> f64 {
@@ -45,43 +44,46 @@ fn mean_squared_error(weights: &Weights, samples: &Samples) -> f64 {
 }
 
 fn gradient(weights: &Weights, samples: &Samples, batch: &[Sample]) -> Weights {
-    let mut gradient = vec![[0.0; 2]; WEIGHT_COUNT];
+    let mut gradient = vec![[0.0; 2]; weights.len()];
     for sample in batch {
-        let (expected, winnability) = predict(weights, samples, sample);
-        let error = (expected - sample.result) * winnability / batch.len() as f32;
-        let shares = [error * sample.opening, error * (1.0 - sample.opening)];
-        for &(index, count) in &samples.counts[sample.counts.clone()] {
-            let slope = &mut gradient[usize::from(index)];
-            *slope = [0, 1].map(|stage| slope[stage] + shares[stage] * f32::from(count));
+        let (expected, scale_factor) = predict(weights, samples, sample);
+        let error = (expected - sample.result) * scale_factor / batch.len() as f32;
+        let shares = [error * sample.phase, error * (1.0 - sample.phase)];
+        for &(index, coefficient) in &samples.coefficients[sample.coefficients.clone()] {
+            let derivative = &mut gradient[usize::from(index)];
+            *derivative =
+                [0, 1].map(|stage| derivative[stage] + shares[stage] * f32::from(coefficient));
         }
     }
     gradient
 }
 
 pub(crate) fn fit(training: &mut Samples, held_out: &Samples, random: &mut Rng) -> Weights {
-    let mut prior = vec![[0.0; 2]; WEIGHT_COUNT];
-    for (weight, role) in prior[MATERIAL.start..][..MATERIAL.length].iter_mut().zip(Role::ALL) {
-        *weight = [exchange::worth(role) as f32; 2];
+    let mut prior = Weights::new();
+    for (name, indexes) in Trace::terms() {
+        let initial = |index| if name == "MATERIAL" { PIECE_VALUES[index] } else { 0.0 };
+        prior.extend((0..indexes.len()).map(|index| [initial(index); 2]));
     }
     let mut weights = prior.clone();
     eprintln!("material alone: held-out error {:.5}", mean_squared_error(&weights, held_out));
 
-    // For each value, running means of its slope and of the slope's square.
-    let mut moments = vec![(0.0_f32, 1e-6_f32); 2 * WEIGHT_COUNT];
-    let (mut taken, steps) = (0, EPOCHS * training.all.len().div_ceil(BATCH));
+    // Adam's moments: for each value, running means of its derivative and of the derivative's
+    // square.
+    let mut moments = vec![(0.0_f32, 1e-6_f32); 2 * weights.len()];
+    let (mut taken, steps) = (0, EPOCHS * training.all.len().div_ceil(BATCH_SIZE));
     for epoch in 1..=EPOCHS {
         random.shuffle(&mut training.all);
-        for batch in training.all.chunks(BATCH) {
-            let step = STEP * (1.0 - taken as f32 / steps as f32);
+        for batch in training.all.chunks(BATCH_SIZE) {
+            let learning_rate = LEARNING_RATE * (1.0 - taken as f32 / steps as f32);
             taken += 1;
             let gradient = gradient(&weights, training, batch);
             for (index, weight) in weights.as_flattened_mut().iter_mut().enumerate() {
-                let slope =
-                    gradient.as_flattened()[index] + PULL * (*weight - prior.as_flattened()[index]);
+                let derivative = gradient.as_flattened()[index]
+                    + REGULARISATION * (*weight - prior.as_flattened()[index]);
                 let (mean, square) = &mut moments[index];
-                *mean += 0.1 * (slope - *mean);
-                *square += 0.005 * (slope * slope - *square);
-                *weight -= step * *mean / (square.sqrt() + 1e-9);
+                *mean += 0.1 * (derivative - *mean);
+                *square += 0.005 * (derivative * derivative - *square);
+                *weight -= learning_rate * *mean / (square.sqrt() + 1e-9);
             }
         }
         eprintln!("epoch {epoch}: held-out error {:.5}", mean_squared_error(&weights, held_out));

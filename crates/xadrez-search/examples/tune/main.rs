@@ -5,18 +5,9 @@
 mod fit;
 mod samples;
 
-#[path = "../../src/exchange.rs"]
-mod exchange;
-#[path = "../../src/tapered/pawns.rs"]
-mod pawns;
-#[path = "../../src/tapered/pieces.rs"]
-mod pieces;
-#[path = "../../src/tapered/stage.rs"]
-mod stage;
-#[path = "../../src/tapered/terms.rs"]
-mod terms;
-
 use std::{error::Error, io};
+
+use xadrez_search::Trace;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (mut training, mut held_out) = (samples::Samples::default(), samples::Samples::default());
@@ -31,11 +22,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     eprintln!("{} positions, and {} held out", training.all.len(), held_out.all.len());
 
     let weights = fit::fit(&mut training, &held_out, &mut random);
-    println!("//! Written by `examples/tune`: each weight in the opening and in the ending.\n");
+    println!("//! Written by `examples/tune`: each weight in the middlegame and in the endgame.\n");
     println!("pub(super) const WEIGHTS: [(i16, i16); super::WEIGHT_COUNT] = [");
-    for (name, term) in terms::TERMS {
+    for (name, indexes) in Trace::terms() {
         println!("    // {name}");
-        for row in weights[term.start..][..term.length].chunks(8) {
+        for row in weights[indexes].chunks(8) {
             let pair = |pair: &[f32; 2]| {
                 format!("({}, {}),", pair[0].round() as i16, pair[1].round() as i16)
             };

@@ -5,11 +5,7 @@ use std::ops::Range;
 use fastrand::Rng;
 use xadrez_board::{Color, Move, Outcome, Position};
 use xadrez_pgn::Game;
-
-use crate::{
-    exchange, pawns, pieces, stage,
-    terms::{Tally, Term, WEIGHT_COUNT},
-};
+use xadrez_search::Trace;
 
 /// The first plies are theory, and repeat from game to game.
 const FIRST_PLY: usize = 12;
@@ -17,11 +13,11 @@ const FIRST_PLY: usize = 12;
 const SPACING: u32 = 2;
 
 pub(crate) struct Sample {
-    pub(crate) counts: Range<usize>,
-    /// The share of the opening's values in the blend.
-    pub(crate) opening: f32,
-    /// What a lead is multiplied by, for each side.
-    pub(crate) winnability: [f32; 2],
+    pub(crate) coefficients: Range<usize>,
+    /// The share of the middlegame values in the blend.
+    pub(crate) phase: f32,
+    /// For each side, what its advantage is multiplied by.
+    pub(crate) scale_factor: [f32; 2],
     /// White's points.
     pub(crate) result: f32,
 }
@@ -30,22 +26,15 @@ pub(crate) struct Sample {
 pub(crate) struct Samples {
     pub(crate) all: Vec<Sample>,
     /// A weight's index and how often it counts.
-    pub(crate) counts: Vec<(u16, i16)>,
-}
-
-struct Counts([i16; WEIGHT_COUNT]);
-
-impl Tally for Counts {
-    fn add(&mut self, term: Term, index: usize, count: i32) {
-        self.0[term.start + index] += count as i16;
-    }
+    pub(crate) coefficients: Vec<(u16, i16)>,
 }
 
 /// Whether the search would evaluate the position as it stands, and the player saw no tactics either.
 fn is_quiet(position: &Position, played: Move) -> bool {
     !position.is_check()
-        && exchange::first_gain(position, played) == 0
-        && !position.legal_captures().iter().any(|&mv| exchange::gains_at_least(position, mv, 1))
+        && !position.is_capture(played)
+        && played.promotion().is_none()
+        && !position.legal_captures().iter().any(|&mv| position.exchange_at_least(mv, 1))
 }
 
 impl Samples {
@@ -65,19 +54,13 @@ impl Samples {
     }
 
     fn add(&mut self, position: &Position, result: f32) {
-        let (mut counts, start) = (Counts([0; WEIGHT_COUNT]), self.counts.len());
-        pawns::tally_pawns(
-            position.board(),
-            Color::ALL.map(|color| position.king(color)),
-            &mut counts,
-        );
-        pieces::tally_pieces(position, &mut counts);
-        self.counts.extend((0..).zip(counts.0).filter(|&(_, count)| count != 0));
+        let (trace, start) = (Trace::new(position), self.coefficients.len());
+        let coefficients = (0..).zip(trace.coefficients().iter().copied());
+        self.coefficients.extend(coefficients.filter(|&(_, coefficient)| coefficient != 0));
         self.all.push(Sample {
-            counts: start..self.counts.len(),
-            opening: stage::phase(position.board()) as f32 / stage::OPENING as f32,
-            winnability: Color::ALL
-                .map(|color| stage::winnability(position, color) as f32 / stage::WINNABLE as f32),
+            coefficients: start..self.coefficients.len(),
+            phase: trace.phase(),
+            scale_factor: Color::ALL.map(|color| trace.scale_factor(color)),
             result,
         });
     }

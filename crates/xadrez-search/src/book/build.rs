@@ -1,4 +1,4 @@
-//! Making a book from games.
+//! Making an opening book from games.
 
 use std::{cmp::Reverse, collections::HashMap};
 
@@ -8,14 +8,28 @@ use super::{Book, format};
 
 /// Gathers the moves of games into a [`Book`]. A move weighs two for each win that it led to and
 /// one for each draw or unfinished game.
+///
+/// ```
+/// use xadrez_board::{Color, Outcome, Position, Square};
+/// use xadrez_draw::History;
+/// use xadrez_search::BookBuilder;
+///
+/// let e4 = Position::START.find_move(Square::E2, Square::E4, None)?;
+/// let mut builder = BookBuilder::new();
+/// builder.add_game(&Position::START, [e4], Some(Outcome::Win(Color::White)))?;
+/// assert_eq!(builder.build(1).choose(&History::default(), 0), Some(e4));
+/// // No move was played in two games.
+/// assert_eq!(builder.build(2).choose(&History::default(), 0), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct BookBuilder {
     /// By key and move code.
-    tallies: HashMap<(u64, u16), Tally>,
+    stats: HashMap<(u64, u16), MoveStats>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Tally {
+struct MoveStats {
     games: u32,
     points: u32,
 }
@@ -26,8 +40,11 @@ impl BookBuilder {
         Self::default()
     }
 
-    /// Adds the moves that are given, so pass only as many as the book is to know. If one is
-    /// illegal, none is added.
+    /// Adds all the given moves, so pass only as many as the book should hold.
+    ///
+    /// # Errors
+    ///
+    /// If a move is illegal. Then none of the game is added.
     pub fn add_game(
         &mut self,
         start: &Position,
@@ -40,13 +57,13 @@ impl BookBuilder {
                 .push(((format::position_key(&position), format::move_code(mv)), position.turn()));
             position = position.play(mv)?;
         }
-        // A repetition does not make two games.
+        // A move that is repeated within a game counts once.
         played.sort_by_key(|&(entry, _)| entry);
         played.dedup();
         for (entry, mover) in played {
-            let tally = self.tallies.entry(entry).or_default();
-            tally.games = tally.games.saturating_add(1);
-            tally.points = tally.points.saturating_add(match outcome {
+            let stats = self.stats.entry(entry).or_default();
+            stats.games = stats.games.saturating_add(1);
+            stats.points = stats.points.saturating_add(match outcome {
                 Some(Outcome::Win(winner)) => 2 * u32::from(winner == mover),
                 Some(Outcome::Draw) | None => 1,
             });
@@ -57,18 +74,18 @@ impl BookBuilder {
     /// The book of the moves that were played in at least `min_games` games, and did not lose them all.
     pub fn build(&self, min_games: u32) -> Book {
         let kept =
-            self.tallies.iter().filter(|(_, tally)| tally.games >= min_games && tally.points > 0);
+            self.stats.iter().filter(|(_, stats)| stats.games >= min_games && stats.points > 0);
         let mut moves: Vec<_> =
-            kept.map(|(&(key, code), tally)| (key, Reverse(tally.points), code)).collect();
+            kept.map(|(&(key, code), stats)| (key, Reverse(stats.points), code)).collect();
         moves.sort_unstable();
-        let entries = moves.chunk_by(|a, b| a.0 == b.0).flat_map(|rivals| {
-            // A weight has sixteen bits, and only its ratio to its rivals' matters.
-            let most = u64::from(rivals[0].1.0.max(u16::MAX.into()));
-            rivals.iter().map(move |&(key, Reverse(points), code)| {
+        let entries = moves.chunk_by(|a, b| a.0 == b.0).flat_map(|moves_of_position| {
+            // A weight has sixteen bits, and only the ratios among one position's weights matter.
+            let max_points = u64::from(moves_of_position[0].1.0.max(u16::MAX.into()));
+            moves_of_position.iter().map(move |&(key, Reverse(points), code)| {
                 format::entry(
                     key,
                     code,
-                    (u64::from(points) * u64::from(u16::MAX)).div_ceil(most) as u16,
+                    (u64::from(points) * u64::from(u16::MAX)).div_ceil(max_points) as u16,
                 )
             })
         });

@@ -1,4 +1,4 @@
-//! How Polyglot spells positions, moves and entries.
+//! How Polyglot encodes positions, moves and entries.
 
 use std::iter;
 
@@ -20,7 +20,7 @@ pub(super) fn fields(entry: &Entry) -> (u64, u16, u16) {
     ((bits >> 64) as u64, (bits >> 48) as u16, (bits >> 32) as u16)
 }
 
-/// Castling is the king's move to the rook.
+/// Castling is encoded as the king's move to the rook's square.
 pub(super) fn move_code(mv: Move) -> u16 {
     let to = mv.castling_rook().unwrap_or(mv.to());
     (mv.promotion().map_or(0, Role::index) << 12 | mv.from().index() << 6 | to.index()) as u16
@@ -55,8 +55,9 @@ pub(super) fn position_key(position: &Position) -> u64 {
     key(&Setup { en_passant: position.pseudo_legal_en_passant(), ..position.to_setup() })
 }
 
-/// The keys that the position has without an illegal capture en passant, and with each that it may
-/// have. A canonical FEN does not tell of one, and release 0.1.0 left it out of a game's first key.
+/// The position's key without an en passant square, and its key with each square on which a capture
+/// en passant would be illegal. A canonical FEN does not name such a square, and books built by
+/// release 0.1.0 lack it in a game's first key.
 pub(super) fn equivalent_keys(position: &Position) -> impl Iterator<Item = u64> {
     let plain = position.to_setup();
     let skipped = Bitboard::from(Rank::Sixth.relative_to(position.turn()))

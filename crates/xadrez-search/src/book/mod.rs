@@ -37,6 +37,7 @@ const CHUNK_SIZE: usize = 1 << 20;
 /// assert_eq!(book.choose(&History::default(), 7), Some(e4));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "polyglot", alias = "MemoryMappedReader")]
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Book {
     /// In the order of their keys.
@@ -44,24 +45,57 @@ pub struct Book {
 }
 
 /// A move of a [`Book`].
+///
+/// ```
+/// use xadrez_board::{Color, Outcome, Position, Square};
+/// use xadrez_draw::History;
+/// use xadrez_search::BookBuilder;
+///
+/// let e4 = Position::START.find_move(Square::E2, Square::E4, None)?;
+/// let mut builder = BookBuilder::new();
+/// builder.add_game(&Position::START, [e4], Some(Outcome::Win(Color::White)))?;
+/// builder.add_game(&Position::START, [e4], Some(Outcome::Draw))?;
+///
+/// let moves = builder.build(1).moves(&History::default());
+/// assert_eq!((moves[0].mv, moves[0].weight), (e4, 3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias = "Entry")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BookMove {
     /// The move, which is legal.
+    #[cfg_attr(feature = "serde", serde(rename = "move"))]
     pub mv: Move,
     /// How often it is to be played, against the weights of the others; 0 for never.
     pub weight: u16,
 }
 
-/// Why a file is no [`Book`].
+/// Why a file could not be read as a [`Book`].
+///
+/// ```
+/// use xadrez_search::Book;
+///
+/// // One whole entry of 16 bytes, and a part of another.
+/// let error = Book::read(&[0; 20][..]).unwrap_err();
+/// assert_eq!(error.offset(), 16);
+/// ```
 #[derive(Debug, thiserror::Error)]
-#[error("byte {offset}: {fault}")]
+#[error("byte {offset}: {cause}")]
 pub struct BookError {
-    fault: Fault,
+    cause: Cause,
     offset: u64,
 }
 
 /// The kinds of [`BookError`].
+///
+/// ```
+/// use xadrez_search::{Book, BookErrorKind};
+///
+/// let error = Book::read("1. e4 e5 *".as_bytes()).unwrap_err();
+/// assert_eq!(error.kind(), BookErrorKind::Malformed);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BookErrorKind {
@@ -74,8 +108,8 @@ pub enum BookErrorKind {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Fault {
-    #[error("{0}")]
+enum Cause {
+    #[error(transparent)]
     Io(#[from] io::Error),
     #[error("the file ends inside an entry, so it is cut short or no Polyglot book")]
     Truncated,
@@ -88,10 +122,10 @@ enum Fault {
 impl BookError {
     /// The kind of failure.
     pub fn kind(&self) -> BookErrorKind {
-        match self.fault {
-            Fault::Io(_) => BookErrorKind::Io,
-            Fault::Truncated | Fault::Unsorted => BookErrorKind::Malformed,
-            Fault::Limit => BookErrorKind::Limit,
+        match self.cause {
+            Cause::Io(_) => BookErrorKind::Io,
+            Cause::Truncated | Cause::Unsorted => BookErrorKind::Malformed,
+            Cause::Limit => BookErrorKind::Limit,
         }
     }
 
@@ -103,31 +137,38 @@ impl BookError {
 
 impl Book {
     /// Reads a book to its end.
+    ///
+    /// # Errors
+    ///
+    /// [`Malformed`](BookErrorKind::Malformed) if the input ends inside an entry or its keys are
+    /// out of order, [`Limit`](BookErrorKind::Limit) if it has more than 4 GiB, and
+    /// [`Io`](BookErrorKind::Io) if reading fails or memory runs out.
+    #[doc(alias = "open_reader")]
     pub fn read(mut input: impl Read) -> Result<Self, BookError> {
         let mut book = Self::default();
         match book.fill(&mut input) {
             Ok(()) => Ok(book),
-            Err(fault) => Err(BookError { fault, offset: book.as_bytes().len() as u64 }),
+            Err(cause) => Err(BookError { cause, offset: book.as_bytes().len() as u64 }),
         }
     }
 
     /// Checks as it goes, so that a wrong file is refused at once.
-    fn fill(&mut self, input: &mut dyn Read) -> Result<(), Fault> {
+    fn fill(&mut self, input: &mut dyn Read) -> Result<(), Cause> {
         let (mut chunk, mut last_key) = (Vec::new(), 0);
         while input.take(CHUNK_SIZE as u64).read_to_end(&mut chunk)? > 0 {
             if self.as_bytes().len() as u64 >= MAX_SIZE {
-                return Err(Fault::Limit);
+                return Err(Cause::Limit);
             }
             let (entries, rest) = chunk.as_chunks::<ENTRY_SIZE>();
             self.entries.try_reserve(entries.len()).map_err(io::Error::from)?;
             for entry in entries {
                 if std::mem::replace(&mut last_key, fields(entry).0) > last_key {
-                    return Err(Fault::Unsorted);
+                    return Err(Cause::Unsorted);
                 }
                 self.entries.push(*entry);
             }
             if !rest.is_empty() {
-                return Err(Fault::Truncated);
+                return Err(Cause::Truncated);
             }
             chunk.clear();
         }
@@ -139,8 +180,16 @@ impl Book {
         self.entries.as_flattened()
     }
 
-    /// The key under which the format files a position. Unlike the Laws, it counts an en passant
-    /// square whenever a pawn stands ready, even a pinned one.
+    /// Polyglot's Zobrist key of a position. Unlike the Laws, it counts an en passant square
+    /// whenever a pawn stands ready to capture, even a pinned one.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_search::Book;
+    ///
+    /// assert_eq!(Book::key(&Position::START.to_setup()), 0x463b_9618_1691_fc9c);
+    /// ```
+    #[doc(alias = "zobrist_hash")]
     pub fn key(setup: &Setup) -> u64 {
         format::key(setup)
     }
@@ -148,18 +197,19 @@ impl Book {
     /// The book's moves for the history's present position, heaviest first. An entry whose move is
     /// not legal there belongs to another position with the same key, and is left out.
     ///
-    /// If there are none under the position's own key, those count that are filed under a key that
-    /// differs only by an illegal capture en passant.
+    /// If the position's own key has no moves, the keys that differ from it only by an illegal
+    /// capture en passant are tried.
+    #[doc(alias = "find_all")]
     pub fn moves(&self, history: &History) -> Vec<BookMove> {
         let position = history.position();
         iter::once(format::position_key(position))
             .chain(format::equivalent_keys(position))
-            .map(|key| self.moves_under(key, position))
+            .map(|key| self.moves_for_key(key, position))
             .find(|moves| !moves.is_empty())
             .unwrap_or_default()
     }
 
-    fn moves_under(&self, key: u64, position: &Position) -> Vec<BookMove> {
+    fn moves_for_key(&self, key: u64, position: &Position) -> Vec<BookMove> {
         let legal = position.legal_moves();
         let first = self.entries.partition_point(|entry| fields(entry).0 < key);
         let entries = self.entries[first..].iter().map(fields).take_while(|fields| fields.0 == key);
@@ -175,6 +225,7 @@ impl Book {
 
     /// One of the [`moves`](Self::moves), drawn by weight. The same seed draws the same move in
     /// the same position.
+    #[doc(alias = "weighted_choice")]
     pub fn choose(&self, history: &History, seed: u64) -> Option<Move> {
         let moves = self.moves(history);
         let total: u64 = moves.iter().map(|entry| u64::from(entry.weight)).sum();

@@ -1,9 +1,10 @@
-//! What depends on the pieces: their activity, attacks on the king, threats and the way of passed pawns.
+//! The terms that depend on the pieces: activity, king attacks, threats, and the paths of passed
+//! pawns.
 
 use xadrez_board::{Bitboard, Board, Color, Position, Rank, Role, attacks};
 
 use super::{
-    pawns::{ahead, passed, placement, rank_of, sign},
+    pawns::{front_span, passed, piece_square_index, relative_rank, sign},
     terms::*,
 };
 
@@ -11,34 +12,34 @@ use super::{
 const CENTRE: Bitboard = Bitboard(0x3c3c_3c3c_3c3c_3c3c);
 
 /// The squares that one side attacks.
-struct Reach {
+struct AttackInfo {
     by_role: [Bitboard; 6],
-    once: Bitboard,
+    all: Bitboard,
     twice: Bitboard,
     /// The number of pieces that attack near the enemy king.
     king_attackers: usize,
 }
 
 #[inline(always)]
-pub(crate) fn tally_pieces(position: &Position, tally: &mut impl Tally) {
-    let white = tally_activity(position, Color::White, tally);
-    let black = tally_activity(position, Color::Black, tally);
-    tally_pressure(position, Color::White, &white, &black, tally);
-    tally_pressure(position, Color::Black, &black, &white, tally);
-    tally.add(TEMPO, 0, sign(position.turn()));
+pub(crate) fn evaluate_pieces(position: &Position, accumulator: &mut impl Accumulator) {
+    let white = evaluate_activity(position, Color::White, accumulator);
+    let black = evaluate_activity(position, Color::Black, accumulator);
+    evaluate_attacks(position, Color::White, &white, &black, accumulator);
+    evaluate_attacks(position, Color::Black, &black, &white, accumulator);
+    accumulator.add(TEMPO, 0, sign(position.turn()));
 }
 
 #[inline(always)]
-fn tally_pressure(
+fn evaluate_attacks(
     position: &Position,
     us: Color,
-    ours: &Reach,
-    theirs: &Reach,
-    tally: &mut impl Tally,
+    ours: &AttackInfo,
+    theirs: &AttackInfo,
+    accumulator: &mut impl Accumulator,
 ) {
-    tally_king_attack(position, us, ours, theirs, tally);
-    tally_threats(position.board(), us, ours, theirs, tally);
-    tally_passed(position, us, ours, theirs, tally);
+    evaluate_king_attack(position, us, ours, theirs, accumulator);
+    evaluate_threats(position.board(), us, ours, theirs, accumulator);
+    evaluate_passed_pawns(position, us, ours, theirs, accumulator);
 }
 
 /// The squares around a king, and one rank further ahead.
@@ -49,11 +50,15 @@ fn king_zone(position: &Position, color: Color) -> Bitboard {
 }
 
 #[inline(always)]
-fn tally_activity(position: &Position, us: Color, tally: &mut impl Tally) -> Reach {
+fn evaluate_activity(
+    position: &Position,
+    us: Color,
+    accumulator: &mut impl Accumulator,
+) -> AttackInfo {
     let (board, king) = (position.board(), position.king(us));
     let pawns = board.by_piece(Role::Pawn.of(us));
     let (by_pawns, by_king) = (attacks::pawns(us, pawns), attacks::king(king));
-    let mut reach = Reach {
+    let mut attack_info = AttackInfo {
         by_role: [
             by_pawns,
             Bitboard::EMPTY,
@@ -62,83 +67,95 @@ fn tally_activity(position: &Position, us: Color, tally: &mut impl Tally) -> Rea
             Bitboard::EMPTY,
             by_king,
         ],
-        once: by_pawns | by_king,
+        all: by_pawns | by_king,
         twice: by_pawns & by_king | (pawns.east() & pawns.west()).forward(us),
         king_attackers: 0,
     };
-    tally_role(position, Role::Knight, us, &mut reach, tally);
-    tally_role(position, Role::Bishop, us, &mut reach, tally);
-    tally_role(position, Role::Rook, us, &mut reach, tally);
-    tally_role(position, Role::Queen, us, &mut reach, tally);
+    evaluate_role(position, Role::Knight, us, &mut attack_info, accumulator);
+    evaluate_role(position, Role::Bishop, us, &mut attack_info, accumulator);
+    evaluate_role(position, Role::Rook, us, &mut attack_info, accumulator);
+    evaluate_role(position, Role::Queen, us, &mut attack_info, accumulator);
 
     let bishops = board.by_piece(Role::Bishop.of(us));
     let has_pair = (bishops & Bitboard::LIGHT).any() && (bishops & Bitboard::DARK).any();
-    tally.add(BISHOP_PAIR, 0, sign(us) * i32::from(has_pair));
+    accumulator.add(BISHOP_PAIR, 0, sign(us) * i32::from(has_pair));
     let minors = bishops | board.by_piece(Role::Knight.of(us));
     let sheltered = minors.forward(us) & board.by_role(Role::Pawn);
-    tally.add(MINOR_BEHIND_PAWN, 0, sign(us) * sheltered.len() as i32);
-    let contested = attacks::pawns(!us, board.by_piece(Role::Pawn.of(!us)));
-    tally.add(SPACE, 0, sign(us) * ((ahead(!us, pawns) & CENTRE) - contested).len() as i32);
+    accumulator.add(MINOR_BEHIND_PAWN, 0, sign(us) * sheltered.len() as i32);
+    let enemy_pawn_attacks = attacks::pawns(!us, board.by_piece(Role::Pawn.of(!us)));
+    accumulator.add(
+        SPACE,
+        0,
+        sign(us) * ((front_span(!us, pawns) & CENTRE) - enemy_pawn_attacks).len() as i32,
+    );
     for square in position.pinned(us) {
-        tally.add(PINNED, board.role_at(square).map_or(0, Role::index).min(4), sign(us));
+        accumulator.add(PINNED, board.role_at(square).map_or(0, Role::index).min(4), sign(us));
     }
-    reach
+    attack_info
 }
 
 #[inline(always)]
-fn tally_role(
+fn evaluate_role(
     position: &Position,
     role: Role,
     us: Color,
-    reach: &mut Reach,
-    tally: &mut impl Tally,
+    attack_info: &mut AttackInfo,
+    accumulator: &mut impl Accumulator,
 ) {
     let (board, sign, kind) = (position.board(), sign(us), role.index() - 1);
     let (king, enemy_king) = (position.king(us), position.king(!us));
     let (pawns, enemy_pawns) =
         (board.by_piece(Role::Pawn.of(us)), board.by_piece(Role::Pawn.of(!us)));
-    let contested = attacks::pawns(!us, enemy_pawns);
+    let enemy_pawn_attacks = attacks::pawns(!us, enemy_pawns);
     let blocked = pawns & board.occupied().forward(!us);
-    let room = !(contested | blocked | king);
-    // Pieces that stand behind one another on a line attack together.
+    let mobility_area = !(enemy_pawn_attacks | blocked | king);
+    // X-rays: pieces in a battery attack through one another.
     let queens = board.by_piece(Role::Queen.of(us));
-    let solid = board.occupied() - queens;
+    let x_ray_blockers = board.occupied() - queens;
 
     for square in board.by_piece(role.of(us)) {
-        let seen = match role {
+        let attacked = match role {
             Role::Knight => attacks::knight(square),
-            Role::Bishop => attacks::bishop(square, solid),
-            Role::Rook => attacks::rook(square, solid - board.by_piece(Role::Rook.of(us))),
+            Role::Bishop => attacks::bishop(square, x_ray_blockers),
+            Role::Rook => attacks::rook(square, x_ray_blockers - board.by_piece(Role::Rook.of(us))),
             _ => attacks::queen(square, board.occupied()),
         };
-        reach.by_role[role.index()] |= seen;
-        reach.twice |= reach.once & seen;
-        reach.once |= seen;
-        let near_king = seen & king_zone(position, !us);
-        reach.king_attackers += usize::from(near_king.any());
+        attack_info.by_role[role.index()] |= attacked;
+        attack_info.twice |= attack_info.all & attacked;
+        attack_info.all |= attacked;
+        let near_king = attacked & king_zone(position, !us);
+        attack_info.king_attackers += usize::from(near_king.any());
 
-        tally.add(MATERIAL, role.index(), sign);
-        tally.add(PLACEMENT, placement(role, square, us, king), sign);
-        tally.add(MOBILITY, 28 * kind + (seen & room).len(), sign);
-        tally.add(NEAR_OWN_KING, 8 * kind + square.distance(king) as usize, sign);
-        tally.add(NEAR_ENEMY_KING, 8 * kind + square.distance(enemy_king) as usize, sign);
-        tally.add(WITH_PAWNS, kind, sign * (pawns.len() as i32 - 5));
-        tally.add(KING_ZONE_ATTACK, kind, sign * near_king.len() as i32);
+        accumulator.add(MATERIAL, role.index(), sign);
+        accumulator.add(PLACEMENT, piece_square_index(role, square, us, king), sign);
+        accumulator.add(MOBILITY, 28 * kind + (attacked & mobility_area).len(), sign);
+        accumulator.add(NEAR_OWN_KING, 8 * kind + square.distance(king) as usize, sign);
+        accumulator.add(NEAR_ENEMY_KING, 8 * kind + square.distance(enemy_king) as usize, sign);
+        accumulator.add(WITH_PAWNS, kind, sign * (pawns.len() as i32 - 5));
+        accumulator.add(KING_ZONE_ATTACK, kind, sign * near_king.len() as i32);
 
         if role == Role::Knight || role == Role::Bishop {
-            let is_outpost = (3..=5).contains(&rank_of(square, us))
-                & !(contested | ahead(!us, contested)).contains(square);
-            let is_guarded = reach.by_role[Role::Pawn.index()].contains(square);
-            tally.add(OUTPOST, 2 * kind + usize::from(is_guarded), sign * i32::from(is_outpost));
+            let is_outpost = (3..=5).contains(&relative_rank(square, us))
+                & !(enemy_pawn_attacks | front_span(!us, enemy_pawn_attacks)).contains(square);
+            let is_guarded = attack_info.by_role[Role::Pawn.index()].contains(square);
+            accumulator.add(
+                OUTPOST,
+                2 * kind + usize::from(is_guarded),
+                sign * i32::from(is_outpost),
+            );
         }
         if role == Role::Bishop {
-            let shade = if square.is_light() { Bitboard::LIGHT } else { Bitboard::DARK };
-            tally.add(BISHOP_PAWNS, 0, sign * ((pawns - blocked) & shade).len() as i32);
-            tally.add(BISHOP_PAWNS, 1, sign * (blocked & shade).len() as i32);
+            let square_color = if square.is_light() { Bitboard::LIGHT } else { Bitboard::DARK };
+            accumulator.add(
+                BISHOP_PAWNS,
+                0,
+                sign * ((pawns - blocked) & square_color).len() as i32,
+            );
+            accumulator.add(BISHOP_PAWNS, 1, sign * (blocked & square_color).len() as i32);
         }
         if role == Role::Rook {
             let is_open = |pawns: Bitboard| (pawns & square.file()).is_empty();
-            tally.add(
+            accumulator.add(
                 ROOK_FILE,
                 usize::from(is_open(enemy_pawns)),
                 sign * i32::from(is_open(pawns)),
@@ -148,73 +165,89 @@ fn tally_role(
 }
 
 #[inline(always)]
-fn tally_king_attack(
+fn evaluate_king_attack(
     position: &Position,
     us: Color,
-    ours: &Reach,
-    theirs: &Reach,
-    tally: &mut impl Tally,
+    ours: &AttackInfo,
+    theirs: &AttackInfo,
+    accumulator: &mut impl Accumulator,
 ) {
     let (board, king, sign) = (position.board(), position.king(!us), sign(us));
     let has_queen = usize::from(board.by_piece(Role::Queen.of(us)).any());
-    let by_royals = theirs.by_role[Role::King.index()] | theirs.by_role[Role::Queen.index()];
-    let weak = (ours.once - theirs.twice) & (by_royals | !theirs.once);
-    tally.add(KING_ATTACKERS, 6 * has_queen + ours.king_attackers.min(5), sign);
-    tally.add(KING_WEAK_SQUARES, 6 * has_queen + (weak & attacks::king(king)).len().min(5), sign);
+    let by_king_or_queen = theirs.by_role[Role::King.index()] | theirs.by_role[Role::Queen.index()];
+    let weak = (ours.all - theirs.twice) & (by_king_or_queen | !theirs.all);
+    accumulator.add(KING_ATTACKERS, 6 * has_queen + ours.king_attackers.min(5), sign);
+    accumulator.add(
+        KING_WEAK_SQUARES,
+        6 * has_queen + (weak & attacks::king(king)).len().min(5),
+        sign,
+    );
     let exposure = attacks::queen(king, board.by_color(!us) | board.by_role(Role::Pawn));
-    tally.add(KING_EXPOSURE, 0, sign * (has_queen * exposure.len()) as i32);
+    accumulator.add(KING_EXPOSURE, 0, sign * (has_queen * exposure.len()) as i32);
 
-    let safe = !theirs.once | weak & ours.twice;
+    let safe = !theirs.all | weak & ours.twice;
     let (diagonal, straight) =
         (attacks::bishop(king, board.occupied()), attacks::rook(king, board.occupied()));
     for (kind, lines) in
         [attacks::knight(king), diagonal, straight, diagonal | straight].into_iter().enumerate()
     {
         let checks = (lines & ours.by_role[kind + 1]) - board.by_color(us);
-        tally.add(SAFE_CHECK, 4 * has_queen + kind, sign * (checks & safe).len().min(2) as i32);
-        tally.add(UNSAFE_CHECK, kind, sign * i32::from((checks - safe).any()));
+        accumulator.add(
+            SAFE_CHECK,
+            4 * has_queen + kind,
+            sign * (checks & safe).len().min(2) as i32,
+        );
+        accumulator.add(UNSAFE_CHECK, kind, sign * i32::from((checks - safe).any()));
     }
 }
 
 #[inline(always)]
-fn tally_threats(board: &Board, us: Color, ours: &Reach, theirs: &Reach, tally: &mut impl Tally) {
+fn evaluate_threats(
+    board: &Board,
+    us: Color,
+    ours: &AttackInfo,
+    theirs: &AttackInfo,
+    accumulator: &mut impl Accumulator,
+) {
     let men = board.by_color(!us) - board.by_role(Role::King);
-    let contested = theirs.by_role[Role::Pawn.index()];
-    let guarded = contested | theirs.twice | (theirs.once - ours.twice);
-    for square in men & ours.once {
+    let enemy_pawn_attacks = theirs.by_role[Role::Pawn.index()];
+    let guarded = enemy_pawn_attacks | theirs.twice | (theirs.all - ours.twice);
+    for square in men & ours.all {
         let victim = board.role_at(square).map_or(0, Role::index);
-        let attacker = ours.by_role.iter().position(|seen| seen.contains(square)).unwrap_or(0);
+        let attacker =
+            ours.by_role.iter().position(|attacked| attacked.contains(square)).unwrap_or(0);
         let index = (attacker * 5 + victim) * 2 + usize::from(guarded.contains(square));
-        tally.add(THREAT, index, sign(us));
+        accumulator.add(THREAT, index, sign(us));
     }
 
-    let steps = board.by_piece(Role::Pawn.of(us)).forward(us) - board.occupied();
-    let leaps = (steps & Rank::Third.relative_to(us)).forward(us) - board.occupied();
-    let pushes = ((steps | leaps) - contested) & (ours.once | !theirs.once);
+    let single_pushes = board.by_piece(Role::Pawn.of(us)).forward(us) - board.occupied();
+    let double_pushes =
+        (single_pushes & Rank::Third.relative_to(us)).forward(us) - board.occupied();
+    let pushes = ((single_pushes | double_pushes) - enemy_pawn_attacks) & (ours.all | !theirs.all);
     let targets = attacks::pawns(us, pushes) & (men - board.by_role(Role::Pawn));
-    tally.add(PAWN_PUSH_THREAT, 0, sign(us) * targets.len() as i32);
+    accumulator.add(PAWN_PUSH_THREAT, 0, sign(us) * targets.len() as i32);
 }
 
 #[inline(always)]
-fn tally_passed(
+fn evaluate_passed_pawns(
     position: &Position,
     us: Color,
-    ours: &Reach,
-    theirs: &Reach,
-    tally: &mut impl Tally,
+    ours: &AttackInfo,
+    theirs: &AttackInfo,
+    accumulator: &mut impl Accumulator,
 ) {
     let board = position.board();
     let has_only_pawns = !(board.by_color(!us) - board.by_role(Role::Pawn)).has_several();
     for square in passed(board, us) {
-        let (pawn, rank) = (Bitboard::from(square), rank_of(square, us));
-        let (path, stop) = (ahead(us, pawn), pawn.forward(us));
+        let (pawn, rank) = (Bitboard::from(square), relative_rank(square, us));
+        let (path, stop) = (front_span(us, pawn), pawn.forward(us));
         let is_free = (stop & board.occupied()).is_empty();
-        let behind = attacks::rook(square, board.occupied()) & ahead(!us, pawn);
+        let behind = attacks::rook(square, board.occupied()) & front_span(!us, pawn);
         let mut add =
-            |term, index, holds: bool| tally.add(term, index, sign(us) * i32::from(holds));
+            |term, index, holds: bool| accumulator.add(term, index, sign(us) * i32::from(holds));
         add(PASSED_BLOCKED, rank, !is_free);
-        add(PASSED_STOP_SAFE, rank, is_free & (stop & (theirs.once - ours.once)).is_empty());
-        add(PASSED_PATH_SAFE, rank, (path & (theirs.once | board.by_color(!us))).is_empty());
+        add(PASSED_STOP_SAFE, rank, is_free & (stop & (theirs.all - ours.all)).is_empty());
+        add(PASSED_PATH_SAFE, rank, (path & (theirs.all | board.by_color(!us))).is_empty());
         add(PASSED_ROOK_BEHIND, rank, (behind & board.by_piece(Role::Rook.of(us))).any());
         if has_only_pawns && let Some(goal) = (path & Rank::Eighth.relative_to(us)).first() {
             let steps = path.len().min(5) as u32 + u32::from(position.turn() != us);

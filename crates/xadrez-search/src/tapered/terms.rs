@@ -1,14 +1,15 @@
-//! The names of the weights. Each term is a table, and all tables lie end to end.
+//! The evaluation's terms. Each is an array of weights, and the arrays lie end to end.
 
-/// A table of weights.
+/// Where a term's weights are among all weights.
 #[derive(Clone, Copy)]
 pub(crate) struct Term {
     pub(crate) start: usize,
     pub(crate) length: usize,
 }
 
-/// Adds up what is seen in a position: the evaluation its weights, and the tuner their indexes.
-pub(crate) trait Tally {
+/// Receives the weights that apply to a position. The evaluation sums them, and a trace for tuning
+/// counts them.
+pub(crate) trait Accumulator {
     /// Counts one weight `count` times, for White if positive.
     fn add(&mut self, term: Term, index: usize, count: i32);
 }
@@ -27,7 +28,7 @@ macro_rules! terms {
 macro_rules! named_terms {
     ($($(#[$doc:meta])* $name:ident: $length:expr,)*) => {
         terms!(0; $($(#[$doc])* $name $length,)*);
-        #[allow(dead_code, reason = "the tuner labels its output with them")]
+        #[cfg(feature = "tuning")]
         pub(crate) const TERMS: &[(&str, Term)] = &[$((stringify!($name), $name),)*];
     };
 }

@@ -1,4 +1,4 @@
-//! Written by `examples/tune`: each weight in the opening and in the ending.
+//! Written by `examples/tune`: each weight in the middlegame and in the endgame.
 
 pub(super) const WEIGHTS: [(i16, i16); super::WEIGHT_COUNT] = [
     // MATERIAL

@@ -1,9 +1,10 @@
 //! Opening books.
 
+use proptest::prelude::*;
 use xadrez_board::{Color, Outcome, Position, Role, Setup, attacks};
 use xadrez_draw::History;
 use xadrez_search::{Book, BookBuilder, BookErrorKind};
-use xadrez_testkit::{random_game, random_start};
+use xadrez_testkit::{property_config, strategy};
 
 use crate::support::{START, game, read};
 
@@ -48,21 +49,16 @@ fn moves_are_weighed_by_results_and_drawn_by_weight() {
 
 #[test]
 fn every_kind_of_move_survives_the_file() {
-    for seed in 0..100 {
-        let (start, mut builder) = (random_start(seed), BookBuilder::new());
-        let moves: Vec<_> = random_game(start, seed, 150).into_iter().map(|(_, mv)| mv).collect();
-        builder.add_game(&start, moves.iter().copied(), None).unwrap();
-        let (book, mut history) =
-            (Book::read(builder.build(1).as_bytes()).unwrap(), History::new(start));
-        for mv in moves {
-            assert!(
-                book.moves(&history).iter().any(|entry| entry.mv == mv),
-                "{}",
-                history.position()
-            );
+    proptest!(property_config(200), |(game in strategy::game(150))| {
+        let mut builder = BookBuilder::new();
+        builder.add_game(&game.start, game.moves.iter().copied(), None).unwrap();
+        let book = Book::read(builder.build(1).as_bytes()).unwrap();
+        let mut history = History::new(game.start);
+        for mv in game.moves {
+            prop_assert!(book.moves(&history).iter().any(|entry| entry.mv == mv));
             history.play(mv).unwrap();
         }
-    }
+    });
 }
 
 const BEFORE_PIN: &str = "8/8/8/8/k3p2R/8/3P4/4K3 w - - 0 1";
@@ -116,9 +112,9 @@ fn a_legal_capture_en_passant_makes_another_position() {
 
 #[test]
 fn built_keys_are_those_of_fens_that_name_every_skipped_square() {
-    for seed in 0..100 {
+    proptest!(property_config(200), |(game in strategy::game_from(Just(Position::START), 150))| {
         let mut skipped = None;
-        for (position, mv) in random_game(Position::START, seed, 150) {
+        for (position, mv) in game.steps() {
             let mut builder = BookBuilder::new();
             builder.add_game(&position, [mv], None).unwrap();
             let key = Book::key(&Setup { en_passant: skipped, ..position.to_setup() });
@@ -126,7 +122,7 @@ fn built_keys_are_those_of_fens_that_name_every_skipped_square() {
             skipped =
                 attacks::between(mv.from(), mv.to()).first().filter(|_| mv.role() == Role::Pawn);
         }
-    }
+    });
 }
 
 #[test]

@@ -6,7 +6,7 @@ use xadrez_board::{Color, Outcome, Score};
 use xadrez_draw::{History, Rules, Status};
 use xadrez_endgame::{Generator, Tablebase, Wdl};
 use xadrez_search::{Limits, Searcher};
-use xadrez_testkit::{random_ending, shared_path};
+use xadrez_testkit::{shared_path, strategy};
 
 use crate::support::{game, read, small_searcher};
 
@@ -62,11 +62,13 @@ fn with_syzygy_even_a_shallow_search_beats_the_best_defence() {
 
     let starts = ["KBNvK", "KQvKR", "KRBvKR"]
         .into_iter()
-        .flat_map(|ending| (0..25).map(move |seed| random_ending(ending, seed)));
-    for start in starts
+        .flat_map(|ending| strategy::samples(strategy::ending(ending), 25));
+    let wins: Vec<_> = starts
         .chain([*philidor.position()])
         .filter(|start| tables.probe_wdl(start).unwrap() == Wdl::Win)
-    {
+        .collect();
+    assert!(wins.len() >= 20, "{}", wins.len());
+    for start in wins {
         let (mut history, winner): (_, Color) = (History::new(start), start.turn());
         let ending = loop {
             if let Status::Over(ending) = history.status(Rules::Online) {
@@ -94,9 +96,11 @@ fn files_of_results_alone_keep_a_win() {
         fs::copy(shared_path("endgame/syzygy").join(name), folder.path().join(name)).unwrap();
     }
     let (mut searcher, tables) = searcher_with(Tablebase::open_syzygy([&folder]).unwrap());
+    let mut wins = 0;
     for start in
-        (0..100).map(|seed| random_ending("KRvKN", seed)).filter(|start| start.has_legal_move())
+        strategy::samples(strategy::ending("KRvKN"), 100).filter(|start| start.has_legal_move())
     {
+        wins += u32::from(tables.probe_wdl(&start).unwrap() == Wdl::Win);
         let mv =
             searcher.search(&History::new(start), &Limits::new().depth(1)).best_move().unwrap();
         assert_eq!(
@@ -104,4 +108,5 @@ fn files_of_results_alone_keep_a_win() {
             tables.probe_wdl(&start).unwrap()
         );
     }
+    assert!(wins >= 10, "{wins}");
 }

@@ -1,9 +1,12 @@
 //! The built-in evaluation, and the calls that another one gets.
 
+use std::cell::RefCell;
+
+use proptest::prelude::*;
 use xadrez_board::{Ply, Position, Rank, Setup, Square};
 use xadrez_draw::History;
 use xadrez_search::{Evaluator, Limits, Searcher, Tapered};
-use xadrez_testkit::random_position;
+use xadrez_testkit::{property_config, strategy};
 
 /// The same position with the colours changed.
 fn reversed(position: &Position) -> Position {
@@ -19,14 +22,12 @@ fn reversed(position: &Position) -> Position {
 
 #[test]
 fn neither_colour_nor_the_cache_changes_a_value() {
-    let mut used = Tapered::new();
-    for position in (0..1500).map(|seed| reversed(&random_position(seed))) {
-        assert_eq!(
-            used.evaluate(&position),
-            Tapered::new().evaluate(&reversed(&position)),
-            "{position}"
-        );
-    }
+    let used = RefCell::new(Tapered::new());
+    proptest!(property_config(1500), |(position in strategy::position())| {
+        let position = reversed(&position);
+        let value = used.borrow_mut().evaluate(&position);
+        prop_assert_eq!(value, Tapered::new().evaluate(&reversed(&position)));
+    });
 }
 
 /// Follows the search by the calls alone.
@@ -56,10 +57,10 @@ impl Evaluator for Follower {
 
 #[test]
 fn an_evaluator_can_follow_the_search_move_by_move() {
-    let mut searcher = Searcher::with_evaluator(Follower::default());
-    for position in (0..40).map(random_position) {
-        let analysis =
-            searcher.search(&History::new(position), &Limits::new().nodes(10_000).lines(2));
-        assert_eq!(analysis.best_move().is_some(), position.has_legal_move());
-    }
+    let searcher = RefCell::new(Searcher::with_evaluator(Follower::default()));
+    let limits = Limits::new().nodes(10_000).lines(2);
+    proptest!(property_config(40), |(position in strategy::position())| {
+        let analysis = searcher.borrow_mut().search(&History::new(position), &limits);
+        prop_assert_eq!(analysis.best_move().is_some(), position.has_legal_move());
+    });
 }

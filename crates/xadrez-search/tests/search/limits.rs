@@ -2,10 +2,11 @@
 
 use std::{num::NonZeroUsize, sync::mpsc, thread, time::Duration};
 
+use proptest::prelude::*;
 use xadrez_board::{Color, Outcome, Score};
 use xadrez_draw::History;
 use xadrez_search::{Analysis, Book, Control, Level, Limits, Searcher};
-use xadrez_testkit::random_position;
+use xadrez_testkit::{property_config, strategy};
 
 use crate::support::{START, game, play_out, read, search, small_searcher};
 
@@ -77,15 +78,15 @@ fn time_waits_for_the_ponder_hit() {
 
 #[test]
 fn lines_differ_in_their_first_moves_and_come_best_first() {
-    for (seed, wanted) in (0..30).zip([2, 5, 500].into_iter().cycle()) {
-        let position = random_position(seed);
+    let counts = prop::sample::select(&[2, 5, 500][..]);
+    proptest!(property_config(30), |(position in strategy::position(), wanted in counts)| {
         let analysis = search(&History::new(position), Limits::new().depth(4).lines(wanted));
         let mut firsts: Vec<_> = analysis.lines().iter().map(|line| line.moves()[0]).collect();
         firsts.sort();
         firsts.dedup();
         assert_eq!(firsts.len(), wanted.min(position.legal_move_count()), "{position}");
         assert!(analysis.lines().iter().rev().is_sorted_by_key(|line| line.score()), "{position}");
-    }
+    });
 }
 
 #[test]

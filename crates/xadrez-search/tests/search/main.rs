@@ -6,5 +6,8 @@ mod endgame;
 mod evaluation;
 mod limits;
 mod rules;
+#[cfg(feature = "serde")]
+mod serde;
 mod shared_data;
+mod signature;
 mod support;

@@ -1,9 +1,12 @@
 //! Mates and draws.
 
+use std::cell::Cell;
+
+use proptest::prelude::*;
 use xadrez_board::{Color, Outcome, Position, Score};
 use xadrez_draw::History;
 use xadrez_search::Limits;
-use xadrez_testkit::random_position;
+use xadrez_testkit::{property_config, strategy};
 
 use crate::support::{START, game, is_mated, mates, play_out, read, search};
 
@@ -26,21 +29,29 @@ fn score(fen: &str, moves: &str) -> Score {
 
 #[test]
 fn mates_agree_with_brute_force() {
-    let mut found = 0;
-    for position in (0..500).map(random_position).filter(|position| position.halfmove_clock() < 90)
-    {
+    let [found, claimed_wins, claimed_losses] = [0; 3].map(Cell::new);
+    let positions = strategy::position()
+        .prop_filter("the brute force ignores fifty moves", |start| start.halfmove_clock() < 90);
+    proptest!(property_config(500), |(position in positions)| {
         let history = History::new(position);
-        let has_mate =
-            matches!(search(&history, Limits::new().mate(2).depth(4)).score(), Score::Mate(1 | 2));
-        assert_eq!(has_mate, mates(&position, 2), "{position}");
-        found += u32::from(has_mate);
+        let score = search(&history, Limits::new().mate(2).depth(4)).score();
+        let has_mate = matches!(score, Score::Mate(1 | 2));
+        prop_assert_eq!(has_mate, mates(&position, 2));
+        found.update(|count| count + u32::from(has_mate));
         match search(&history, Limits::new().nodes(2000)).score() {
-            Score::Mate(moves @ 1..=3) => assert!(mates(&position, moves), "{position}"),
-            Score::Mate(moves @ -2..=0) => assert!(is_mated(&position, -moves), "{position}"),
+            Score::Mate(moves @ 1..=3) => {
+                prop_assert!(mates(&position, moves));
+                claimed_wins.update(|count| count + 1);
+            }
+            Score::Mate(moves @ -2..=0) => {
+                prop_assert!(is_mated(&position, -moves));
+                claimed_losses.update(|count| count + 1);
+            }
             _ => {}
         }
-    }
-    assert!(found >= 20);
+    });
+    let counts = [found, claimed_wins, claimed_losses].map(Cell::into_inner);
+    assert!(counts.iter().all(|&count| count >= 20), "{counts:?}");
 }
 
 #[test]

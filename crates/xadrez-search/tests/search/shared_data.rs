@@ -85,13 +85,14 @@ fn records(name: &str) -> Vec<(Epd, History)> {
 
 #[test]
 #[ignore = "needs XADREZ_TEST_DATA"]
-fn most_tactics_are_seen_at_a_glance() {
+fn a_short_search_solves_most_of_win_at_chess() {
     let solved = records("search/wac.epd").into_iter().filter(|(epd, history)| {
         epd.moves("bm")
             .unwrap()
             .contains(&search(history, Limits::new().nodes(20_000)).best_move().unwrap())
     });
-    assert!(solved.count() >= 240);
+    let solved = solved.count();
+    assert!(solved >= 249, "{solved}");
 }
 
 #[test]
@@ -100,7 +101,7 @@ fn no_mate_is_shorter_than_the_best_known_or_for_the_wrong_side() {
     let mut claims = 0;
     for (epd, history) in records("search/mates2000.epd") {
         let known: i32 = epd.get("bm").unwrap()[0][1..].parse().unwrap();
-        if let Score::Mate(moves) = search(&history, Limits::new().nodes(5000)).score() {
+        if let Score::Mate(moves) = search(&history, Limits::new().nodes(50_000)).score() {
             assert!(
                 moves.signum() == known.signum() && moves.abs() >= known.abs(),
                 "{epd}: {moves}"
@@ -108,5 +109,5 @@ fn no_mate_is_shorter_than_the_best_known_or_for_the_wrong_side() {
             claims += 1;
         }
     }
-    assert!(claims >= 50);
+    assert!(claims >= 784, "{claims}");
 }

@@ -7,7 +7,7 @@ use std::{
 
 use xadrez_board::Move;
 
-/// How a stored value stands to the true one.
+/// Whether a stored value is exact, or a bound on the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Bound {
     /// The entry has no value.
@@ -20,29 +20,30 @@ pub(crate) enum Bound {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
     pub(crate) mv: Option<Move>,
-    /// A mate counts from the entry's position.
+    /// A mate's distance is counted from the entry's position, not from the root.
     pub(crate) value: i32,
-    pub(crate) evaluation: i32,
+    pub(crate) static_eval: i32,
     pub(crate) depth: i32,
     pub(crate) bound: Bound,
 }
 
 impl Entry {
-    /// Whether the true value is known to be on the same side of `target` as the stored one.
+    /// Whether the bound proves that the true value is on the same side of `target` as the stored
+    /// one.
     #[inline]
-    pub(crate) fn decides(&self, target: i32) -> bool {
+    pub(crate) fn cuts_off(&self, target: i32) -> bool {
         self.bound == Bound::Exact
             || self.bound == if self.value >= target { Bound::Lower } else { Bound::Upper }
     }
 
     #[inline]
-    fn pack(self, age: u8) -> u64 {
+    fn pack(self, generation: u8) -> u64 {
         u64::from(self.mv.map_or(0, Move::to_bits))
             | u64::from(self.value as u16) << 16
-            | u64::from(self.evaluation as u16) << 32
+            | u64::from(self.static_eval as u16) << 32
             | u64::from(self.depth as u8) << 48
             | (self.bound as u64) << 56
-            | u64::from(age) << AGE_SHIFT
+            | u64::from(generation) << GENERATION_SHIFT
     }
 
     #[inline]
@@ -50,7 +51,7 @@ impl Entry {
         Self {
             mv: Move::from_bits(data as u16),
             value: i32::from((data >> 16) as i16),
-            evaluation: i32::from((data >> 32) as i16),
+            static_eval: i32::from((data >> 32) as i16),
             depth: i32::from((data >> 48) as u8),
             bound: [Bound::Unknown, Bound::Lower, Bound::Upper, Bound::Exact]
                 [(data >> 56) as usize % 4],
@@ -58,11 +59,11 @@ impl Entry {
     }
 }
 
-const AGE_SHIFT: u32 = 58;
-const AGES: u8 = 64;
+const GENERATION_SHIFT: u32 = 58;
+const GENERATIONS: u8 = 64;
 
-/// `check` is the whole key xor the data, so that neither a write torn between two threads nor
-/// another position passes for a hit: either could end in a false claim of mate.
+/// Lockless hashing: `check` is the whole key xor the data. So neither a write torn between two
+/// threads nor another position passes for a hit, either of which could lead to a false mate score.
 #[derive(Default)]
 struct Slot {
     check: AtomicU64,
@@ -81,12 +82,12 @@ impl Slot {
 #[repr(align(64))]
 struct Bucket([Slot; 4]);
 
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     buckets: Vec<Bucket>,
-    age: u8,
+    generation: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     pub(crate) fn new(bytes: usize) -> Self {
         Self::filled(Vec::new(), bytes)
     }
@@ -99,7 +100,7 @@ impl Table {
 
     fn filled(mut buckets: Vec<Bucket>, bytes: usize) -> Self {
         buckets.resize_with(bytes / size_of::<Bucket>(), Bucket::default);
-        Self { buckets, age: 0 }
+        Self { buckets, generation: 0 }
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -108,19 +109,19 @@ impl Table {
 
     pub(crate) fn clear(&mut self) {
         self.buckets.fill_with(Bucket::default);
-        self.age = 0;
+        self.generation = 0;
     }
 
-    /// Makes what is stored the first to be replaced.
-    pub(crate) fn begin_search(&mut self) {
-        self.age = (self.age + 1) % AGES;
+    /// Starts a new generation, so that the existing entries are the first to be replaced.
+    pub(crate) fn new_search(&mut self) {
+        self.generation = (self.generation + 1) % GENERATIONS;
     }
 
-    /// The thousandths that this search has written, from a sample.
-    pub(crate) fn fullness(&self) -> u32 {
+    /// The share of the table that this search has written, in thousandths, from a sample.
+    pub(crate) fn hash_full(&self) -> u32 {
         let sample = self.buckets.iter().flat_map(|bucket| &bucket.0).take(1000);
         let data = sample.map(|slot| slot.data.load(Relaxed));
-        data.filter(|&data| data != 0 && self.staleness(data) == 0).count() as u32
+        data.filter(|&data| data != 0 && self.relative_age(data) == 0).count() as u32
     }
 
     #[inline]
@@ -129,22 +130,23 @@ impl Table {
     }
 
     #[inline]
-    fn staleness(&self, data: u64) -> i32 {
-        i32::from(self.age.wrapping_sub((data >> AGE_SHIFT) as u8) % AGES)
+    fn relative_age(&self, data: u64) -> i32 {
+        i32::from(self.generation.wrapping_sub((data >> GENERATION_SHIFT) as u8) % GENERATIONS)
     }
 
     #[inline]
-    pub(crate) fn get(&self, key: u64) -> Option<Entry> {
+    pub(crate) fn probe(&self, key: u64) -> Option<Entry> {
         self.slots(key).iter().find_map(|slot| slot.read(key)).map(Entry::unpack)
     }
 
     #[inline]
-    pub(crate) fn put(&self, key: u64, mut entry: Entry) {
+    pub(crate) fn store(&self, key: u64, mut entry: Entry) {
         let slots = self.slots(key);
         let slot = match slots.iter().find_map(|slot| Some((slot, slot.read(key)?))) {
             Some((slot, data)) => {
                 let old = Entry::unpack(data);
-                let is_much_shallower = entry.depth + 4 <= old.depth && self.staleness(data) == 0;
+                let is_much_shallower =
+                    entry.depth + 4 <= old.depth && self.relative_age(data) == 0;
                 if is_much_shallower && entry.bound != Bound::Exact {
                     return;
                 }
@@ -152,14 +154,14 @@ impl Table {
                 slot
             }
             None => {
-                let merit = |slot: &&Slot| match slot.data.load(Relaxed) {
+                let priority = |slot: &&Slot| match slot.data.load(Relaxed) {
                     0 => i32::MIN,
-                    data => Entry::unpack(data).depth - 4 * self.staleness(data),
+                    data => Entry::unpack(data).depth - 4 * self.relative_age(data),
                 };
-                slots.iter().min_by_key(merit).unwrap_or(&slots[0])
+                slots.iter().min_by_key(priority).unwrap_or(&slots[0])
             }
         };
-        let data = entry.pack(self.age);
+        let data = entry.pack(self.generation);
         slot.data.store(data, Relaxed);
         slot.check.store(key ^ data, Relaxed);
     }

@@ -1,0 +1,433 @@
+//! Principal variation search, with its pruning, reductions and extensions.
+//!
+//! A mate score is always proven: no move is pruned while every move so far gets mated, and neither
+//! a null move nor a futility margin returns a mate.
+
+use arrayvec::ArrayVec;
+use xadrez_board::{Move, Position, Role};
+
+use super::{
+    NO_EVAL, SearchThread,
+    history::PieceTo,
+    move_picker::{MovePicker, is_noisy},
+    tt_adjusted_eval,
+};
+use crate::{
+    Evaluator,
+    transposition::{Bound, Entry},
+    value::{DRAW, INFINITE, MAX_EVALUATION, MAX_PLY, is_decisive, is_loss, mated_at},
+};
+
+/// Reductions are computed in fractions of a ply, and this many make one ply.
+pub(super) const ONE_PLY: i32 = 256;
+/// Futility pruning applies only up to this depth. At greater depths it would hide sacrifices.
+const MAX_FUTILITY_DEPTH: i32 = 4;
+
+/// Sixteen times the natural logarithm, from a series, so that it is the same on every machine.
+const LOGARITHMS: [i32; 64] = {
+    let (mut table, mut sum, mut number) = ([0; 64], 0.0, 2);
+    while number < 64 {
+        sum += 1.0 / (number as f64 - 0.5);
+        table[number] = (16.0 * sum + 0.5) as i32;
+        number += 1;
+    }
+    table
+};
+
+/// The late move reduction for the move at this place in the order, in units of [`ONE_PLY`].
+#[inline(always)]
+pub(super) fn late_move_reduction(depth: i32, move_count: i32) -> i32 {
+    let logarithm = |of: i32| LOGARITHMS[of.clamp(0, 63) as usize];
+    ONE_PLY / 2 + logarithm(depth) * logarithm(move_count) / 3
+}
+
+/// The window, depth and ply with which a node is searched.
+#[derive(Clone, Copy)]
+pub(super) struct SearchParams {
+    pub(super) alpha: i32,
+    pub(super) beta: i32,
+    pub(super) depth: i32,
+    pub(super) ply: usize,
+    /// Whether the node is expected to fail high.
+    pub(super) is_cut_node: bool,
+}
+
+impl SearchParams {
+    /// The parameters of a null-window search of a child, which tests whether its move beats
+    /// `alpha`.
+    #[inline(always)]
+    fn null_window(self, depth: i32, is_cut_node: bool) -> Self {
+        Self { alpha: -self.alpha - 1, beta: -self.alpha, depth, ply: self.ply + 1, is_cut_node }
+    }
+}
+
+/// What is known of a node before any move is tried.
+#[derive(Clone, Copy)]
+struct NodeInfo {
+    tt_entry: Option<Entry>,
+    static_eval: i32,
+    in_check: bool,
+    /// Whether the static evaluation is higher than it was two plies ago.
+    is_improving: bool,
+}
+
+impl<E: Evaluator> SearchThread<'_, E> {
+    /// The value of a position if it lies within the window, or else a bound on it (fail-soft).
+    pub(super) fn search<const IS_PV: bool>(
+        &mut self,
+        position: &Position,
+        mut params: SearchParams,
+    ) -> Option<i32> {
+        let ply = params.ply;
+        if params.depth <= 0 || ply >= MAX_PLY - 1 {
+            return self.quiescence::<IS_PV>(position, params.alpha, params.beta, ply, true);
+        } else if self.is_draw(position, ply) {
+            return Some(DRAW);
+        }
+        // Mate distance pruning. In a PV node the window stays one ply wider, or the mating move
+        // would be missing from the principal variation.
+        params.alpha = params.alpha.max(mated_at(ply) - i32::from(IS_PV));
+        params.beta = params.beta.min(-mated_at(ply + 1) + i32::from(IS_PV));
+        if params.alpha >= params.beta {
+            return Some(params.alpha);
+        }
+
+        let tt_entry = self.probe_tt(position, ply);
+        if let Some(tt_entry) = tt_entry
+            && !IS_PV
+            && tt_entry.depth >= params.depth
+            && tt_entry.cuts_off(params.beta)
+        {
+            return Some(tt_entry.value);
+        }
+
+        if let Some(value) = self.prober.probe(position, ply) {
+            return Some(value);
+        }
+
+        let node = self.node_info(position, tt_entry, ply);
+        if !self.is_exhaustive {
+            if !IS_PV && !node.in_check && !is_decisive(params.beta) {
+                let eval = tt_adjusted_eval(node.static_eval, node.tt_entry);
+                if let Some(value) = Self::reverse_futility(params, &node, eval) {
+                    return Some(value);
+                }
+                if let NullMove::Cutoff(value) = self.null_move(position, params, eval)? {
+                    return Some(value);
+                }
+            }
+            // Internal iterative reduction: a PV node or cut node without a stored move matters
+            // less.
+            let has_tt_move = tt_entry.is_some_and(|tt_entry| tt_entry.mv.is_some());
+            params.depth -=
+                i32::from(params.depth >= 4 && !has_tt_move && (IS_PV || params.is_cut_node));
+        }
+
+        let (value, mv) = self.search_moves::<IS_PV>(position, params, &node, None)?;
+        self.store_result(position, params, &node, value, mv);
+        Some(value)
+    }
+
+    #[inline(always)]
+    fn node_info(&mut self, position: &Position, tt_entry: Option<Entry>, ply: usize) -> NodeInfo {
+        let in_check = position.is_check();
+        let static_eval = if in_check {
+            NO_EVAL
+        } else {
+            tt_entry.map_or_else(|| self.evaluate(position), |tt_entry| tt_entry.static_eval)
+        };
+        self.stack[ply].static_eval = static_eval;
+        self.stack[ply + 1].killer = None;
+        let is_improving = ply >= 2 && static_eval > self.stack[ply - 2].static_eval;
+        NodeInfo { tt_entry, static_eval, in_check, is_improving }
+    }
+
+    /// Reverse futility pruning: near the leaves, a node fails high without a search if its
+    /// evaluation beats `beta` by a margin. Returns its value if so.
+    #[inline(always)]
+    fn reverse_futility(params: SearchParams, node: &NodeInfo, eval: i32) -> Option<i32> {
+        let SearchParams { beta, depth, .. } = params;
+        (depth <= MAX_FUTILITY_DEPTH
+            && eval - 20 - 65 * (depth - i32::from(node.is_improving)) >= beta)
+            .then(|| beta.midpoint(eval))
+    }
+
+    /// Null move pruning: a node fails high if a reduced search reaches `beta` even after a pass.
+    #[inline(always)]
+    fn null_move(
+        &mut self,
+        position: &Position,
+        params: SearchParams,
+        eval: i32,
+    ) -> Option<NullMove> {
+        let SearchParams { beta, depth, ply, .. } = params;
+        // Zugzwang is likely with only pawns, or with very few legal moves.
+        let board = position.board();
+        let pieces = board.by_color(position.turn()) - board.by_role(Role::Pawn);
+        if depth >= 3
+            && eval >= beta
+            && pieces.has_several()
+            && self.stack[ply].previous_moves[0] != PieceTo::NONE
+            && position.legal_move_count() > 4
+            && let Ok(next) = position.pass()
+        {
+            let reduction = 4 + depth / 4 + ((eval - beta) / 160).min(3);
+            self.make_move(position, None, &next, ply)?;
+            let value = -self.search::<false>(
+                &next,
+                params.null_window(depth - reduction, !params.is_cut_node),
+            )?;
+            self.unmake_move();
+            if value >= beta {
+                return Some(NullMove::Cutoff(if is_decisive(value) { beta } else { value }));
+            }
+        }
+        Some(NullMove::NoCutoff)
+    }
+
+    /// The move loop. Returns the best value of the moves other than `excluded`, and the best move
+    /// if it raised `alpha`.
+    fn search_moves<const IS_PV: bool>(
+        &mut self,
+        position: &Position,
+        mut params: SearchParams,
+        node: &NodeInfo,
+        excluded: Option<Move>,
+    ) -> Option<(i32, Option<Move>)> {
+        let SearchParams { depth, ply, .. } = params;
+        let (tt_move, context) =
+            (node.tt_entry.and_then(|tt_entry| tt_entry.mv), self.history_context(position, ply));
+        let mut picker = MovePicker::all(&self.move_stack, tt_move, self.stack[ply].killer);
+        let (mut best, mut best_move, mut move_count) = (-INFINITE, None, 0);
+        let mut searched_moves = ArrayVec::<Move, 32>::new();
+
+        while let Some(mv) = picker.next(&mut self.move_stack, position, self.move_history, context)
+        {
+            if Some(mv) == excluded {
+                continue;
+            }
+            move_count += 1;
+            let next = position.play_unchecked(mv);
+            let (is_quiet, gives_check) = (!is_noisy(position, mv), next.is_check());
+            let history_score = if is_quiet { self.move_history.quiet(context, mv) } else { 0 };
+            let base_reduction = late_move_reduction(depth, move_count) - history_score / 48;
+
+            if !is_loss(best) && !self.is_exhaustive {
+                // Late move pruning.
+                if move_count >= (4 + depth * depth) / (2 - i32::from(node.is_improving)) {
+                    picker.skip_quiets();
+                }
+                // Futility pruning, and pruning by static exchange evaluation.
+                let reduced_depth = (depth - base_reduction / ONE_PLY).max(0);
+                let is_futile = is_quiet
+                    && !(gives_check || node.in_check)
+                    && reduced_depth <= MAX_FUTILITY_DEPTH
+                    && node.static_eval + 90 + 80 * reduced_depth <= params.alpha;
+                let see_margin = if is_quiet && !gives_check {
+                    25 * reduced_depth * reduced_depth
+                } else {
+                    100 * depth
+                };
+                if is_futile
+                    || depth <= MAX_FUTILITY_DEPTH + 1
+                        && !position.exchange_at_least(mv, -see_margin)
+                {
+                    continue;
+                }
+            }
+
+            let mut extension = 0;
+            if Some(mv) == tt_move && excluded.is_none() {
+                match self.singular_extension::<IS_PV>(position, params, node)? {
+                    Singularity::Extend(plies) => extension = plies,
+                    Singularity::MultiCut(value) => {
+                        picker.finish(&mut self.move_stack);
+                        return Some((value, None));
+                    }
+                }
+            }
+            // Check extension, for checks that lose no material.
+            if gives_check
+                && extension == 0
+                && ply < 2 * self.root_depth as usize
+                && position.exchange_at_least(mv, 0)
+            {
+                extension = 1;
+            }
+
+            // Late move reduction.
+            let mut reduction = 0;
+            if depth >= 2 && move_count > 1 + i32::from(IS_PV) && !self.is_exhaustive {
+                let plies = i32::from(params.is_cut_node)
+                    - i32::from(IS_PV)
+                    - i32::from(gives_check)
+                    - i32::from(!is_quiet);
+                reduction = (base_reduction
+                    + ONE_PLY * plies
+                    + ONE_PLY / 2 * i32::from(!node.is_improving))
+                    / ONE_PLY;
+            }
+
+            self.make_move(position, Some(mv), &next, ply)?;
+            let value = self.search_child::<IS_PV>(
+                &next,
+                params,
+                depth - 1 + extension,
+                reduction,
+                move_count == 1,
+            )?;
+            self.unmake_move();
+
+            best = best.max(value);
+            if value > params.alpha {
+                (params.alpha, best_move) = (value, Some(mv));
+                if IS_PV {
+                    self.update_pv(mv, ply);
+                }
+                if value >= params.beta {
+                    self.update_history(position, params, mv, &searched_moves);
+                    break;
+                }
+            }
+            _ = searched_moves.try_push(mv);
+        }
+        picker.finish(&mut self.move_stack);
+
+        if move_count == 0 {
+            best = match excluded {
+                Some(_) => params.alpha,
+                None if node.in_check => mated_at(ply),
+                None => DRAW,
+            };
+        }
+        Some((best, best_move))
+    }
+
+    /// The value of the move that led to `next`. Every move but the first is searched with a null
+    /// window, at a reduced depth if there is a reduction, and searched again only if it beats
+    /// `alpha`.
+    #[inline(always)]
+    pub(super) fn search_child<const IS_PV: bool>(
+        &mut self,
+        next: &Position,
+        params: SearchParams,
+        depth: i32,
+        reduction: i32,
+        is_first: bool,
+    ) -> Option<i32> {
+        let reduced = (depth - reduction).max(1);
+        if reduced < depth {
+            let value = -self.search::<false>(next, params.null_window(reduced, true))?;
+            if value <= params.alpha {
+                return Some(value);
+            }
+        }
+        if !(IS_PV && is_first) {
+            let value =
+                -self.search::<false>(next, params.null_window(depth, !params.is_cut_node))?;
+            if !IS_PV || value <= params.alpha {
+                return Some(value);
+            }
+        }
+        Some(-self.search::<true>(
+            next,
+            SearchParams { alpha: -params.beta, ..params.null_window(depth, false) },
+        )?)
+    }
+
+    /// Singular extension: tests whether the move from the transposition table is the only good
+    /// one, by a shallow search that excludes it.
+    fn singular_extension<const IS_PV: bool>(
+        &mut self,
+        position: &Position,
+        params: SearchParams,
+        node: &NodeInfo,
+    ) -> Option<Singularity> {
+        let is_eligible =
+            params.depth >= 6 && params.ply < 2 * self.root_depth as usize && !self.is_exhaustive;
+        let Some(tt_entry) = node.tt_entry.filter(|tt_entry| {
+            is_eligible
+                && tt_entry.depth + 3 >= params.depth
+                && matches!(tt_entry.bound, Bound::Lower | Bound::Exact)
+                && tt_entry.value.abs() < MAX_EVALUATION / 2
+        }) else {
+            return Some(Singularity::Extend(0));
+        };
+        let beta = tt_entry.value - params.depth * 3 / 2;
+        let verification =
+            SearchParams { alpha: beta - 1, beta, depth: (params.depth - 1) / 2, ..params };
+        let (others_value, _) =
+            self.search_moves::<false>(position, verification, node, tt_entry.mv)?;
+        Some(if others_value < beta {
+            Singularity::Extend(
+                1 + i32::from(
+                    !IS_PV && others_value < beta - 25 && params.ply < self.root_depth as usize,
+                ),
+            )
+        } else if beta >= params.beta && !IS_PV {
+            Singularity::MultiCut(beta)
+        } else {
+            Singularity::Extend(-i32::from(tt_entry.value >= params.beta || params.is_cut_node))
+        })
+    }
+
+    /// After a beta cutoff: sets the killer, gives the best move a history bonus, and gives the
+    /// moves searched before it a penalty.
+    fn update_history(
+        &mut self,
+        position: &Position,
+        params: SearchParams,
+        best_move: Move,
+        searched_moves: &[Move],
+    ) {
+        let (bonus, context) =
+            ((250 * params.depth - 150).min(2000), self.history_context(position, params.ply));
+        let is_quiet = !is_noisy(position, best_move);
+        if is_quiet {
+            self.stack[params.ply].killer = Some(best_move);
+        }
+
+        for (mv, bonus) in searched_moves.iter().map(|&mv| (mv, -bonus)).chain([(best_move, bonus)])
+        {
+            if is_noisy(position, mv) {
+                self.move_history.update_capture(position, mv, bonus);
+            } else if is_quiet {
+                self.move_history.update_quiet(context, mv, bonus);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store_result(
+        &mut self,
+        position: &Position,
+        params: SearchParams,
+        node: &NodeInfo,
+        value: i32,
+        mv: Option<Move>,
+    ) {
+        let bound = match value {
+            _ if value >= params.beta => Bound::Lower,
+            _ if value > params.alpha => Bound::Exact,
+            _ => Bound::Upper,
+        };
+        let tt_entry =
+            Entry { mv, value, static_eval: node.static_eval, depth: params.depth, bound };
+        self.store_tt(position, params.ply, tt_entry);
+    }
+}
+
+/// What the search without the move from the transposition table has shown.
+enum Singularity {
+    /// Extend that move by this many plies. The number is negative if another move does as well.
+    Extend(i32),
+    /// Another move also reaches `beta`, so the node fails high with this value.
+    MultiCut(i32),
+}
+
+/// The result of null move pruning.
+enum NullMove {
+    /// The node fails high with this value.
+    Cutoff(i32),
+    NoCutoff,
+}

@@ -1,0 +1,103 @@
+//! The history heuristics, which order moves by how often they have caused beta cutoffs.
+
+use xadrez_board::{Color, Move, Position, Role};
+
+/// Every history score stays within plus or minus this.
+const MAX_HISTORY: i32 = 16_384;
+/// One for each piece and square, and one for a null move or no move.
+const PIECE_TO_COUNT: usize = 12 * 64 + 1;
+
+/// A move reduced to its piece and its destination.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct PieceTo(u16);
+
+impl PieceTo {
+    pub(super) const NONE: Self = Self(PIECE_TO_COUNT as u16 - 1);
+
+    #[inline(always)]
+    pub(super) fn of(color: Color, mv: Move) -> Self {
+        Self(((color.index() * 6 + mv.role().index()) * 64 + mv.to().index()) as u16)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+/// What a quiet move's history score depends on, besides the move.
+#[derive(Clone, Copy)]
+pub(super) struct HistoryContext {
+    pub(super) turn: Color,
+    /// The opponent's last move, and the mover's own before it.
+    pub(super) previous_moves: [PieceTo; 2],
+}
+
+pub(crate) struct MoveHistory {
+    /// For quiet moves, by side, origin and destination.
+    butterfly_history: Vec<i16>,
+    /// For quiet moves, by the [`PieceTo`] of a previous move and that of this one.
+    continuation_history: Vec<i16>,
+    /// By [`PieceTo`] and captured role.
+    capture_history: Vec<i16>,
+}
+
+/// Adds a bonus with gravity: the nearer the score is to the limit on that side, the less it moves.
+#[inline(always)]
+fn apply_bonus(score: &mut i16, bonus: i32) {
+    let old = i32::from(*score);
+    *score = (old + bonus - old * bonus.abs() / MAX_HISTORY) as i16;
+}
+
+#[inline(always)]
+fn butterfly_index(turn: Color, mv: Move) -> usize {
+    (turn.index() * 64 + mv.from().index()) * 64 + mv.to().index()
+}
+
+#[inline(always)]
+fn continuation_indexes(context: HistoryContext, mv: Move) -> [usize; 2] {
+    context
+        .previous_moves
+        .map(|previous| previous.index() * PIECE_TO_COUNT + PieceTo::of(context.turn, mv).index())
+}
+
+#[inline(always)]
+fn capture_index(position: &Position, mv: Move) -> usize {
+    PieceTo::of(position.turn(), mv).index() * 6
+        + position.captured(mv).unwrap_or(Role::King).index()
+}
+
+impl MoveHistory {
+    pub(crate) fn new() -> Self {
+        Self {
+            butterfly_history: vec![0; 2 * 64 * 64],
+            continuation_history: vec![0; PIECE_TO_COUNT * PIECE_TO_COUNT],
+            capture_history: vec![0; PIECE_TO_COUNT * 6],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn quiet(&self, context: HistoryContext, mv: Move) -> i32 {
+        let [first, second] =
+            continuation_indexes(context, mv).map(|at| i32::from(self.continuation_history[at]));
+        i32::from(self.butterfly_history[butterfly_index(context.turn, mv)]) + first + second
+    }
+
+    #[inline]
+    pub(super) fn update_quiet(&mut self, context: HistoryContext, mv: Move, bonus: i32) {
+        apply_bonus(&mut self.butterfly_history[butterfly_index(context.turn, mv)], bonus);
+        for index in continuation_indexes(context, mv) {
+            apply_bonus(&mut self.continuation_history[index], bonus);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn capture(&self, position: &Position, mv: Move) -> i32 {
+        i32::from(self.capture_history[capture_index(position, mv)])
+    }
+
+    #[inline]
+    pub(super) fn update_capture(&mut self, position: &Position, mv: Move, bonus: i32) {
+        apply_bonus(&mut self.capture_history[capture_index(position, mv)], bonus);
+    }
+}
