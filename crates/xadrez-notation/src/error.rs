@@ -7,10 +7,28 @@ use xadrez_board::{Bitboard, IllegalMove};
 use crate::{Language, MoveText, Notation};
 
 /// Why a text is not one legal move.
+///
+/// ```
+/// use xadrez_board::Position;
+/// use xadrez_notation::MoveReader;
+///
+/// let error = MoveReader::new().read(&Position::START, "Bc4").unwrap_err();
+/// assert_eq!(error.to_string(), "illegal move: the bishop's way is blocked");
+/// assert!(error.reason().is_some());
+/// ```
+#[doc(alias("SanError", "InvalidMoveError", "IllegalMoveError", "AmbiguousMoveError"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct MoveError(pub(crate) MoveFault);
 
 /// The ways in which a move's text can fail.
+///
+/// ```
+/// use xadrez_notation::{MoveErrorKind, MoveReader};
+///
+/// let position = "4k3/8/8/8/8/8/4K3/R6R w - - 0 1".parse()?;
+/// assert_eq!(MoveReader::new().read(&position, "Rd1").unwrap_err().kind(), MoveErrorKind::Ambiguous);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MoveErrorKind {
@@ -99,6 +117,11 @@ pub(crate) fn write_list<T: fmt::Display>(
 }
 
 /// An unknown name of a notation, a language or a glyph, or piece letters that cannot be told apart.
+///
+/// ```
+/// let error = "short".parse::<xadrez_notation::Notation>().unwrap_err();
+/// assert_eq!(error.to_string(), "expected san, long, coordinate, numeric or descriptive");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct OptionError(pub(crate) OptionFault);
 

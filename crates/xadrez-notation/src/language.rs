@@ -14,6 +14,15 @@ macro_rules! languages {
         ///
         /// A language is stated, never guessed: `R` is the rook in English, the king in French and
         /// the knight in Finnish. Figurines are read in every language.
+        ///
+        /// ```
+        /// use xadrez_board::Role;
+        /// use xadrez_notation::Language;
+        ///
+        /// let french: Language = "fr".parse()?;
+        /// assert_eq!((french.name(), french.letter(Role::Bishop)), ("French", "F"));
+        /// # Ok::<(), Box<dyn std::error::Error>>(())
+        /// ```
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Language {
@@ -202,8 +211,10 @@ pub struct PieceLetters([ArrayString<6>; 6]);
 impl PieceLetters {
     /// The letters of pawn, knight, bishop, rook, queen and king.
     ///
-    /// They must differ. Each is a capital or a letter without case, which one small letter may
-    /// follow, in six bytes at most. Letters that would read as a file or a capture are refused:
+    /// # Errors
+    ///
+    /// Unless they differ, and each is a capital or a letter without case, which one small letter may
+    /// follow, in six bytes at most. Letters that would read as a file or a capture are refused too:
     /// `X` first, and `a` to `h` or `x` second.
     pub fn new(letters: [&str; 6]) -> Result<Self, OptionError> {
         let refusal = OptionError(OptionFault::Letters);

@@ -1,4 +1,4 @@
-//! Chess moves as text: five notations in 21 languages, whole scores as books print them, and EPD.
+//! Chess moves as text: five notations in 21 languages, whole games as books print them, and EPD.
 //!
 //! A [`MoveReader`] reads forgivingly; a [`MoveWriter`] writes one canonical form. Neither
 //! allocates for a single move.
@@ -12,13 +12,15 @@
 //! assert_eq!(MoveWriter::new(Notation::Numeric).write(&start, ply), "7163");
 //! assert_eq!(MoveWriter::SAN.language(Language::German).write(&start, ply), "Sf3");
 //!
-//! // A book's score: later moves settle which knight the third move means.
+//! // A game from a book: later moves settle which knight the third move means.
 //! let line = MoveReader::new().read_line(&start, "1. P-Q4, P-Q4; 2. Kt-KB3, P-K3; 3. Kt-Q2, P-QR3; 4. Kt-K5")?;
 //! let text = MoveWriter::SAN.line(&start, line.plies()).to_string();
 //! assert_eq!(text, "1. d4 d5 2. Nf3 e6 3. Nbd2 a6 4. Ne5");
 //! assert_eq!(line.settled_later(), [4]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A "score" here is a game score: the moves of a game as text, with their numbers and annotations.
 //!
 //! The crate needs `alloc` but not `std`. The `serde` feature serialises its values.
 
@@ -33,6 +35,7 @@ mod epd;
 mod error;
 mod language;
 mod line;
+pub mod movetext;
 mod notation;
 mod reader;
 mod score;
@@ -51,10 +54,3 @@ pub use reader::{MoveReader, Spelling};
 pub use score::{Nag, Token, TokenKind, Tokens, Verdict};
 pub use text::MoveText;
 pub use writer::{CaptureMark, MoveWriter, PromotionStyle};
-
-/// What `xadrez-pgn` shares with this crate, whose exact version it requires. Neither this module
-/// nor any other hidden item is part of the API.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::{algebraic::quick::PlainMove, chars::is_space, score::CommonToken};
-}

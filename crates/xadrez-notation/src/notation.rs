@@ -5,6 +5,13 @@ use core::{fmt, str::FromStr};
 use crate::{Language, MoveReader, OptionError, TokenKind, error::OptionFault};
 
 /// A way of writing moves. As text it is `san`, `long`, `coordinate`, `numeric` or `descriptive`.
+///
+/// ```
+/// use xadrez_notation::Notation;
+///
+/// assert_eq!("long".parse(), Ok(Notation::Long));
+/// assert_eq!(Notation::San.to_string(), "san");
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Notation {

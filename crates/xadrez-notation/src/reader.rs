@@ -13,7 +13,17 @@ use crate::{
 
 /// Reads moves and scores. By default it takes any notation, with English letters, forgivingly.
 ///
-/// `docs/notation.md` lists the accepted spellings. Marks of capture and check are ignored in the
+/// | Part | Some accepted spellings |
+/// |---|---|
+/// | Piece | `Nf3`, `nf3`, `Ktf3`, `♘f3`, `Pe4` |
+/// | Origin | `Ngf3`, `Ng1-f3`, `g1f3`, `E2-E4`, `7163` |
+/// | Capture | `exd5`, `e×d5`, `e:d5`, `ed5`, `ed` |
+/// | Castling | `O-O`, `0-0`, `OO`, `e1g1`, `e1h1` |
+/// | Promotion | `e8=Q`, `e8Q`, `e8(Q)`, `e8/Q`, `e7e8q` |
+/// | Pass | `--`, `---`, `Z0`, `0000` |
+/// | Descriptive | `P-K4`, `Kt - K B 3`, `K. Kt. to B's 3d.`, `B takes Kt`, `R(R2)-K2`, `Castles`; `P4R` in Spanish |
+///
+/// Marks of capture and check are ignored in the
 /// algebraic notations. A small `b` is always the file, never the bishop, unless two whole squares
 /// follow it as in `bc1-g5`; the same goes for other languages' letters from `a` to `h`.
 ///
@@ -30,6 +40,7 @@ use crate::{
 /// assert_eq!(reader.read(&Position::START, "Sf3").unwrap_err().kind(), MoveErrorKind::Malformed);
 /// # Ok::<(), xadrez_notation::MoveError>(())
 /// ```
+#[doc(alias("San", "UciMove"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MoveReader {
     pub(crate) notation: Option<Notation>,
@@ -39,6 +50,16 @@ pub struct MoveReader {
 }
 
 /// A move as it is spelt, not yet held against a position.
+///
+/// ```
+/// use xadrez_board::Position;
+/// use xadrez_notation::MoveReader;
+///
+/// let spelling = MoveReader::new().parse("Nf3")?;
+/// assert!(spelling.resolve(&Position::START).is_ok());
+/// assert!(spelling.resolve(&Position::START.pass()?).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spelling(pub(crate) Form);
 
@@ -62,12 +83,28 @@ impl MoveReader {
 
     /// Accepts only this notation. SAN includes the long and coordinate forms, as they are SAN with
     /// a needless origin.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_notation::{MoveReader, Notation};
+    ///
+    /// let reader = MoveReader::new().notation(Notation::Numeric);
+    /// assert!(reader.read(&Position::START, "5254").is_ok());
+    /// assert!(reader.read(&Position::START, "e4").is_err());
+    /// ```
     #[must_use]
     pub const fn notation(self, notation: Notation) -> Self {
         Self { notation: Some(notation), ..self }
     }
 
     /// Reads this language's piece letters.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_notation::{Language, MoveReader};
+    ///
+    /// assert!(MoveReader::new().language(Language::German).read(&Position::START, "Sf3").is_ok());
+    /// ```
     #[must_use]
     pub const fn language(self, language: Language) -> Self {
         Self { language, capitals: quick::Capitals::of(&language), ..self }
@@ -75,13 +112,20 @@ impl MoveReader {
 
     /// Accepts only what a [`MoveWriter`] without options writes; in descriptive notation, with
     /// either `N` or `Kt`.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_notation::MoveReader;
+    ///
+    /// let error = MoveReader::new().strict(true).read(&Position::START, "Ngf3").unwrap_err();
+    /// assert_eq!(error.to_string(), "not the canonical spelling, which is Nf3");
+    /// ```
     #[must_use]
     pub const fn strict(self, is_strict: bool) -> Self {
         Self { is_strict, ..self }
     }
 
     /// Whether only canonical spellings are accepted.
-    #[doc(hidden)]
     pub const fn is_strict(&self) -> bool {
         self.is_strict
     }
@@ -90,6 +134,21 @@ impl MoveReader {
     ///
     /// Descriptive notation leans on the moves before and after; where they are at hand, use
     /// [`read_line`](Self::read_line).
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square};
+    /// use xadrez_notation::MoveReader;
+    ///
+    /// let ply = MoveReader::new().read(&Position::START, "Nf3!")?;
+    /// assert_eq!(ply.to_move().map(|mv| mv.from()), Some(Square::G1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the text is no move, fits no legal move or several, or is not canonical for a strict
+    /// reader.
+    #[doc(alias("parse_san", "parse_uci", "to_move", "push_san", "from_uci"))]
     #[inline]
     pub fn read(&self, position: &Position, text: &str) -> Result<Ply, MoveError> {
         if self.takes_san()
@@ -106,6 +165,20 @@ impl MoveReader {
 
     /// As [`read`](Self::read) in the middle of a game, where descriptive notation names some pieces
     /// by the side on which they began.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_notation::{MoveReader, Origins};
+    ///
+    /// let (reader, start) = (MoveReader::new(), Position::START);
+    /// let ply = reader.read_with_origins(&start, &Origins::new(&start), "KKt-B3")?;
+    /// assert_eq!(ply, reader.read(&start, "Nf3")?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read).
     pub fn read_with_origins(
         &self,
         position: &Position,
@@ -116,7 +189,7 @@ impl MoveReader {
             return self.read(position, text);
         };
         let ply = description.resolve(position, origins)?;
-        self.check_spelling_in_game(position, Some(origins), ply, text).map(|()| ply)
+        self.check_spelling(position, Some(origins), ply, text).map(|()| ply)
     }
 
     fn read_slowly(&self, position: &Position, text: &str) -> Result<Ply, MoveError> {
@@ -124,12 +197,24 @@ impl MoveReader {
             return Ok(position.castling_move(CastlingSide::Kingside)?.into());
         }
         let ply = self.parse(text)?.resolve(position)?;
-        self.check_spelling(position, ply, text)?;
+        self.check_spelling(position, None, ply, text)?;
         Ok(ply)
     }
 
     /// The spelling of a move, without regard to any position. Space around it and annotation
     /// marks after it are ignored.
+    ///
+    /// ```
+    /// use xadrez_notation::{MoveReader, Notation};
+    ///
+    /// assert_eq!(MoveReader::new().parse("Q x R ch")?.notation(), Some(Notation::Descriptive));
+    /// assert!(MoveReader::new().parse("Qi9").is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the text is no move in the reader's notation and language.
     pub fn parse(&self, text: &str) -> Result<Spelling, MoveError> {
         let text = text.trim_matches(is_space);
         let is_whole = |length: usize| score::is_annotation(&text[length..]);
@@ -147,17 +232,7 @@ impl MoveReader {
 
     /// For a strict reader, checks that `text` is the canonical spelling of a legal ply.
     /// A forgiving reader accepts any text.
-    #[doc(hidden)]
-    pub fn check_spelling(
-        &self,
-        position: &Position,
-        ply: Ply,
-        text: &str,
-    ) -> Result<(), MoveError> {
-        self.check_spelling_in_game(position, None, ply, text)
-    }
-
-    pub(crate) fn check_spelling_in_game(
+    pub(crate) fn check_spelling(
         &self,
         position: &Position,
         origins: Option<&Origins>,
@@ -204,8 +279,7 @@ impl Default for MoveReader {
 impl Spelling {
     /// As [`resolve`](Self::resolve), without the cost of an explanation.
     #[inline(always)]
-    #[doc(hidden)]
-    pub fn find(&self, position: &Position) -> Option<Ply> {
+    pub(crate) fn find(&self, position: &Position) -> Option<Ply> {
         match self.0 {
             Form::Algebraic(pattern) => pattern.find(position),
             Form::Descriptive(description) => {
@@ -215,6 +289,10 @@ impl Spelling {
     }
 
     /// The one legal ply that this spelling means in a position.
+    ///
+    /// # Errors
+    ///
+    /// If no legal ply fits, or several do.
     #[inline(always)]
     pub fn resolve(&self, position: &Position) -> Result<Ply, MoveError> {
         match self.0 {

@@ -28,15 +28,32 @@ pub struct MoveWriter {
     has_ascii_letters: bool,
     pub(crate) capture_mark: CaptureMark,
     pub(crate) promotion_style: PromotionStyle,
-    pub(crate) check_marks: bool,
-    pub(crate) en_passant_mark: bool,
-    pub(crate) castling_with_zeros: bool,
-    pub(crate) castling_onto_rook: bool,
-    pub(crate) hyphen: bool,
-    pub(crate) knight_as_kt: bool,
+    pub(crate) style: HouseStyle,
+}
+
+bitflags::bitflags! {
+    /// The options that are either on or off.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct HouseStyle: u8 {
+        const CHECK_MARKS = 1;
+        const EN_PASSANT_MARK = 1 << 1;
+        const CASTLING_WITH_ZEROS = 1 << 2;
+        const CASTLING_ONTO_ROOK = 1 << 3;
+        const HYPHEN = 1 << 4;
+        const KNIGHT_AS_KT = 1 << 5;
+    }
 }
 
 /// The sign of a capture.
+///
+/// ```
+/// use xadrez_notation::{CaptureMark, MoveReader, MoveWriter};
+///
+/// let position = "4k3/8/8/4p3/8/5N2/8/4K2R w K".parse()?;
+/// let ply = MoveReader::new().read(&position, "Nxe5")?;
+/// assert_eq!(MoveWriter::SAN.capture_mark(CaptureMark::Times).write(&position, ply), "N×e5");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CaptureMark {
@@ -52,6 +69,15 @@ pub enum CaptureMark {
 }
 
 /// How the new piece follows a promoting move.
+///
+/// ```
+/// use xadrez_notation::{MoveReader, MoveWriter, PromotionStyle};
+///
+/// let position = "8/4P3/8/8/8/8/k7/4K3 w".parse()?;
+/// let ply = MoveReader::new().read(&position, "e8=Q")?;
+/// assert_eq!(MoveWriter::SAN.promotion_style(PromotionStyle::Brackets).write(&position, ply), "e8(Q)");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PromotionStyle {
@@ -82,16 +108,20 @@ impl MoveWriter {
             has_ascii_letters: true,
             capture_mark: CaptureMark::X,
             promotion_style: PromotionStyle::Equals,
-            check_marks: true,
-            en_passant_mark: false,
-            castling_with_zeros: false,
-            castling_onto_rook: false,
-            hyphen: false,
-            knight_as_kt: false,
+            style: HouseStyle::CHECK_MARKS,
         }
     }
 
     /// Uses this language's letters. Coordinate and numeric moves are the same in all.
+    ///
+    /// ```
+    /// use xadrez_notation::{Language, MoveReader, MoveWriter};
+    ///
+    /// let position = "4k3/8/8/4p3/8/5N2/8/4K2R w K".parse()?;
+    /// let ply = MoveReader::new().read(&position, "Nxe5")?;
+    /// assert_eq!(MoveWriter::SAN.language(Language::Figurine).write(&position, ply), "♘xe5");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub const fn language(self, language: Language) -> Self {
         let ascii_letters = language.ascii_letters();
@@ -114,39 +144,71 @@ impl MoveWriter {
     }
 
     /// Whether check and mate are marked. They are by default.
+    ///
+    /// ```
+    /// use xadrez_notation::{MoveReader, MoveWriter};
+    ///
+    /// let position = "4k3/8/8/4p3/8/5N2/8/4K2R w K".parse()?;
+    /// let ply = MoveReader::new().read(&position, "Rh8+")?;
+    /// assert_eq!(MoveWriter::SAN.check_marks(false).write(&position, ply), "Rh8");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub const fn check_marks(self, check_marks: bool) -> Self {
-        Self { check_marks, ..self }
+        self.with_style(HouseStyle::CHECK_MARKS, check_marks)
     }
 
     /// Adds `e.p.` to a capture en passant.
+    ///
+    /// ```
+    /// use xadrez_notation::{MoveReader, MoveWriter};
+    ///
+    /// let position = "4k3/8/8/3pP3/8/8/8/4K3 w - d6".parse()?;
+    /// let ply = MoveReader::new().read(&position, "exd6")?;
+    /// assert_eq!(MoveWriter::SAN.en_passant_mark(true).write(&position, ply), "exd6e.p.");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub const fn en_passant_mark(self, en_passant_mark: bool) -> Self {
-        Self { en_passant_mark, ..self }
+        self.with_style(HouseStyle::EN_PASSANT_MARK, en_passant_mark)
     }
 
     /// Writes `0-0`, as the FIDE Laws do, for `O-O`.
     #[must_use]
     pub const fn castling_with_zeros(self, castling_with_zeros: bool) -> Self {
-        Self { castling_with_zeros, ..self }
+        self.with_style(HouseStyle::CASTLING_WITH_ZEROS, castling_with_zeros)
     }
 
     /// Writes coordinate and numeric castling as king to rook even in standard chess: `e1h1`.
+    ///
+    /// ```
+    /// use xadrez_notation::{MoveReader, MoveWriter};
+    ///
+    /// let position = "4k3/8/8/4p3/8/5N2/8/4K2R w K".parse()?;
+    /// let ply = MoveReader::new().read(&position, "O-O")?;
+    /// assert_eq!(MoveWriter::UCI.castling_onto_rook(true).write(&position, ply), "e1h1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub const fn castling_onto_rook(self, castling_onto_rook: bool) -> Self {
-        Self { castling_onto_rook, ..self }
+        self.with_style(HouseStyle::CASTLING_ONTO_ROOK, castling_onto_rook)
     }
 
     /// Writes coordinate moves as `e2-e4`.
     #[must_use]
     pub const fn hyphen(self, hyphen: bool) -> Self {
-        Self { hyphen, ..self }
+        self.with_style(HouseStyle::HYPHEN, hyphen)
     }
 
     /// Writes the knight as `Kt` in English descriptive notation.
     #[must_use]
     pub const fn knight_as_kt(self, knight_as_kt: bool) -> Self {
-        Self { knight_as_kt, ..self }
+        self.with_style(HouseStyle::KNIGHT_AS_KT, knight_as_kt)
+    }
+
+    const fn with_style(self, option: HouseStyle, is_on: bool) -> Self {
+        let style = if is_on { self.style.union(option) } else { self.style.difference(option) };
+        Self { style, ..self }
     }
 
     /// The notation that is written.
@@ -155,6 +217,16 @@ impl MoveWriter {
     }
 
     /// The text of a legal move or pass. An illegal one gives some text, and no panic.
+    ///
+    /// ```
+    /// use xadrez_notation::{MoveReader, MoveWriter};
+    ///
+    /// let position = "4k3/8/8/4p3/8/5N2/8/4K2R w K".parse()?;
+    /// let ply = MoveReader::new().read(&position, "f3e5")?;
+    /// assert_eq!(MoveWriter::SAN.write(&position, ply), "Nxe5");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias("san", "lan", "uci", "to_uci", "SanPlus", "from_move"))]
     #[inline]
     pub fn write(&self, position: &Position, ply: impl Into<Ply>) -> MoveText {
         self.spell(position, None, ply.into())
@@ -162,6 +234,17 @@ impl MoveWriter {
 
     /// As [`write`](Self::write), knowing where the pieces began the game. Descriptive notation can
     /// then say `QR-Q1` for `R(R1)-Q1`; the other notations have no use for it.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_notation::{MoveReader, MoveWriter, Notation, Origins};
+    ///
+    /// let position: Position = "4k3/8/8/8/8/8/4K3/R6R w - - 0 1".parse()?;
+    /// let ply = MoveReader::new().read(&position, "Rad1")?;
+    /// let writer = MoveWriter::new(Notation::Descriptive);
+    /// assert_eq!(writer.write_with_origins(&position, &Origins::new(&position), ply), "QR-Q1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn write_with_origins(
         &self,
@@ -173,6 +256,16 @@ impl MoveWriter {
     }
 
     /// The text of each ply of a legal line.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_notation::{MoveReader, MoveWriter};
+    ///
+    /// let line = MoveReader::new().read_line(&Position::START, "1. e4 c5")?;
+    /// let texts: Vec<_> = MoveWriter::UCI.write_each(&Position::START, line.plies()).collect();
+    /// assert_eq!(texts, ["e2e4", "c7c5"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn write_each<I: IntoIterator<Item: Into<Ply>>>(
         &self,
         start: &Position,
@@ -188,6 +281,7 @@ impl MoveWriter {
     }
 
     /// A legal line with its move numbers, to be displayed: `12... Nf6 13. e5`.
+    #[doc(alias("variation_san"))]
     pub fn line(
         &self,
         start: &Position,
@@ -248,7 +342,8 @@ impl MoveWriter {
     }
 
     pub(crate) fn push_castling(&self, side: CastlingSide, text: &mut MoveText) {
-        let long = if self.castling_with_zeros { "0-0-0" } else { "O-O-O" };
+        let long =
+            if self.style.contains(HouseStyle::CASTLING_WITH_ZEROS) { "0-0-0" } else { "O-O-O" };
         text.push_str(if side == CastlingSide::Kingside { &long[..3] } else { long });
     }
 
@@ -261,7 +356,7 @@ impl MoveWriter {
         [check, mate]: [&str; 2],
         text: &mut MoveText,
     ) {
-        if self.check_marks && position.gives_check(mv) {
+        if self.style.contains(HouseStyle::CHECK_MARKS) && position.gives_check(mv) {
             text.push_str(if position.play_unchecked(mv).has_legal_move() { check } else { mate });
         }
     }

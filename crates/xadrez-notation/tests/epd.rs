@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use xadrez_board::Position;
 use xadrez_notation::{Epd, EpdErrorKind};
-use xadrez_testkit::{case_path, property_config, random_position, shared_text};
+use xadrez_testkit::{case_path, property_config, shared_text, strategy};
 
 const BOARD: &str = "4k3/8/8/8/8/8/8/R3K3 w - -";
 
@@ -178,8 +178,8 @@ proptest! {
     }
 
     #[test]
-    fn any_operand_survives(seed: u64, operands in prop::collection::vec("[a;\"\\\\n\n “”]{0,5}", 0..4)) {
-        let position: Position = random_position(seed);
+    fn any_operand_survives(position in strategy::position(), operands in prop::collection::vec("[a;\"\\\\n\n “”]{0,5}", 0..4)) {
+        let position: Position = position;
         let mut epd = Epd::new(position);
         epd.set("x", operands).unwrap();
         epd.set_moves("bm", &position.legal_moves()).unwrap();

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use xadrez_board::{Move, Ply, Position};
 use xadrez_notation::{CaptureMark, Language, MoveReader, MoveWriter, Notation, PromotionStyle};
-use xadrez_testkit::{property_config, random_game, random_position, random_start};
+use xadrez_testkit::{property_config, strategy};
 
 fn languages() -> impl Iterator<Item = Language> {
     Language::ALL.iter().copied().chain(["Ō,Sp,L,車,Ψ,Kö".parse().unwrap()])
@@ -69,8 +69,7 @@ proptest! {
     #![proptest_config(property_config(250))]
 
     #[test]
-    fn every_legal_move_in_every_notation_and_language(seed: u64, style: u16) {
-        let position = if seed % 2 == 0 { random_start(seed) } else { random_position(seed) };
+    fn every_legal_move_in_every_notation_and_language(position in prop_oneof![strategy::start(), strategy::position()], style: u16) {
         let plies: Vec<Ply> = position.legal_moves().into_iter().map(Ply::Move).chain(position.pass().map(|_| Ply::Pass)).collect();
         for language in languages() {
             for &notation in Notation::ALL {
@@ -86,10 +85,9 @@ proptest! {
     }
 
     #[test]
-    fn whole_lines_with_the_notation_detected(seed: u64, style: u16) {
-        let start = random_start(seed);
-        let plies: Vec<Ply> = random_game(start, seed, 100).into_iter().map(|(_, mv)| mv.into()).collect();
-        for language in languages().skip(seed as usize % 4).step_by(4).chain([Language::English]) {
+    fn whole_lines_with_the_notation_detected(game in strategy::game(160), first_language in 0..4_usize, style: u16) {
+        let (start, plies): (_, Vec<Ply>) = (game.start, game.moves.into_iter().map(Ply::Move).collect());
+        for language in languages().skip(first_language).step_by(4).chain([Language::English]) {
             for &notation in Notation::ALL {
                 let (reader, writer) = (MoveReader::new().language(language), MoveWriter::new(notation).language(language));
                 for (reader, writer) in [(reader.strict(true), writer), (reader, house_style(writer, style))] {
@@ -103,8 +101,8 @@ proptest! {
     }
 
     #[test]
-    fn san_is_as_the_standard_words_it(seed: u64) {
-        for (position, _) in random_game(random_start(seed), seed, 30) {
+    fn san_is_as_the_standard_words_it(game in strategy::game(60)) {
+        for position in game.positions() {
             for mv in position.legal_moves() {
                 prop_assert_eq!(MoveWriter::SAN.write(&position, mv).to_string(), plain_san(&position, mv));
             }
@@ -112,8 +110,7 @@ proptest! {
     }
 
     #[test]
-    fn foreign_moves_are_written_without_a_panic(seed: u64, bits: Vec<u16>) {
-        let position = random_position(seed);
+    fn foreign_moves_are_written_without_a_panic(position in strategy::position(), bits: Vec<u16>) {
         for mv in bits.into_iter().filter_map(Move::from_bits) {
             for &notation in Notation::ALL {
                 prop_assert!(!MoveWriter::new(notation).language(Language::Russian).write(&position, mv).is_empty());

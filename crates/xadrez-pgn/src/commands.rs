@@ -5,6 +5,18 @@ use std::{fmt, ops::Range, time::Duration};
 use xadrez_board::{Score, Square, Tint};
 
 /// An engine's verdict in `%eval`, for White, on the position after the ply. It displays as the command has it: `0.17`, `#-3,24`.
+///
+/// A whole number with a depth is read as centipawns, as ChessBase writes it: `17,24`.
+///
+/// ```
+/// use xadrez_pgn::Game;
+///
+/// let game: Game = "1. e4 {[%eval 0.17,24]} *".parse()?;
+/// let evaluation = game.root().next().unwrap().evaluation().unwrap();
+/// assert_eq!((evaluation.score, evaluation.depth), (xadrez_board::Score::Centipawns(17), Some(24)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias("PovScore"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Evaluation {
     /// The score, for White.
@@ -14,6 +26,14 @@ pub struct Evaluation {
 }
 
 /// A coloured square in `%csl`. It displays as `Gd5`.
+///
+/// ```
+/// use xadrez_pgn::Game;
+///
+/// let game: Game = "{[%csl Gd5,Rf7]} *".parse()?;
+/// assert_eq!(game.root().square_marks().last().unwrap().square, xadrez_board::Square::F7);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SquareMark {
     /// Its colour.
@@ -23,6 +43,14 @@ pub struct SquareMark {
 }
 
 /// An arrow in `%cal`. It displays as `Ge2e4`.
+///
+/// ```
+/// use xadrez_pgn::Game;
+///
+/// let game: Game = "{[%cal Ge2e4]} *".parse()?;
+/// assert_eq!(game.root().arrows().next().unwrap().to, xadrez_board::Square::E4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Arrow {
     /// Its colour.

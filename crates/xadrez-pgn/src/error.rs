@@ -9,6 +9,14 @@ use crate::{Place, WarningKind, encoding::decode_text};
 
 /// A bad game or a failure of the input, with its place. It displays as
 /// `line:column: game N: cause`. After any but [`ErrorKind::Io`], reading goes on at the next game.
+///
+/// If the input itself fails, its [`io::Error`] is the [`source`](std::error::Error::source), and is
+/// not printed. Every other cause is part of the message.
+///
+/// ```
+/// let error = "1. e4 e5 2. Ke3 *".parse::<xadrez_pgn::Game>().unwrap_err();
+/// assert_eq!(error.to_string(), "1:13: game 1: 2. Ke3: illegal move: the king cannot reach that square");
+/// ```
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
@@ -24,6 +32,11 @@ struct Details {
 }
 
 /// The kinds of [`Error`].
+///
+/// ```
+/// let error = "1. e4 e5 2. Ke3 *".parse::<xadrez_pgn::Game>().unwrap_err();
+/// assert_eq!(error.kind(), xadrez_pgn::ErrorKind::Move);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -49,8 +62,11 @@ pub enum ErrorKind {
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Cause {
-    #[error("{0}")]
+    #[error("cannot read the input")]
     Io(io::Error),
+    /// Input that is refused as a whole, such as a compressed file.
+    #[error("{0}")]
+    Unreadable(io::Error),
     #[error("{0}")]
     Fault(Fault),
     #[error("bad FEN tag: {0}")]
@@ -149,7 +165,7 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         use Fault::*;
         match &self.0.cause {
-            Cause::Io(_) => ErrorKind::Io,
+            Cause::Io(_) | Cause::Unreadable(_) => ErrorKind::Io,
             Cause::Fen(_) | Cause::Setup(_) => ErrorKind::Fen,
             Cause::Variant(_) => ErrorKind::Variant,
             Cause::Line(error) if error.kind() == LineErrorKind::Limit => ErrorKind::Limit,
@@ -186,10 +202,19 @@ impl Error {
 
     /// For a failure of the input: the error that it gave.
     pub fn io_error(&self) -> Option<&io::Error> {
-        if let Cause::Io(error) = &self.0.cause { Some(error) } else { None }
+        if let Cause::Io(error) | Cause::Unreadable(error) = &self.0.cause {
+            Some(error)
+        } else {
+            None
+        }
     }
 
     /// The other languages in which the whole game reads.
+    ///
+    /// ```
+    /// let error = "1. Cf3 d5 2. e3 Ff5 *".parse::<xadrez_pgn::Game>().unwrap_err();
+    /// assert_eq!(error.languages(), [xadrez_notation::Language::French]);
+    /// ```
     pub fn languages(&self) -> &[Language] {
         &self.0.languages
     }
@@ -210,11 +235,20 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        if let Cause::Io(error) = &self.0.cause { Some(error) } else { None }
+    }
+}
 
 /// The text around a fault. It displays as two lines, the second with a caret.
 ///
 /// Control characters are shown as spaces, so it is safe to print on a terminal.
+///
+/// ```
+/// let error = "1. e4 e5 2. Ke3 *".parse::<xadrez_pgn::Game>().unwrap_err();
+/// assert_eq!(error.excerpt().unwrap().to_string(), "1. e4 e5 2. Ke3 *\n            ^");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Excerpt {
     before: String,

@@ -6,6 +6,16 @@ use xadrez_notation::{Language, MoveReader, Notation};
 use crate::Encoding;
 
 /// How to read. By default: any notation, English letters, forgivingly, within [`Limits::new`].
+///
+/// ```
+/// use xadrez_notation::Language;
+/// use xadrez_pgn::{ReadOptions, Reader};
+///
+/// let options = ReadOptions::new().language(Language::German);
+/// let game = Reader::with_options("1. e4 e5 2. Sf3 *".as_bytes(), options).games().next().expect("one game");
+/// assert_eq!(game?.plies().count(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ReadOptions {
     pub(crate) moves: MoveReader,
@@ -35,18 +45,43 @@ impl ReadOptions {
     }
 
     /// Turns every [`Warning`](crate::Warning) into an error, and accepts only canonical moves.
+    ///
+    /// ```
+    /// use xadrez_pgn::{ReadOptions, Reader};
+    ///
+    /// let options = ReadOptions::new().strict(true);
+    /// let game = Reader::with_options("1. e4 e5 2. Ngf3 *".as_bytes(), options).games().next().expect("one game");
+    /// assert!(game.is_err());
+    /// ```
     #[must_use]
     pub fn strict(self, is_strict: bool) -> Self {
         Self { moves: self.moves.strict(is_strict), ..self }
     }
 
     /// Sets where games without a `FEN` tag start.
+    ///
+    /// ```
+    /// use xadrez_pgn::{ReadOptions, Reader};
+    ///
+    /// let options = ReadOptions::new().start("k7/8/1K6/8/8/8/8/7R w - - 0 1".parse()?);
+    /// let game = Reader::with_options("52. Rh8# 1-0".as_bytes(), options).games().next().expect("one game");
+    /// assert!(game?.end().is_checkmate());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn start(self, start: Position) -> Self {
         Self { start: Some(start), ..self }
     }
 
     /// Admits `FEN` tags with material or checks that no game can reach, as problems have them.
+    ///
+    /// ```
+    /// use xadrez_pgn::{ReadOptions, Reader};
+    ///
+    /// let options = ReadOptions::new().relaxed(true);
+    /// let game = Reader::with_options(r#"[FEN "4k3/8/8/8/8/P7/PPPPPPPP/4K3 w - - 0 1"] *"#.as_bytes(), options).games().next().expect("one game");
+    /// assert!(game.is_ok());
+    /// ```
     #[must_use]
     pub fn relaxed(self, is_relaxed: bool) -> Self {
         Self { is_relaxed, ..self }
@@ -92,6 +127,14 @@ impl ReadOptions {
 }
 
 /// The bounds that keep a reader's memory flat. A game past one is refused, and the next is read.
+///
+/// ```
+/// use xadrez_pgn::{ReadOptions, Reader};
+///
+/// let options = ReadOptions::new().limits(xadrez_pgn::Limits::new().nesting(1));
+/// let game = Reader::with_options("1. e4 (1. d4 d5 (1... f5)) *".as_bytes(), options).games().next().expect("one game");
+/// assert_eq!(game.unwrap_err().kind(), xadrez_pgn::ErrorKind::Limit);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     pub(crate) tag_length: usize,

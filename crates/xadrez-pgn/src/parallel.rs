@@ -77,8 +77,6 @@ impl<R: Read> Reader<R> {
     /// on this thread, in the order of the input, among the errors of
     /// [`next_record`](Self::next_record). Memory stays flat.
     ///
-    /// It stops at the first error that `consume` returns; records read ahead are then dropped.
-    ///
     /// ```
     /// use std::num::NonZeroUsize;
     ///
@@ -92,6 +90,10 @@ impl<R: Read> Reader<R> {
     /// assert_eq!(lengths, [2, 1]);
     /// # Ok::<(), xadrez_pgn::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// The first that `consume` returns. Records that were read ahead are then dropped.
     pub fn for_each_parallel<T: Send, E>(
         &mut self,
         threads: NonZeroUsize,

@@ -28,6 +28,10 @@ impl<R: Read + Seek> Reader<Take<R>> {
     /// assert_eq!(count(0..1000)? + count(1000..u64::MAX)?, 100);
     /// # Ok::<(), std::io::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If reading or seeking fails, or the file is compressed or in UTF-32.
     pub fn for_range(mut file: R, range: Range<u64>, options: ReadOptions) -> io::Result<Self> {
         let size = file.seek(SeekFrom::End(0))?;
         let mut head = Vec::new();

@@ -1,12 +1,9 @@
 //! The streaming reader: a bounded buffer, cut into records.
 
-use std::{
-    fmt,
-    io::{self, Read},
-};
+use std::{fmt, io::Read};
 
 use crate::{
-    Error, Excerpt, Game, Place, ReadOptions, Record, Warning, WarningKind,
+    Error, Excerpt, Place, ReadOptions, Record, Warning, WarningKind,
     error::{Cause, Fault},
     frame::{self, Context, Piece, Resync, TagSpan},
     record::Header,
@@ -22,7 +19,20 @@ const EAGER_SIZE: usize = 4096;
 ///
 /// The input may be UTF-8, Windows-1252, UTF-16 or in a [stated encoding](ReadOptions::encoding),
 /// with line ends of any kind. The result never
-/// depends on how the input is split into reads. `docs/pgn.md` lists what is accepted.
+/// depends on how the input is split into reads.
+///
+/// A game ends at its result, at the next tag, or where move 1 follows a blank line; it need not have
+/// tags. What can be repaired for certain is, with a [`Warning`]. Anything else is an [`Error`] for
+/// that game alone.
+///
+/// ```
+/// use xadrez_pgn::Reader;
+///
+/// let file = "[White \"Morphy\"]\n1. e4 e5 1-0\n\n[White \"Steinitz\"]\n1. d4 *\n";
+/// let games = Reader::new(file.as_bytes()).games().collect::<Result<Vec<_>, _>>()?;
+/// assert_eq!(games[1].tags().get("White"), Some("Steinitz"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Reader<R> {
     source: Source<R>,
     pub(crate) options: ReadOptions,
@@ -73,9 +83,22 @@ impl<R: Read> Reader<R> {
 
     /// The next game's text, not yet checked; `None` at the end. To skip a game, ask for the next.
     ///
-    /// The errors here are those that leave no record: a failure of the input, a game too large to
-    /// hold, and stray text that a strict reader refuses or that is all there is. Reading may go on
-    /// after any of them.
+    /// ```
+    /// let mut reader = xadrez_pgn::Reader::new(&b"1. e4 *\n\n1. d4 *"[..]);
+    /// let mut count = 0;
+    /// while reader.next_record()?.is_some() {
+    ///     count += 1;
+    /// }
+    /// assert_eq!(count, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Only where there is no record to give: the input fails, a game is too large to hold, a
+    /// strict reader meets stray text, or stray text is all there is. Reading may go on after any
+    /// of these.
+    #[doc(alias("read_headers", "skip_game"))]
     #[inline]
     pub fn next_record(&mut self) -> Result<Option<Record<'_>>, Error> {
         let Some(header) = self.next_header()? else { return Ok(None) };
@@ -83,12 +106,14 @@ impl<R: Read> Reader<R> {
         Ok(Some(Record::new(bytes, &self.tags, header, &self.options)))
     }
 
-    /// The games as validated trees. A bad game is an error, and the iterator goes on.
-    pub fn games(self) -> Games<R> {
-        Games(self)
-    }
-
     /// Once the end is reached: a warning of any text that was skipped after the last game.
+    ///
+    /// ```
+    /// let mut reader = xadrez_pgn::Reader::new(&b"1. e4 *\n\nThe end"[..]);
+    /// while reader.next_record()?.is_some() {}
+    /// assert_eq!(reader.final_warning().map(|warning| warning.place().line()), Some(3));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn final_warning(&self) -> Option<Warning> {
         self.skipped.as_ref().map(|&(place, _)| Warning {
             kind: WarningKind::SkippedText,
@@ -237,20 +262,20 @@ impl<R: Read> Reader<R> {
         if self.buffer.len() < size {
             self.buffer.resize(size, 0);
         }
-        self.read_up_to(wanted).map_err(|error| {
+        self.read_up_to(wanted).map_err(|cause| {
             self.has_failed = true;
             let place = self.place.after(&self.buffer[..self.end], self.source.transcoding());
-            Error::new(Cause::Io(error), place, self.games + 1, None)
+            Error::new(cause, place, self.games + 1, None)
         })
     }
 
-    fn read_up_to(&mut self, wanted: usize) -> io::Result<()> {
+    fn read_up_to(&mut self, wanted: usize) -> Result<(), Cause> {
         let mark = self.source.open(self.options.encoding)?;
         if mark > 0 {
             self.place = Place::start(mark as u64);
         }
         while self.end < wanted && !self.source.is_finished() {
-            self.end += self.source.read(&mut self.buffer[self.end..])?;
+            self.end += self.source.read(&mut self.buffer[self.end..]).map_err(Cause::Io)?;
         }
         Ok(())
     }
@@ -264,32 +289,3 @@ impl<R> fmt::Debug for Reader<R> {
             .finish_non_exhaustive()
     }
 }
-
-/// The games of an input as validated trees, from [`Reader::games`].
-#[derive(Debug)]
-pub struct Games<R>(Reader<R>);
-
-impl<R: Read> Games<R> {
-    /// See [`Reader::final_warning`].
-    pub fn final_warning(&self) -> Option<Warning> {
-        self.0.final_warning()
-    }
-
-    /// See [`Reader::assumed_windows_1252`].
-    pub fn assumed_windows_1252(&self) -> Option<Place> {
-        self.0.assumed_windows_1252()
-    }
-}
-
-impl<R: Read> Iterator for Games<R> {
-    type Item = Result<Game, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.0
-            .next_record()
-            .and_then(|record| record.map(|record| record.to_game()).transpose())
-            .transpose()
-    }
-}
-
-impl<R: Read> std::iter::FusedIterator for Games<R> {}

@@ -3,10 +3,10 @@
 use std::{borrow::Cow, cell::OnceCell, fmt};
 
 use xadrez_board::{Color, Outcome};
-use xadrez_notation::{MoveReader, Tokens};
+use xadrez_notation::{MoveReader, Tokens, movetext::Lexer};
 
 use crate::{
-    Error, Excerpt, Game, Place, ReadOptions, Replay,
+    Error, Excerpt, Place, ReadOptions,
     encoding::{decode_text, decode_value, undecoded_offset},
     error::Cause,
     frame::{Frame, TagSpan},
@@ -28,6 +28,16 @@ pub(crate) struct Header {
 }
 
 /// The text of one game, of which nothing is checked or decoded until it is asked for.
+///
+/// ```
+/// use xadrez_pgn::Reader;
+///
+/// let mut reader = Reader::new(r#"[White "Tal"] 1. e5 *"#.as_bytes());
+/// let record = reader.next_record()?.expect("one game");
+/// assert_eq!((record.tag("White").unwrap().as_ref(), record.movetext()), ("Tal", "1. e5 *"));
+/// assert!(record.to_game().is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Record<'a> {
     pub(crate) framed: Framed<'a>,
     movetext: OnceCell<Cow<'a, str>>,
@@ -42,6 +52,18 @@ pub(crate) struct Framed<'a> {
 }
 
 /// A tag of a [`Record`].
+///
+/// ```
+/// use xadrez_pgn::Reader;
+///
+/// let mut reader = Reader::new(r#"[Event "The \"Spring\" Open"] *"#.as_bytes());
+/// let record = reader.next_record()?.expect("one game");
+/// let tag = record.tags().next().unwrap();
+/// assert!(tag.is("Event"));
+/// assert_eq!(tag.value(), r#"The "Spring" Open"#);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias("RawTag"))]
 #[derive(Clone, Copy)]
 pub struct Tag<'a> {
     bytes: &'a [u8],
@@ -71,6 +93,15 @@ impl<'a> Record<'a> {
 
     /// The game exactly as the input has it, with the blank line after it. In UTF-16 or a stated
     /// encoding the text is encoded again, so bytes that were no character are not restored.
+    ///
+    /// ```
+    /// use xadrez_pgn::Reader;
+    ///
+    /// let mut reader = Reader::new("1.e4  1-0\n\n1.d4 *".as_bytes());
+    /// let record = reader.next_record()?.expect("one game");
+    /// assert_eq!(*record.bytes(), *b"1.e4  1-0\n\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn bytes(&self) -> Cow<'a, [u8]> {
         self.framed.header.transcoding.restore(&self.framed.bytes[self.framed.header.frame.start..])
     }
@@ -88,7 +119,16 @@ impl<'a> Record<'a> {
     }
 
     /// What the `Result` tag says, unless that is `*` or nothing. The marker after the moves counts
-    /// for more, but only a [replay](Replay::outcome) finds that.
+    /// for more, but only a [replay](crate::Replay::outcome) finds that.
+    ///
+    /// ```
+    /// use xadrez_pgn::Reader;
+    ///
+    /// let mut reader = Reader::new(r#"[Result "½-½"] 1. e4 e5"#.as_bytes());
+    /// let record = reader.next_record()?.expect("one game");
+    /// assert_eq!(record.outcome(), Some(xadrez_board::Outcome::Draw));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn outcome(&self) -> Option<Outcome> {
         GameResult::parse(&self.tag("Result")?)?.outcome()
     }
@@ -106,20 +146,18 @@ impl<'a> Record<'a> {
     }
 
     /// The tokens of the [`movetext`](Self::movetext), with no move checked against a position.
+    ///
+    /// ```
+    /// use xadrez_pgn::Reader;
+    ///
+    /// let mut reader = Reader::new("1. e4 {best} e5 *".as_bytes());
+    /// let record = reader.next_record()?.expect("one game");
+    /// assert_eq!(record.tokens().count(), 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn tokens(&self) -> Tokens<'_> {
-        self.framed.tokens(&self.framed.options.moves, self.movetext())
-    }
-
-    /// Starts to play the game through. It fails at once if the tags are bad.
-    #[inline]
-    pub fn replay(&self) -> Result<Replay<'_>, Error> {
-        Replay::new(&self.framed, self.movetext())
-    }
-
-    /// The game as a tree, with every move of every variation checked.
-    pub fn to_game(&self) -> Result<Game, Error> {
-        Game::read(self)
+        self.framed.lexer(&self.framed.options.moves, self.movetext()).into_tokens()
     }
 }
 
@@ -133,8 +171,12 @@ impl<'a> Framed<'a> {
     }
 
     #[inline]
-    pub(crate) fn tokens<'t>(&self, reader: &'t MoveReader, movetext: &'t str) -> Tokens<'t> {
-        reader.tokens(movetext).pasted(self.spans.is_empty())
+    pub(crate) fn lexer<'t>(&self, reader: &'t MoveReader, movetext: &'t str) -> Lexer<'t> {
+        if self.spans.is_empty() {
+            Lexer::pasted(reader, movetext)
+        } else {
+            Lexer::pgn(reader, movetext)
+        }
     }
 
     pub(crate) fn place_at(&self, offset: usize) -> Place {

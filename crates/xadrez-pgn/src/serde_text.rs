@@ -4,11 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use crate::{Date, Game, Layout, ReadOptions, Tags, TimeControlTag, WriteOptions, Writer};
+use crate::{Date, Game, ReadOptions, Tags, TimeControlTag, WriteOptions, Writer};
 
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut writer = Writer::with_options(Vec::new(), WriteOptions::new(Layout::Compact));
+        let mut writer = Writer::with_options(Vec::new(), WriteOptions::STORED);
         writer.write_game(self).map_err(ser::Error::custom)?;
         serializer.serialize_str(String::from_utf8_lossy(writer.get_ref()).trim_end())
     }

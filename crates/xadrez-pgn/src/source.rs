@@ -8,7 +8,7 @@ use std::{
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use crate::{Compression, Encoding};
+use crate::{Compression, Encoding, error::Cause};
 
 /// The encoding from which the input is turned into UTF-8 as it is read. `None` leaves the bytes as
 /// they are, to be taken as UTF-8 or Windows-1252 when their text is wanted.
@@ -112,11 +112,11 @@ impl<R: Read> Source<R> {
 
     /// Settles the encoding, unless that is done. Returns the length of the byte order mark that
     /// reading will leave out, or else 0.
-    pub(crate) fn open(&mut self, stated: Option<Encoding>) -> io::Result<usize> {
+    pub(crate) fn open(&mut self, stated: Option<Encoding>) -> Result<usize, Cause> {
         let Some(mut input) = self.unopened.take() else { return Ok(0) };
         let mut head = Vec::new();
-        input.by_ref().take(4).read_to_end(&mut head)?;
-        self.transcoding = Transcoding::of(&head, stated)?;
+        input.by_ref().take(4).read_to_end(&mut head).map_err(Cause::Io)?;
+        self.transcoding = Transcoding::of(&head, stated).map_err(Cause::Unreadable)?;
         let mark = self.transcoding.0.and(encoding_rs::Encoding::for_bom(&head));
         self.decoded = Some(decode(head, input, self.transcoding));
         Ok(mark.map_or(0, |(_, length)| length))

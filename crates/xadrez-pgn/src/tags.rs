@@ -11,6 +11,15 @@ use crate::{
 };
 
 /// A game's tags, in order. A name stands once, and a value is one line of text.
+///
+/// ```
+/// let mut tags = xadrez_pgn::Tags::new();
+/// tags.insert("White", "Tal, Mihail")?;
+/// tags.insert("WhiteElo", "2705")?;
+/// assert_eq!((tags.get("White"), tags.rating(xadrez_board::Color::White)), (Some("Tal, Mihail"), Some(2705)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias("Headers"))]
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Tags {
     /// Names and values in turn, so that a game's tags cost two allocations.
@@ -20,6 +29,10 @@ pub struct Tags {
 }
 
 /// A tag name that could not be read back.
+///
+/// ```
+/// assert!(xadrez_pgn::Tags::new().insert("White Elo", "2705").is_err());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a tag's name is one to 255 bytes of letters, digits and the signs _+#=:-./")]
 #[non_exhaustive]
@@ -74,6 +87,10 @@ impl Tags {
     }
 
     /// Sets a tag, in its old place if it has one. Control characters in the value become spaces.
+    ///
+    /// # Errors
+    ///
+    /// Unless the name is one to 255 bytes of letters, digits and the signs `_+#=:-./`.
     pub fn insert(&mut self, name: &str, value: &str) -> Result<(), TagNameError> {
         let is_valid = (1..=255).contains(&name.len()) && name.chars().all(is_name_char);
         is_valid.then(|| self.put(name, value)).ok_or(TagNameError)
@@ -146,6 +163,14 @@ impl Tags {
     }
 
     /// The `Date`, or else the `UTCDate`, if its year is known.
+    ///
+    /// ```
+    /// use xadrez_pgn::Game;
+    ///
+    /// let game: Game = r#"[Date "????.??.??"] [UTCDate "2025.05.01"] *"#.parse()?;
+    /// assert_eq!(game.tags().date().unwrap().year(), 2025);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn date(&self) -> Option<Date> {
         ["Date", "UTCDate"].into_iter().find_map(|name| self.get(name)?.parse().ok())
     }

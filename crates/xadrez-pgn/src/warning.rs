@@ -5,6 +5,14 @@ use std::fmt;
 use crate::Place;
 
 /// Something that was repaired, skipped or decided in a game that was read all the same.
+///
+/// ```
+/// use xadrez_pgn::Game;
+///
+/// let game: Game = "1. e4 (see below) e5 *".parse()?;
+/// assert_eq!(game.warnings()[0].to_string(), "1:7: game 1: words outside braces, read as a comment");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Warning {
     pub(crate) kind: WarningKind,
@@ -13,6 +21,14 @@ pub struct Warning {
 }
 
 /// What a [`Warning`] is about.
+///
+/// ```
+/// use xadrez_pgn::{Game, WarningKind};
+///
+/// let game: Game = "1. e4 e5 3. Nf3 *".parse()?;
+/// assert_eq!(game.warnings()[0].kind(), WarningKind::MoveNumber);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WarningKind {

@@ -75,6 +75,15 @@ pub(crate) fn first_word(bytes: &[u8]) -> u64 {
 }
 
 /// A move that names a role and a destination, and no promotion.
+///
+/// ```
+/// use xadrez_board::Position;
+/// use xadrez_notation::{MoveReader, movetext::{CommonToken, GamePosition, Lexer}};
+///
+/// let reader = MoveReader::new();
+/// let Some((CommonToken::Move(mv), _)) = Lexer::pgn(&reader, "Nf3 Nf6 c4").next_common() else { panic!() };
+/// assert!(Position::START.find_plain(mv).is_some());
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct PlainMove {
     role: Role,
@@ -85,7 +94,7 @@ pub struct PlainMove {
 impl PlainMove {
     /// The legal move that fits, if there is exactly one.
     #[inline(always)]
-    pub fn find(self, position: &Position) -> Option<Move> {
+    pub(crate) fn find(self, position: &Position) -> Option<Move> {
         position.unique_move(self.role, self.among, self.to, None)
     }
 

@@ -4,7 +4,7 @@ use core::hint::select_unpredictable as select;
 
 use xadrez_board::{Bitboard, Move, Position, Role, Square, Variant};
 
-use crate::{CaptureMark, MoveText, MoveWriter, Notation};
+use crate::{CaptureMark, MoveText, MoveWriter, Notation, writer::HouseStyle};
 
 /// Whether SAN names the file and the rank that a move comes from. By section 8.2.3.4 of the PGN
 /// standard: the file if it tells, else the rank, else both.
@@ -23,9 +23,8 @@ fn needed_origin(position: &Position, mv: Move) -> (bool, bool) {
 impl MoveWriter {
     /// The ASCII of a usual move in usual SAN, as one little-endian word, and its length. Which
     /// parts are there is unpredictable, so they are put together without a branch.
-    #[doc(hidden)]
     #[inline(always)]
-    pub fn plain_san(&self, position: &Position, mv: Move) -> Option<(u64, usize)> {
+    pub(crate) fn plain_san(&self, position: &Position, mv: Move) -> Option<(u64, usize)> {
         let is_special =
             mv.is_en_passant() | mv.castling_side().is_some() | mv.promotion().is_some();
         if !self.is_plain_san() || is_special {
@@ -42,7 +41,7 @@ impl MoveWriter {
         prefix(position.is_capture(mv), b'x');
         prefix(needs_file, file(mv.from()));
         prefix(mv.role() != Role::Pawn, self.ascii_letters[mv.role().index()]);
-        if self.check_marks && position.gives_check(mv) {
+        if self.style.contains(HouseStyle::CHECK_MARKS) && position.gives_check(mv) {
             word |= u64::from(check_mark(position, mv)) << (8 * length);
             length += 1;
         }
@@ -94,7 +93,7 @@ pub(crate) fn write_with_letters(
         text.push_str(before);
         writer.push_role(promoted, text);
         text.push_str(after);
-    } else if writer.en_passant_mark && mv.is_en_passant() {
+    } else if writer.style.contains(HouseStyle::EN_PASSANT_MARK) && mv.is_en_passant() {
         text.push_str("e.p.");
     }
     writer.push_check(position, mv, ["+", "#"], text);
@@ -108,14 +107,15 @@ pub(crate) fn write_squares(
     mv: Move,
     text: &mut MoveText,
 ) {
-    let onto_rook = writer.castling_onto_rook || position.variant() == Variant::Chess960;
+    let onto_rook = writer.style.contains(HouseStyle::CASTLING_ONTO_ROOK)
+        || position.variant() == Variant::Chess960;
     let to = mv.castling_rook().filter(|_| onto_rook).unwrap_or(mv.to());
     let is_numeric = writer.notation == Notation::Numeric;
     let first_file = if is_numeric { b'1' } else { b'a' };
 
     text.push(char::from(first_file + mv.from().file() as u8));
     text.push(mv.from().rank().to_char());
-    if writer.hyphen && !is_numeric {
+    if writer.style.contains(HouseStyle::HYPHEN) && !is_numeric {
         text.push('-');
     }
     text.push(char::from(first_file + to.file() as u8));

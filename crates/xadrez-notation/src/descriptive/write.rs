@@ -8,7 +8,7 @@ use super::{
     fit::{Scene, Sense},
     rank_bit, role_files,
 };
-use crate::{CaptureMark, Language, MoveText, MoveWriter, PromotionStyle};
+use crate::{CaptureMark, Language, MoveText, MoveWriter, PromotionStyle, writer::HouseStyle};
 
 /// Marks of check never serve to tell moves apart, and a wing names a piece only if its past and
 /// its present place agree, so the result reads the same with or without the earlier moves.
@@ -38,7 +38,7 @@ fn shortest(
     origins: Option<&Origins>,
     mv: Move,
 ) -> MoveText {
-    let is_marked = writer.en_passant_mark && mv.is_en_passant();
+    let is_marked = writer.style.contains(HouseStyle::EN_PASSANT_MARK) && mv.is_en_passant();
     let describe = |mover, action, is_en_passant| Description {
         promotion: mv.promotion(),
         is_en_passant,
@@ -138,7 +138,7 @@ struct Pen<'a> {
 impl Pen<'_> {
     fn role(&mut self, role: Role) {
         if role == Role::Knight
-            && self.writer.knight_as_kt
+            && self.writer.style.contains(HouseStyle::KNIGHT_AS_KT)
             && self.writer.language == Language::English
         {
             self.text.push_str("Kt");

@@ -33,6 +33,7 @@ use crate::{MoveError, MoveReader, MoveWriter, Nag};
 /// assert_eq!(epd.to_string(), r#"6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id "back rank"; dm 1;"#);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("set_epd", "from_epd"))]
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Epd {
     setup: Setup,
@@ -40,6 +41,12 @@ pub struct Epd {
 }
 
 /// What is wrong with a line of EPD or with one of its operations.
+///
+/// ```
+/// let line = r#"4k3/8/8/8/8/8/8/4K3 w - - id "open"#;
+/// let error = line.parse::<xadrez_notation::Epd>().unwrap_err();
+/// assert_eq!(error.to_string(), "the quote is never closed");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{kind}")]
 pub struct EpdError {
@@ -48,6 +55,12 @@ pub struct EpdError {
 }
 
 /// The ways in which EPD can fail.
+///
+/// ```
+/// use xadrez_notation::{Epd, EpdErrorKind};
+///
+/// assert!(matches!("8/8 w - -".parse::<Epd>().unwrap_err().kind(), EpdErrorKind::Fen(_)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EpdErrorKind {
@@ -107,6 +120,10 @@ impl Epd {
     }
 
     /// The playable position. Validation is relaxed, since suites hold composed problems.
+    ///
+    /// # Errors
+    ///
+    /// If the position cannot be played from, as when a king is missing.
     pub fn position(&self) -> Result<Position, SetupError> {
         self.setup.validate_relaxed()
     }
@@ -122,6 +139,20 @@ impl Epd {
     }
 
     /// Adds an operation, or replaces its operands.
+    ///
+    /// ```
+    /// use xadrez_notation::Epd;
+    ///
+    /// let mut epd = Epd::new(xadrez_board::Position::START);
+    /// epd.set("ce", ["25"])?;
+    /// assert_eq!(epd.get("ce").unwrap(), ["25"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the opcode is malformed, `hmvc` or `fmvn` is not given one number, or there would be more
+    /// than [`MAX_OPERATIONS`](Self::MAX_OPERATIONS).
     pub fn set<S: Into<String>>(
         &mut self,
         opcode: &str,
@@ -155,6 +186,18 @@ impl Epd {
     /// The operands of `bm` (best moves), `am` (moves to avoid) or the like, each as a move in this
     /// position; none if the opcode is absent. A mark that stands apart from its move, as in `Ra8 +`, is
     /// passed over.
+    ///
+    /// ```
+    /// use xadrez_notation::Epd;
+    ///
+    /// let epd: Epd = "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7 Ra8+;".parse()?;
+    /// assert_eq!((epd.moves("bm")?.len(), epd.moves("am")?.len()), (2, 0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the position is not playable, or an operand is not a legal move.
     pub fn moves(&self, opcode: &str) -> Result<Vec<Move>, EpdError> {
         let position = self.position().map_err(EpdErrorKind::Setup)?;
         let reader = MoveReader::new();
@@ -173,6 +216,20 @@ impl Epd {
     }
 
     /// Sets an operation to these moves in SAN.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square};
+    /// use xadrez_notation::Epd;
+    ///
+    /// let mut epd = Epd::new(Position::START);
+    /// epd.set_moves("bm", &[Position::START.find_move(Square::G1, Square::F3, None)?])?;
+    /// assert!(epd.to_string().ends_with("bm Nf3;"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the position is not playable, a move is not legal, or [`set`](Self::set) fails.
     pub fn set_moves(&mut self, opcode: &str, moves: &[Move]) -> Result<(), EpdError> {
         let position = self.position().map_err(EpdErrorKind::Setup)?;
         for &mv in moves {
@@ -193,6 +250,13 @@ impl Epd {
 
     /// The moves to mate, from `dm` or from `bm #3` as some suites have it; negative if the side to
     /// move is mated.
+    ///
+    /// ```
+    /// use xadrez_notation::Epd;
+    ///
+    /// assert_eq!("k7/8/1K6/8/8/8/8/7R w - - bm #1;".parse::<Epd>()?.direct_mate(), Some(1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn direct_mate(&self) -> Option<i32> {
         let stated = self.get("dm").and_then(<[_]>::first).map(String::as_str);
         stated.or_else(|| self.get("bm")?.first()?.strip_prefix('#'))?.parse().ok()

@@ -10,6 +10,15 @@ use crate::{
 };
 
 /// Why a score has no single reading, with the place and all that was read up to there.
+///
+/// ```
+/// use xadrez_board::Position;
+/// use xadrez_notation::MoveReader;
+///
+/// let text = "1. e4 e5 2. Ke3";
+/// let error = MoveReader::new().read_line(&Position::START, text).unwrap_err();
+/// assert_eq!((&text[error.span()], error.plies_before().len()), ("Ke3", 2));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct LineError(Box<Details>);
 
@@ -23,6 +32,14 @@ struct Details {
 }
 
 /// The ways in which a line can fail.
+///
+/// ```
+/// use xadrez_board::Position;
+/// use xadrez_notation::{LineErrorKind, MoveReader};
+///
+/// let error = MoveReader::new().read_line(&Position::START, "1. e4 e5 2... Nf3").unwrap_err();
+/// assert_eq!(error.kind(), LineErrorKind::Numbering);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LineErrorKind {
@@ -91,6 +108,14 @@ impl LineError {
     }
 
     /// The equally good readings of the whole line, sixteen at most.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_notation::MoveReader;
+    ///
+    /// let error = MoveReader::new().read_line(&Position::START, "1. Kt-B3").unwrap_err();
+    /// assert_eq!(error.readings().len(), 2);
+    /// ```
     pub fn readings(&self) -> &[Vec<Ply>] {
         match &self.0.fault {
             LineFault::SeveralReadings { readings, .. } => readings,
@@ -100,6 +125,14 @@ impl LineError {
 
     /// For a descriptive move that fits nothing, the legal moves that differ least from it, first
     /// those after which most of the line reads.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_notation::MoveReader;
+    ///
+    /// let error = MoveReader::new().read_line(&Position::START, "1. P-K5").unwrap_err();
+    /// assert!(error.nearest_moves().iter().any(|mv| mv.to().to_string() == "e4"));
+    /// ```
     pub fn nearest_moves(&self) -> &[Move] {
         match &self.0.fault {
             LineFault::Move { nearest, .. } => nearest,

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 pub use error::{LineError, LineErrorKind};
 pub use numbered::NumberedLine;
+pub(crate) use solve::solve;
 use xadrez_board::{Outcome, Ply, Position};
 
 use crate::{
@@ -17,6 +18,15 @@ use crate::{
 use error::LineFault;
 
 /// The one reading of a score.
+///
+/// ```
+/// use xadrez_board::Position;
+/// use xadrez_notation::MoveReader;
+///
+/// let line = MoveReader::new().read_line(&Position::START, "1. f3 e5 2. g4 Qh4# 0-1")?;
+/// assert_eq!((line.plies().len(), line.outcome().unwrap().as_str()), (4, "0-1"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Line {
@@ -38,6 +48,16 @@ impl Line {
 
     /// The indexes of the plies whose text was ambiguous or misleading where it stood, and which
     /// later moves settled.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_notation::MoveReader;
+    ///
+    /// // Only the king's knight could take the pawn.
+    /// let line = MoveReader::new().read_line(&Position::START, "1. Kt-B3 P-K4 2. KtxP")?;
+    /// assert_eq!(line.settled_later(), [0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn settled_later(&self) -> &[usize] {
         &self.settled_later
     }
@@ -63,12 +83,36 @@ impl MoveReader {
     /// assert_eq!((error.span(), error.plies_before().len()), (12..15, 2));
     /// assert_eq!(error.languages()[0], Language::German);
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a move is malformed or fits nothing, the line has several readings or too many open ones,
+    /// a bracket has no partner, a move number does not fit, or a move follows the result.
     pub fn read_line(&self, start: &Position, text: &str) -> Result<Line, LineError> {
         self.read_line_with_origins(start, &Origins::new(start), text)
     }
 
     /// As [`read_line`](Self::read_line) in the middle of a game, where descriptive notation names
     /// some pieces by the side on which they began.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_notation::{MoveReader, Origins};
+    ///
+    /// let (reader, start) = (MoveReader::new(), Position::START);
+    /// let opening = reader.read_line(&start, "1. Nc3 e6 2. Ne4 d6 3. Ng3 c6")?;
+    /// let mut position = start;
+    /// opening.plies().iter().for_each(|ply| ply.advance_unchecked(&mut position));
+    ///
+    /// // The queen's knight now stands on the king's side.
+    /// let line = reader.read_line_with_origins(&position, &Origins::after(&start, opening.plies()), "4. QKt-R5")?;
+    /// assert_eq!(line.plies(), [reader.read(&position, "Nh5")?]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`read_line`](Self::read_line).
     pub fn read_line_with_origins(
         &self,
         start: &Position,
@@ -83,26 +127,20 @@ impl MoveReader {
     }
 
     /// The other built-in languages in which `reads` succeeds: what to suggest after a failure.
-    #[doc(hidden)]
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    /// use xadrez_notation::{Language, MoveReader};
+    ///
+    /// let languages = MoveReader::new().other_languages(|reader| reader.read(&Position::START, "Jf3").is_ok());
+    /// assert_eq!(languages, [Language::Czech]);
+    /// ```
     pub fn other_languages(&self, mut reads: impl FnMut(&Self) -> bool) -> Vec<Language> {
         let others = Language::ALL
             .iter()
             .copied()
             .filter(|&other| other != self.language && other != Language::Figurine);
         others.filter(|&other| reads(&self.language(other))).collect()
-    }
-
-    /// Reads consecutive moves as [`read_line`](Self::read_line) does, for callers who sort out the
-    /// variations themselves. `moves` are tokens of `text`; any that is no move is an error.
-    #[doc(hidden)]
-    pub fn resolve_line(
-        &self,
-        start: &Position,
-        origins: &Origins,
-        text: &str,
-        moves: &[Token],
-    ) -> Result<Line, LineError> {
-        solve::solve(self, start, origins, text, moves)
     }
 
     fn read_main_line(
@@ -156,7 +194,7 @@ impl MoveReader {
         }
 
         // What is cut short by a stray token may well be ambiguous, but that is not the fault.
-        let mut line = match self.resolve_line(start, origins, text, &moves) {
+        let mut line = match solve(self, start, origins, text, &moves) {
             Err(error) if stray.is_some() && error.kind() == LineErrorKind::SeveralReadings => {
                 Line { plies: error.plies_before().into(), ..Line::default() }
             }

@@ -61,7 +61,7 @@ struct Solver<'a> {
     dropped: Option<(u32, usize)>,
 }
 
-pub(super) fn solve(
+pub(crate) fn solve(
     reader: &MoveReader,
     start: &Position,
     origins: &Origins,
@@ -119,7 +119,7 @@ fn check_spellings(
 ) -> Result<(), LineError> {
     for (index, (token, &ply)) in moves.iter().zip(plies).enumerate() {
         let spelt = text.get(token.span.clone()).unwrap_or_default();
-        if let Err(error) = reader.check_spelling_in_game(&position, Some(&origins), ply, spelt) {
+        if let Err(error) = reader.check_spelling(&position, Some(&origins), ply, spelt) {
             let fault =
                 LineFault::Move { error, position, nearest: Vec::new(), language: reader.language };
             return Err(LineError::new(fault, text, token.span.clone(), plies[..index].to_vec()));

@@ -15,7 +15,16 @@ use crate::{
     reader::Form,
 };
 
-/// A token of the kinds that fill databases. Unlike a [`TokenKind`] it stays in registers.
+/// A token of the kinds that make up nearly all of a database. Unlike a [`TokenKind`] it is small
+/// enough to stay in registers.
+///
+/// ```
+/// use xadrez_notation::{MoveReader, movetext::{CommonToken, Lexer}};
+///
+/// let reader = MoveReader::new();
+/// let token = Lexer::pgn(&reader, "12... Nf6 13. e5").next_common();
+/// assert!(matches!(token, Some((CommonToken::Number(12, true), _))));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub enum CommonToken<'a> {
     /// A move number, and whether it has three stops.
@@ -39,9 +48,8 @@ impl<'a> From<CommonToken<'a>> for TokenKind<'a> {
 
 impl<'a> Tokens<'a> {
     /// The next token if it is a common one. Otherwise only white space is passed.
-    #[doc(hidden)]
     #[inline(always)]
-    pub fn next_common(&mut self) -> Option<(CommonToken<'a>, Range<usize>)> {
+    pub(crate) fn next_common(&mut self) -> Option<(CommonToken<'a>, Range<usize>)> {
         loop {
             let start = self.at;
             let rest = self.san.get(start..)?;
@@ -118,16 +126,20 @@ fn quick_number(word: u64) -> Option<(u32, bool, usize)> {
 #[inline(always)]
 fn closing_brace(bytes: &[u8]) -> Option<usize> {
     let inside = bytes.get(1..)?;
-    let in_head = |head: &[u8; 40]| {
-        head.as_chunks().0.iter().enumerate().find_map(|(index, word)| {
-            let word = u64::from_le_bytes(*word);
-            let found = quick::bytes_equal(word, b'}') | quick::bytes_equal(word, b'{');
-            (found != 0).then(|| 8 * index + found.trailing_zeros() as usize / 8)
-        })
-    };
-    let brace =
-        inside.first_chunk().and_then(in_head).or_else(|| memchr::memchr2(b'{', b'}', inside))?;
-    (inside.get(brace) == Some(&b'}')).then_some(brace + 1)
+    if let Some(head) = inside.first_chunk::<40>() {
+        for (index, word) in head.as_chunks().0.iter().enumerate() {
+            // One test finds both braces, and with them only `y` and DEL.
+            let found = quick::bytes_equal(u64::from_le_bytes(*word) | 0x0606_0606_0606_0606, 0x7f);
+            if found != 0 {
+                let at = found.trailing_zeros() as usize / 8;
+                if word[at % 8] == b'}' {
+                    return Some(8 * index + at + 1);
+                }
+                break;
+            }
+        }
+    }
+    memchr::memchr2(b'{', b'}', inside).filter(|&at| inside[at] == b'}').map(|at| at + 1)
 }
 
 /// Castling, results, brackets, moves with a sign or a bracket after them, and moves with two squares.

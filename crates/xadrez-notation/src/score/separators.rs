@@ -18,23 +18,21 @@ enum AfterSemicolon {
 }
 
 impl Tokens<'_> {
-    /// Whether the stops at a token show that Black is to move: `3...` or `3. …` for a number, and
-    /// for any other token an ellipsis before it. `token` must be the last that was returned.
-    #[doc(hidden)]
-    pub fn shows_black(&self, token: &Token) -> bool {
+    /// See [`Lexer::shows_black`](crate::movetext::Lexer::shows_black).
+    #[inline]
+    pub(crate) fn shows_black(&self, token: &Token) -> bool {
         match token.kind {
-            TokenKind::Number(_) => starts_with_ellipsis(
-                self.text[token.span.start..].trim_start_matches(|c: char| c.is_ascii_digit()),
-            ),
+            TokenKind::Number(_) => {
+                let number = self.text.get(token.span.start..).unwrap_or_default();
+                starts_with_ellipsis(number.trim_start_matches(|c: char| c.is_ascii_digit()))
+            }
             _ => self.ellipsis_end == Some(token.span.start),
         }
     }
 
-    /// Whether a comment after a semicolon looks like the next moves of the game, which are then
-    /// lost. `token` must be the last that was returned.
-    #[doc(hidden)]
-    pub fn may_hide_moves(&self, token: &Token) -> bool {
-        let (before, comment) = self.text.split_at(token.span.start);
+    /// See [`Lexer::may_hide_moves`](crate::movetext::Lexer::may_hide_moves).
+    pub(crate) fn may_hide_moves(&self, token: &Token) -> bool {
+        let (before, comment) = self.text.split_at_checked(token.span.start).unwrap_or_default();
         if !comment.starts_with(';') || starts_line(before.trim_end_matches([' ', '\t'])) {
             return false;
         }
@@ -157,9 +155,9 @@ fn starts_with_ellipsis(text: &str) -> bool {
 
 /// Whether a line that only parts sections begins at `rest`: dashes, or a row of stars.
 fn is_rule(before: &str, rest: &str) -> bool {
-    if rest.starts_with('*') {
+    if let Some(after_star) = rest.strip_prefix('*') {
         let is_row = || split_line(rest).0.chars().all(|c| c == '*' || is_space(c));
-        return rest[1..].trim_start_matches([' ', '\t']).starts_with('*')
+        return after_star.trim_start_matches([' ', '\t']).starts_with('*')
             && starts_line(before.trim_end_matches([' ', '\t']))
             && is_row();
     } else if !starts_line(before) {

@@ -16,6 +16,14 @@ use crate::{
 /// notations, the numeric and the descriptive. Stops, commas, rules, rows of stars and lines that
 /// begin with `%` are skipped. A semicolon begins a comment, except in running text: there, and in descriptive
 /// notation, one that touches the move before it or is followed by a number only parts the moves.
+///
+/// ```
+/// use xadrez_notation::{MoveReader, TokenKind};
+///
+/// let reader = MoveReader::new();
+/// let tokens = reader.tokens("1. P. to K's 4th. P. to K's 4th.");
+/// assert_eq!(tokens.filter(|token| matches!(token.kind, TokenKind::Move(_))).count(), 2);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Tokens<'a> {
     pub(super) reader: &'a MoveReader,
@@ -96,6 +104,12 @@ impl FusedIterator for Tokens<'_> {}
 impl<'a> Tokens<'a> {
     /// Passes over the rest of the variation that is open, with all within it, and returns its
     /// closing bracket if there is one.
+    ///
+    /// ```
+    /// let reader = xadrez_notation::MoveReader::new();
+    /// let mut tokens = reader.tokens("d4 (c4) d5) e5");
+    /// assert_eq!(tokens.skip_variation().unwrap().span, 10..11);
+    /// ```
     pub fn skip_variation(&mut self) -> Option<Token<'a>> {
         let mut depth = 1_usize;
         self.find(|token| {
@@ -106,15 +120,13 @@ impl<'a> Tokens<'a> {
     }
 
     /// Takes the score for pasted text rather than PGN, so that `e5; 2. Nf3` holds no comment.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn pasted(self, is_pasted: bool) -> Self {
-        Self { is_pasted, ..self }
+    #[inline]
+    pub(crate) fn pasted(self) -> Self {
+        Self { is_pasted: true, ..self }
     }
 
     /// Goes on from another offset in the text, which must be that of a character.
-    #[doc(hidden)]
-    pub fn resume_at(&mut self, offset: usize) {
+    pub(crate) fn resume_at(&mut self, offset: usize) {
         self.at = self.text.ceil_char_boundary(offset);
     }
 

@@ -1,6 +1,6 @@
 //! What stands between games: headings, comments, and the rest of a game that was too large.
 
-use xadrez_notation::internal::is_space;
+use xadrez_notation::movetext::is_space;
 
 use super::{
     Context, Framer, Piece, is_name_char, scanner::Scanner, tag::is_quote, tagless::MARGIN,

@@ -1,6 +1,6 @@
 //! Move 1 after a blank line, which begins a new game when the one before it has no result.
 
-use xadrez_notation::{Token, TokenKind};
+use xadrez_notation::{Token, TokenKind, movetext::Lexer};
 
 use super::{Framer, tagless::MARGIN};
 use crate::{comment::has_blank_line, encoding::decode_text};
@@ -55,7 +55,7 @@ impl Framer<'_> {
             return false;
         }
         let text = decode_text(self.scanner.line(at, MARGIN));
-        let mut tokens = self.options.moves.tokens(&text);
+        let mut tokens = Lexer::pgn(&self.options.moves, &text);
         let is_first = |token: &Token| token.kind == TokenKind::Number(1);
         tokens.next().filter(is_first).is_some_and(|number| !tokens.shows_black(&number))
             && self.is_score(&text, true)

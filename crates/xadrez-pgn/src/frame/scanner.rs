@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use xadrez_notation::internal::is_space;
+use xadrez_notation::movetext::is_space;
 
 use crate::encoding::windows_1252;
 

@@ -1,6 +1,6 @@
 //! Games without tags, as people paste them. Only their tokens tell where they begin and end.
 
-use xadrez_notation::{Token, TokenKind};
+use xadrez_notation::{Token, TokenKind, movetext::Lexer};
 
 use super::{Frame, Framer, first_line::FirstLine, scanner::Scanner};
 use crate::encoding::{decode_text, undecoded_offset};
@@ -22,7 +22,7 @@ impl Framer<'_> {
     /// Whether a text that was framed as a game has a move, or a result marker and no words.
     pub(super) fn has_game(&self, bytes: &[u8]) -> bool {
         let (mut has_marker, mut has_words) = (false, false);
-        for token in self.options.moves.tokens(&decode_text(bytes)).pasted(true) {
+        for token in Lexer::pasted(&self.options.moves, &decode_text(bytes)) {
             match token.kind {
                 TokenKind::Move(_) | TokenKind::Unknown | TokenKind::UnclosedComment => {
                     return true;
@@ -77,8 +77,8 @@ impl Framer<'_> {
     /// words such as "Resigns", or move 1 coming round again.
     fn end_by_tokens(&self, bytes: &[u8]) -> Option<usize> {
         let text = decode_text(bytes);
-        let mut tokens = self.options.moves.tokens(&text).pasted(true);
-        let (mut plies, mut is_numbered, mut has_ended) = (0, false, false);
+        let mut tokens = Lexer::pasted(&self.options.moves, &text);
+        let (mut plies, mut depth, mut is_numbered, mut has_ended) = (0, 0, false, false);
         while let Some(Token { kind, span }) = tokens.next() {
             let is_whites = || !tokens.shows_black(&Token { kind, span: span.clone() });
             let starts_line =
@@ -90,12 +90,14 @@ impl Framer<'_> {
                 _ => false,
             };
             match kind {
+                TokenKind::VariationStart => depth += 1,
+                TokenKind::VariationEnd if depth > 0 => depth -= 1,
+                _ if depth > 0 => {}
                 _ if begins_game => return Some(undecoded_offset(bytes, span.start)),
                 // Moves that carry on after the end stay in the game, and make it bad.
                 TokenKind::Number(_) => (is_numbered, has_ended) = (true, false),
                 TokenKind::Move(_) | TokenKind::Unknown => plies += 1,
                 TokenKind::Result(_) | TokenKind::Verdict(_) => has_ended = true,
-                TokenKind::VariationStart => drop(tokens.skip_variation()),
                 _ => {}
             }
         }

@@ -1,10 +1,59 @@
-//! Building the tree from the events of a replay.
+//! Reading a game into a tree, from the events of its replay.
+
+use std::str::FromStr;
 
 use super::{Game, NodeId, Notes};
-use crate::{Error, Event, Record, Tags, comment::normalize_comment, replay::Preceding};
+use crate::{
+    Error, Event, Limits, Place, ReadOptions, Reader, Record, Tags, comment::normalize_comment,
+    error::Fault, replay::Preceding,
+};
+
+impl Record<'_> {
+    /// The game as a tree, with every move of every variation checked.
+    ///
+    /// ```
+    /// use xadrez_pgn::Reader;
+    ///
+    /// let mut reader = Reader::new("1. e4 (1. d4) e5 *".as_bytes());
+    /// let record = reader.next_record()?.expect("one game");
+    /// assert_eq!(record.to_game()?.root().children().count(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the game is bad: see [`ErrorKind`](crate::ErrorKind).
+    pub fn to_game(&self) -> Result<Game, Error> {
+        Game::read(self)
+    }
+}
+
+/// Reads a text that holds one game, with the default options.
+impl FromStr for Game {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::parse(text, ReadOptions::new())
+    }
+}
 
 impl Game {
-    pub(crate) fn read(record: &Record) -> Result<Self, Error> {
+    /// Reads the only game of a text that is in memory, so that no limit applies.
+    pub(crate) fn parse(text: &str, options: ReadOptions) -> Result<Self, Error> {
+        let mut reader = Reader::with_options(text.as_bytes(), options.limits(Limits::NONE));
+        let game = reader
+            .next_record()?
+            .ok_or_else(|| Error::new(Fault::NoGame, Place::start(0), 1, None))?
+            .to_game()?;
+        match reader.next_record()? {
+            Some(second) => {
+                Err(second.framed.error(Fault::SecondGame, second.framed.header.frame.start))
+            }
+            None => Ok(game),
+        }
+    }
+
+    fn read(record: &Record) -> Result<Self, Error> {
         let mut replay = record.replay()?;
         let mut game =
             Self { tags: Tags::read(record), ..Self::from_position(*replay.position_before()) };

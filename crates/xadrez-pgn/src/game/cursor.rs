@@ -7,10 +7,22 @@ use xadrez_notation::Origins;
 
 use super::{Game, Node, NodeId};
 
-/// A place in a [`Game`], with the position there. From [`Game::cursor`], or from
-/// [`Game::cursor_mut`] to edit as well.
+/// A place in a [`Game`], with the position there. From [`Game::cursor`], from
+/// [`Game::cursor_mut`] to edit as well, or from [`Game::into_cursor`] to own the game.
 ///
 /// A call that moves it returns whether it could.
+///
+/// ```
+/// use xadrez_pgn::Game;
+///
+/// let game: Game = "1. e4 e5 (1... c5 2. Nf3) *".parse()?;
+/// let mut cursor = game.cursor();
+/// assert!(cursor.forward() && cursor.enter(1));
+/// cursor.go_to_end();
+/// assert_eq!(cursor.position().fullmove_number(), 2);
+/// assert!(!cursor.forward());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Cursor<G> {
     pub(super) game: G,
@@ -20,9 +32,21 @@ pub struct Cursor<G> {
     earlier: Vec<Position>,
 }
 
+impl Cursor<Box<Game>> {
+    /// Gives the game back.
+    pub fn into_game(self) -> Game {
+        *self.game
+    }
+}
+
 impl<G: Deref<Target = Game>> Cursor<G> {
     pub(super) fn new(game: G) -> Self {
         Self { position: game.start, game, id: NodeId::ROOT, earlier: Vec::new() }
+    }
+
+    /// The whole game.
+    pub fn game(&self) -> &Game {
+        &self.game
     }
 
     /// The node at the cursor.
@@ -31,6 +55,7 @@ impl<G: Deref<Target = Game>> Cursor<G> {
     }
 
     /// The position after the node's ply.
+    #[doc(alias("board"))]
     pub fn position(&self) -> &Position {
         &self.position
     }
@@ -83,6 +108,16 @@ impl<G: Deref<Target = Game>> Cursor<G> {
     }
 
     /// Goes to a ply of the main line by its number and side: `(12, Color::Black)` for `12... Nf6`.
+    ///
+    /// ```
+    /// use xadrez_pgn::Game;
+    ///
+    /// let game: Game = "1. e4 e5 2. Qh5 Nc6 *".parse()?;
+    /// let mut cursor = game.cursor();
+    /// assert!(cursor.go_to_move(2, xadrez_board::Color::White));
+    /// assert_eq!(cursor.position().turn(), xadrez_board::Color::Black);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use = "the game may have no such move"]
     pub fn go_to_move(&mut self, number: u32, side: Color) -> bool {
         let mut line = self.game.main_line();

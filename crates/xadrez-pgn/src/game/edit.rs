@@ -1,16 +1,42 @@
 //! Editing the tree at a cursor.
 
-use std::{fmt::Display, time::Duration};
+use std::{fmt::Display, ops::DerefMut, time::Duration};
 
-use xadrez_board::{IllegalMove, Ply};
+use xadrez_board::{IllegalMove, Outcome, Ply};
 use xadrez_notation::{LineError, MoveError, MoveReader, Nag, Notation};
 
 use super::{Cursor, Game, NodeId};
-use crate::{Arrow, Evaluation, SquareMark, commands, comment::normalize_comment};
+use crate::{Arrow, Evaluation, SquareMark, Tags, commands, comment::normalize_comment};
 
-impl Cursor<&mut Game> {
+impl<G: DerefMut<Target = Game>> Cursor<G> {
+    /// The game's tags, to edit.
+    pub fn tags_mut(&mut self) -> &mut Tags {
+        self.game.tags_mut()
+    }
+
+    /// As [`Game::set_outcome`].
+    pub fn set_outcome(&mut self, outcome: Option<Outcome>) {
+        self.game.set_outcome(outcome);
+    }
+
     /// Plays a ply and goes to its node. If the tree lacks it, it is added: as the continuation if
     /// there is none, otherwise as the last variation.
+    ///
+    /// ```
+    /// use xadrez_board::Square;
+    /// use xadrez_pgn::Game;
+    ///
+    /// let mut game: Game = "1. e4 *".parse()?;
+    /// let mut cursor = game.cursor_mut();
+    /// cursor.play(cursor.position().find_move(Square::D2, Square::D4, None)?)?;
+    /// assert!(game.to_string().ends_with("1. e4 (1. d4) *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the ply is not legal.
+    #[doc(alias("add_variation"))]
     pub fn play(&mut self, ply: impl Into<Ply>) -> Result<NodeId, IllegalMove> {
         let ply = ply.into();
         ply.play(self.position())?;
@@ -19,6 +45,10 @@ impl Cursor<&mut Game> {
     }
 
     /// As [`play`](Self::play), for a move in any notation with English letters.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no move, or fits no legal move or several.
     pub fn play_text(&mut self, text: &str) -> Result<NodeId, MoveError> {
         let reader = MoveReader::new();
         // Finding the origins walks the whole line.
@@ -32,6 +62,21 @@ impl Cursor<&mut Game> {
     }
 
     /// As [`play_text`](Self::play_text), for a line of moves. If one is bad, none is played.
+    ///
+    /// ```
+    /// use xadrez_pgn::Game;
+    ///
+    /// let mut game: Game = "1. e4 e5 *".parse()?;
+    /// let mut cursor = game.cursor_mut();
+    /// cursor.play_line("1. P-K4 P-QB4 2. Kt-KB3")?;
+    /// assert!(game.to_string().ends_with("1. e4 e5 (1... c5 2. Nf3) *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`MoveReader::read_line`].
+    #[doc(alias("add_line"))]
     pub fn play_line(&mut self, text: &str) -> Result<NodeId, LineError> {
         let line =
             MoveReader::new().read_line_with_origins(self.position(), &self.origins(), text)?;
@@ -48,6 +93,17 @@ impl Cursor<&mut Game> {
 
     /// Moves the variation that the cursor is in one place up among its alternatives. Returns false
     /// in the main line.
+    ///
+    /// ```
+    /// use xadrez_pgn::Game;
+    ///
+    /// let mut game: Game = "1. e4 (1. d4) (1. c4) *".parse()?;
+    /// let mut cursor = game.cursor_mut();
+    /// cursor.enter(2);
+    /// cursor.promote();
+    /// assert!(game.to_string().ends_with("1. e4 (1. c4) (1. d4) *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn promote(&mut self) -> bool {
         let Some(head) = self.variation_head(self.id) else { return false };
         self.game.reorder_siblings(head, |siblings, index| siblings.swap(index - 1, index));
@@ -55,6 +111,18 @@ impl Cursor<&mut Game> {
     }
 
     /// Makes the line to the cursor the main line.
+    ///
+    /// ```
+    /// use xadrez_pgn::Game;
+    ///
+    /// let mut game: Game = "1. e4 (1. d4) (1. c4) *".parse()?;
+    /// let mut cursor = game.cursor_mut();
+    /// cursor.enter(2);
+    /// cursor.promote_to_main_line();
+    /// assert!(game.to_string().ends_with("1. c4 (1. e4) (1. d4) *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias("promote_to_main"))]
     pub fn promote_to_main_line(&mut self) {
         let mut at = self.id;
         while let Some(head) = self.variation_head(at) {
@@ -64,6 +132,18 @@ impl Cursor<&mut Game> {
     }
 
     /// Deletes the node with all that follows it, and goes back. Returns false at the root.
+    ///
+    /// ```
+    /// use xadrez_pgn::Game;
+    ///
+    /// let mut game: Game = "1. e4 (1. d4) e5 *".parse()?;
+    /// let mut cursor = game.cursor_mut();
+    /// cursor.forward();
+    /// cursor.delete();
+    /// assert!(game.to_string().ends_with("1. d4 *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias("remove_variation"))]
     pub fn delete(&mut self) -> bool {
         let id = self.id;
         if !self.back() {
@@ -111,16 +191,29 @@ impl Cursor<&mut Game> {
     }
 
     /// Sets or removes `%clk`, to the millisecond.
+    ///
+    /// ```
+    /// use xadrez_pgn::Game;
+    ///
+    /// let mut game: Game = "1. e4 {Quickly.} *".parse()?;
+    /// let mut cursor = game.cursor_mut();
+    /// cursor.forward();
+    /// cursor.set_clock(Some(std::time::Duration::from_secs(59)));
+    /// assert!(game.to_string().ends_with("1. e4 {[%clk 0:00:59] Quickly.} *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn set_clock(&mut self, time: Option<Duration>) {
         self.set_command("clk", time.map(commands::clock));
     }
 
     /// Sets or removes `%emt`, to the millisecond.
+    #[doc(alias("set_emt"))]
     pub fn set_elapsed(&mut self, time: Option<Duration>) {
         self.set_command("emt", time.map(commands::clock));
     }
 
     /// Sets or removes `%eval`.
+    #[doc(alias("set_eval"))]
     pub fn set_evaluation(&mut self, evaluation: Option<Evaluation>) {
         self.set_command("eval", evaluation);
     }

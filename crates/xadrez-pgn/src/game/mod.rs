@@ -5,23 +5,26 @@ mod cursor;
 mod edit;
 mod node;
 
-use std::{fmt, str::FromStr};
-
 pub use cursor::Cursor;
 use node::Notes;
 pub use node::{MainLine, Node};
 use xadrez_board::{IllegalMove, Outcome, Ply, Position};
 
-use crate::{
-    Error, Limits, Place, ReadOptions, Reader, Tags, Warning, Writer,
-    error::Fault,
-    write::{Layout, tag_section},
-};
+use crate::{Tags, Warning};
 
 /// A game with its variations and annotations. Every move in it is legal.
 ///
 /// It parses from, and displays as, PGN. Two games are equal if the export format writes them the
 /// same: the order of tags, `?` for a missing tag and warnings make no difference.
+///
+/// ```
+/// use xadrez_pgn::Game;
+///
+/// let game: Game = r#"[White "Morphy"] 1. e4 e5 (1... c5) 2. Nf3 1-0"#.parse()?;
+/// assert_eq!((game.tags().get("White"), game.plies().count()), (Some("Morphy"), 3));
+/// assert!(game.to_string().ends_with("1. e4 e5 (1... c5) 2. Nf3 1-0"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Game {
     tags: Tags,
@@ -34,6 +37,17 @@ pub struct Game {
 
 /// Names a node of one [`Game`], and stays valid through edits until that node is deleted. In
 /// another game, unless that is a later clone, it names any node or none.
+///
+/// ```
+/// use xadrez_pgn::Game;
+///
+/// let mut game: Game = "1. e4 e5 *".parse()?;
+/// let mut cursor = game.cursor_mut();
+/// let id = cursor.play_text("d4")?;
+/// cursor.delete();
+/// assert!(game.node(id).is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId(u32);
 
@@ -92,7 +106,20 @@ impl Game {
         }
     }
 
-    /// A game without tags that has these plies as its main line, if all are legal.
+    /// A game without tags that has these plies as its main line.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square};
+    ///
+    /// let e4 = Position::START.find_move(Square::E2, Square::E4, None)?;
+    /// assert!(xadrez_pgn::Game::from_plies(Position::START, [e4])?.to_string().ends_with("1. e4 *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a ply is not legal.
+    #[doc(alias("from_board"))]
     pub fn from_plies(
         start: Position,
         plies: impl IntoIterator<Item: Into<Ply>>,
@@ -104,6 +131,7 @@ impl Game {
     }
 
     /// The tags.
+    #[doc(alias("headers"))]
     pub fn tags(&self) -> &Tags {
         &self.tags
     }
@@ -132,6 +160,15 @@ impl Game {
     }
 
     /// Sets the result, and the `Result` tag with it.
+    ///
+    /// ```
+    /// use xadrez_pgn::Game;
+    ///
+    /// let mut game: Game = "1. e4 *".parse()?;
+    /// game.set_outcome(Some(xadrez_board::Outcome::Draw));
+    /// assert_eq!(game.tags().get("Result"), Some("1/2-1/2"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn set_outcome(&mut self, outcome: Option<Outcome>) {
         self.outcome = outcome;
         self.tags.put("Result", outcome.map_or("*", Outcome::as_str));
@@ -156,11 +193,13 @@ impl Game {
     }
 
     /// The plies of the main line.
+    #[doc(alias("mainline_moves"))]
     pub fn plies(&self) -> impl Iterator<Item = Ply> {
         std::iter::successors(self.root().next(), Node::next).filter_map(|node| node.ply())
     }
 
     /// Each ply of the main line, with the position in which it is played and its node.
+    #[doc(alias("mainline"))]
     pub fn main_line(&self) -> MainLine<'_> {
         MainLine { position: self.start, next: self.root().next() }
     }
@@ -173,6 +212,20 @@ impl Game {
     /// A cursor at the root that can also edit.
     pub fn cursor_mut(&mut self) -> Cursor<&mut Self> {
         Cursor::new(self)
+    }
+
+    /// A cursor at the root that owns the game, so that a GUI can keep both in one field.
+    ///
+    /// ```
+    /// let mut cursor = xadrez_pgn::Game::new().into_cursor();
+    /// cursor.play_line("1. e4 e5")?;
+    /// cursor.tags_mut().insert("Event", "Lesson")?;
+    /// cursor.back();
+    /// assert_eq!(cursor.into_game().plies().count(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn into_cursor(self) -> Cursor<Box<Self>> {
+        Cursor::new(Box::new(self))
     }
 
     #[inline]
@@ -207,72 +260,10 @@ impl Game {
             None => self.slot_mut(parent).first_child = child,
         }
     }
-
-    /// Reads the only game of a text that is in memory, so that no limit applies.
-    pub(crate) fn parse(text: &str, options: ReadOptions) -> Result<Self, Error> {
-        let mut reader = Reader::with_options(text.as_bytes(), options.limits(Limits::NONE));
-        let game = reader
-            .next_record()?
-            .ok_or_else(|| Error::new(Fault::NoGame, Place::start(0), 1, None))?
-            .to_game()?;
-        match reader.next_record()? {
-            Some(second) => {
-                Err(second.framed.error(Fault::SecondGame, second.framed.header.frame.start))
-            }
-            None => Ok(game),
-        }
-    }
 }
 
 impl Default for Game {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-impl PartialEq for Game {
-    fn eq(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other]
-            .map(|game| tag_section(&game.tags, &game.start, game.outcome, Layout::Export));
-        if (self.start, self.outcome, ours) != (other.start, other.outcome, theirs) {
-            return false;
-        }
-        let mut pending = vec![(Some(self.root()), Some(other.root()))];
-        while let Some(pair) = pending.pop() {
-            match pair {
-                (Some(a), Some(b)) if a.is_like(&b) => {
-                    pending.extend([(a.next_sibling(), b.next_sibling()), (a.next(), b.next())]);
-                }
-                (None, None) => {}
-                _ => return false,
-            }
-        }
-        true
-    }
-}
-
-impl Eq for Game {}
-
-/// Reads a text that holds one game, with the default options.
-impl FromStr for Game {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        Self::parse(text, ReadOptions::new())
-    }
-}
-
-/// The export format.
-impl fmt::Display for Game {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut writer = Writer::new(Vec::new());
-        writer.write_game(self).map_err(|_| fmt::Error)?;
-        f.write_str(String::from_utf8_lossy(writer.get_ref()).trim_end())
-    }
-}
-
-impl fmt::Debug for Game {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }

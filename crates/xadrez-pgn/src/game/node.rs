@@ -19,6 +19,16 @@ pub(crate) struct Notes {
 }
 
 /// A ply of a [`Game`] with its annotations, or the root before the first.
+///
+/// ```
+/// use xadrez_pgn::Game;
+///
+/// let game: Game = "1. e4! {Best by test.} *".parse()?;
+/// let node = game.root().next().unwrap();
+/// assert_eq!((node.nags(), node.text().as_str()), (&[xadrez_notation::Nag::GOOD][..], "Best by test."));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias("GameNode", "ChildNode"))]
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     pub(super) game: &'a Game,
@@ -56,7 +66,7 @@ impl<'a> Node<'a> {
     }
 
     /// Whether two nodes have the same ply, and annotations that are written the same.
-    pub(super) fn is_like(&self, other: &Node) -> bool {
+    pub(crate) fn is_like(&self, other: &Node) -> bool {
         let parts = |node: &Node<'_>| (node.ply(), node.comments_around_variations().1.len());
         parts(self) == parts(other)
             && (self.comments_before(), self.nags(), self.comments())
@@ -91,6 +101,15 @@ impl<'a> Node<'a> {
     }
 
     /// The main continuation, then the variations to it.
+    ///
+    /// ```
+    /// use xadrez_pgn::Game;
+    ///
+    /// let game: Game = "1. e4 (1. d4) (1. c4) *".parse()?;
+    /// assert_eq!(game.root().children().count(), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias("variations"))]
     pub fn children(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
         std::iter::successors(self.next(), Self::next_sibling)
     }
@@ -102,6 +121,15 @@ impl<'a> Node<'a> {
 
     /// The comments that introduce the ply: at the start of its variation or between that and the
     /// variation before, after its move number, or after the variations to the ply before it.
+    ///
+    /// ```
+    /// use xadrez_pgn::Game;
+    ///
+    /// let game: Game = "1. e4 ({Or} 1. d4) *".parse()?;
+    /// assert_eq!(game.root().children().last().unwrap().comments_before(), ["Or"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias("starting_comment"))]
     pub fn comments_before(&self) -> &'a [String] {
         &self.notes().before
     }
@@ -126,6 +154,14 @@ impl<'a> Node<'a> {
     }
 
     /// The name and the argument of every command in the comments after the ply, known or not.
+    ///
+    /// ```
+    /// use xadrez_pgn::Game;
+    ///
+    /// let game: Game = "{[%mdl 32] Note} *".parse()?;
+    /// assert_eq!(game.root().commands().next(), Some(("mdl", "32")));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn commands(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
         self.comments()
             .iter()
@@ -138,16 +174,26 @@ impl<'a> Node<'a> {
     }
 
     /// The mover's time after the ply, from `%clk`.
+    ///
+    /// ```
+    /// use xadrez_pgn::Game;
+    ///
+    /// let game: Game = "1. e4 {[%clk 0:03:00]} *".parse()?;
+    /// assert_eq!(game.root().next().unwrap().clock().map(|time| time.as_secs()), Some(180));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn clock(&self) -> Option<Duration> {
         self.arguments("clk").find_map(commands::parse_clock)
     }
 
     /// The time spent on the ply, from `%emt`.
+    #[doc(alias("emt"))]
     pub fn elapsed(&self) -> Option<Duration> {
         self.arguments("emt").find_map(commands::parse_clock)
     }
 
     /// An engine's verdict, from `%eval`.
+    #[doc(alias("eval"))]
     pub fn evaluation(&self) -> Option<Evaluation> {
         self.arguments("eval").find_map(Evaluation::parse)
     }
@@ -173,6 +219,15 @@ impl fmt::Debug for Node<'_> {
 }
 
 /// The main line of a game, from [`Game::main_line`]: a position, the ply played in it, its node.
+///
+/// ```
+/// use xadrez_pgn::Game;
+///
+/// let game: Game = "1. e4 e5 2. Nf3 *".parse()?;
+/// let write = |(position, ply, _)| xadrez_notation::MoveWriter::UCI.write(&position, ply);
+/// assert_eq!(game.main_line().map(write).collect::<Vec<_>>(), ["e2e4", "e7e5", "g1f3"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct MainLine<'a> {
     pub(super) position: Position,

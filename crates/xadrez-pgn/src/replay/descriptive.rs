@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use xadrez_board::{Ply, Position};
-use xadrez_notation::{LineError, Origins, Token, TokenKind};
+use xadrez_notation::{LineError, Origins, Token, TokenKind, movetext::GamePosition};
 
 use super::{Movetext, repair::Repairs};
 
@@ -102,8 +102,8 @@ impl<'a> DescriptiveLines<'a> {
         let Some(line) = self.open.last_mut() else { return Ok(None) };
         let reading = line.reading.get_or_insert_with(|| {
             let Movetext { reader, text, .. } = self.movetext;
-            match reader.resolve_line(
-                &position(),
+            match position().resolve_line(
+                reader,
                 &line.origins,
                 text,
                 &self.moves[line.moves.clone()],

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use xadrez_notation::{
     LineError, LineErrorKind, MoveErrorKind, MoveReader, Origins, Token, TokenKind,
+    movetext::GamePosition,
 };
 
 use super::{Movetext, Replay, numbering::Turn, state::State};
@@ -42,7 +43,7 @@ impl State<'_> {
     pub(super) fn refuse_token(&mut self, token: Token) -> Error {
         let (Movetext { reader, text, .. }, at) = (self.movetext, token.span.start);
         let position = self.line.numbering.renumber(&self.line.position);
-        match reader.resolve_line(&position, &Origins::new(&position), text, &[token]) {
+        match position.resolve_line(reader, &Origins::new(&position), text, &[token]) {
             Err(error) => self.bad_move(error),
             // Only a descriptive line that ended before this move can have left it unread.
             Ok(_) => self.fail(Fault::AfterResult, at),

@@ -15,9 +15,9 @@ use std::fmt;
 use movetext::Movetext;
 use state::State;
 use xadrez_board::{Outcome, Ply, Position, accelerated};
-use xadrez_notation::{Nag, Tokens};
+use xadrez_notation::{Nag, movetext::Lexer};
 
-use crate::{Error, Warning, record::Framed};
+use crate::{Error, Record, Warning};
 
 /// What came last in a line, comments and glyphs aside. It tells to which ply these belong.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +30,17 @@ pub(crate) enum Preceding {
 }
 
 /// Something in the movetext of a game whose moves are legal so far.
+///
+/// ```
+/// use xadrez_pgn::{Event, Reader};
+///
+/// let mut reader = Reader::new("{Start} 1. e4 *".as_bytes());
+/// let record = reader.next_record()?.expect("one game");
+/// let mut replay = record.replay()?;
+/// assert_eq!(replay.next_event()?, Some(Event::Comment("Start")));
+/// assert!(matches!(replay.next_event()?, Some(Event::Ply(_))));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -46,7 +57,7 @@ pub enum Event<'a> {
     VariationEnd,
 }
 
-/// Plays a game through with every move checked, from [`Record::replay`](crate::Record::replay). It allocates only for
+/// Plays a game through with every move checked, from [`Record::replay`]. It allocates only for
 /// variations, warnings and descriptive notation.
 ///
 /// ```
@@ -66,23 +77,37 @@ pub enum Event<'a> {
 /// assert_eq!(captures, 2);
 /// # Ok::<(), xadrez_pgn::Error>(())
 /// ```
+#[doc(alias("Visitor", "BaseVisitor"))]
 pub struct Replay<'a> {
-    tokens: Tokens<'a>,
+    tokens: Lexer<'a>,
     state: State<'a>,
 }
 
-impl<'a> Replay<'a> {
+impl Record<'_> {
+    /// Starts to play the game through.
+    ///
+    /// # Errors
+    ///
+    /// If the tags are bad, or a comment is never closed. Faults in the moves come as the replay
+    /// reaches them.
     #[inline]
-    pub(crate) fn new(record: &'a Framed<'a>, text: &'a str) -> Result<Self, Error> {
-        Self::of(Movetext::new(record, text))
+    pub fn replay(&self) -> Result<Replay<'_>, Error> {
+        Replay::of(Movetext::new(&self.framed, self.movetext()))
     }
+}
 
+impl<'a> Replay<'a> {
     #[inline]
     fn of(movetext: Movetext<'a>) -> Result<Self, Error> {
         Ok(Self { tokens: movetext.tokens(), state: State::new(movetext)? })
     }
 
     /// The next event, or `None` once the game has ended well. After an error there are no more.
+    ///
+    /// # Errors
+    ///
+    /// If a move is bad, a bracket, number or result is out of place, a limit is passed, or a
+    /// strict reader meets what would be a warning.
     #[inline]
     pub fn next_event(&mut self) -> Result<Option<Event<'a>>, Error> {
         self.find_event(|event, _, _| Some(event))
@@ -90,6 +115,23 @@ impl<'a> Replay<'a> {
 
     /// The next ply of the main line, played in [`position_before`](Self::position_before). The
     /// variations on the way are checked too.
+    ///
+    /// ```
+    /// use xadrez_pgn::Reader;
+    ///
+    /// let mut reader = Reader::new("1. e4 (1. d4) d5 2. exd5 *".as_bytes());
+    /// let record = reader.next_record()?.expect("one game");
+    /// let (mut replay, mut captures) = (record.replay()?, 0);
+    /// while let Some(ply) = replay.next_ply()? {
+    ///     captures += u32::from(ply.to_move().is_some_and(|mv| replay.position_before().is_capture(mv)));
+    /// }
+    /// assert_eq!(captures, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`next_event`](Self::next_event).
     #[inline]
     pub fn next_ply(&mut self) -> Result<Option<Ply>, Error> {
         let is_ply = |event| if let Event::Ply(ply) = event { Some(ply) } else { None };
@@ -103,6 +145,21 @@ impl<'a> Replay<'a> {
 
     /// Checks the rest of the game, variations included, and returns how many of the plies were in
     /// the main line.
+    ///
+    /// ```
+    /// use xadrez_pgn::Reader;
+    ///
+    /// let mut reader = Reader::new("1. f3 e5 2. g4 Qh4# 0-1".as_bytes());
+    /// let record = reader.next_record()?.expect("one game");
+    /// let mut replay = record.replay()?;
+    /// assert_eq!(replay.finish()?, 4);
+    /// assert!(replay.position_after().is_checkmate());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`next_event`](Self::next_event).
     pub fn finish(&mut self) -> Result<usize, Error> {
         let before = self.state.main_plies;
         self.find_event(|_, _, _| None::<()>)?;
@@ -146,6 +203,10 @@ impl<'a> Replay<'a> {
 
     /// Leaves the open variation without checking the rest of it; no [`Event::VariationEnd`]
     /// follows. In the main line it does nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the variation is never closed.
     pub fn skip_variation(&mut self) -> Result<(), Error> {
         let Self { tokens, state } = self;
         if !state.outer.is_empty() && !state.is_over {

@@ -3,7 +3,10 @@
 //! A move may be legal for either side, so the number is the only sign that a half-move is missing.
 
 use xadrez_board::{Color, Position};
-use xadrez_notation::{LineErrorKind, MoveErrorKind, Origins, Token, TokenKind, Tokens};
+use xadrez_notation::{
+    LineErrorKind, MoveErrorKind, Origins, Token, TokenKind,
+    movetext::{GamePosition, Lexer},
+};
 
 use super::{Event, Movetext, Replay, numbering::Turn, state::State};
 use crate::{Error, WarningKind, error::Fault};
@@ -19,7 +22,7 @@ struct Following<'a> {
 }
 
 impl<'a> Following<'a> {
-    fn read(tokens: &Tokens<'a>) -> Self {
+    fn read(tokens: &Lexer<'a>) -> Self {
         let mut following = Self { moves: Vec::new(), next_number: None };
         // The bound keeps a long run of numbers or comments from being read again at each.
         for token in tokens.clone().take(8 * TRIAL_PLIES) {
@@ -47,11 +50,11 @@ impl<'a> State<'a> {
         &mut self,
         number: u32,
         at: usize,
-        tokens: &Tokens<'a>,
+        tokens: &Lexer<'a>,
     ) -> Result<Option<Event<'a>>, Error> {
         let shows_black =
             tokens.shows_black(&Token { kind: TokenKind::Number(number), span: at..at });
-        let printed = Turn { number, side: if shows_black { Color::Black } else { Color::White } };
+        let printed = Turn::new(number, shows_black);
         let due = self.due();
         let previous = self.line.numbering.last();
         if previous.is_none() && self.is_start_given {
@@ -65,8 +68,8 @@ impl<'a> State<'a> {
             return Err(self.fail(Fault::MissingStart, at));
         }
 
-        let is_in_sequence = self.line.numbering.as_printed(due).number == number;
-        if printed.side != due.side {
+        let is_in_sequence = self.line.numbering.as_printed(due).number() == number;
+        if printed.side() != due.side() {
             // Books repeat White's number before Black's move. Dashes there stand for White's move.
             let repeats = previous == Some(number)
                 && self.line.last.is_some()
@@ -103,21 +106,21 @@ impl<'a> State<'a> {
         let replaced =
             self.outer.last().filter(|_| self.line.last.is_none()).map(|outer| outer.line);
 
-        if let Some(outer) = replaced.filter(|_| printed == due.next()) {
+        if let Some(outer) = replaced.filter(|_| printed == due.after(1)) {
             let after = outer.position_after();
             if self.reads(&after, first) && !self.reads(&position, first) {
                 return self.continue_last_move(printed, at).map(Some);
             } else if self.reads(&after, &following.moves) {
-                return Err(self.fail(Fault::WrongSide(printed.side), at));
+                return Err(self.fail(Fault::WrongSide(printed.side()), at));
             }
         }
-        if printed.side == Color::Black {
+        if printed.side() == Color::Black {
             return Err(self.fail(Fault::WrongSide(Color::Black), at));
         }
 
         // The standard lets Black's number have one stop, so only the moves can tell.
-        let is_in_sequence = printed.number == due.number;
-        let is_confirmed = is_in_sequence && following.next_number == Some(due.next().number);
+        let is_in_sequence = printed.number() == due.number();
+        let is_confirmed = is_in_sequence && following.next_number == Some(due.after(1).number());
         let whites_position = || match replaced {
             Some(_) if is_in_sequence => self.before_whites_last_move(),
             _ => position.pass().ok(),
@@ -139,21 +142,21 @@ impl<'a> State<'a> {
     fn continue_last_move(&mut self, printed: Turn, at: usize) -> Result<Event<'a>, Error> {
         let outer = self.outer.last_mut().map(|outer| &mut outer.line);
         let Some((line, ply)) = outer.and_then(|line| line.last.map(|ply| (line, ply))) else {
-            return Err(self.fail(Fault::WrongSide(printed.side), at));
+            return Err(self.fail(Fault::WrongSide(printed.side()), at));
         };
-        line.continuation = Some((printed.side, at));
+        line.continuation = Some((printed.side(), at));
         (self.line.last, self.needs_care) = (Some(ply), true);
         if let Some(lines) = &mut self.descriptive {
             lines.begin_with(ply);
         }
-        self.line.numbering.follow(printed.number, self.due(), at);
+        self.line.numbering.follow(printed.number(), self.due(), at);
         self.warn(WarningKind::ContinuedLine, at).map(|()| Event::Ply(ply))
     }
 
     /// Whether the moves can be played from a position, in one way or several.
     fn reads(&self, start: &Position, moves: &[Token]) -> bool {
         let Movetext { reader, text, .. } = self.movetext;
-        match reader.strict(false).resolve_line(start, &Origins::new(start), text, moves) {
+        match start.resolve_line(&reader.strict(false), &Origins::new(start), text, moves) {
             Ok(_) => true,
             Err(error) => matches!(
                 error.kind(),

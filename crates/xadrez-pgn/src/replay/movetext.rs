@@ -1,6 +1,9 @@
 //! The text that a replay reads.
 
-use xadrez_notation::{MoveReader, Tokens, internal::is_space};
+use xadrez_notation::{
+    MoveReader,
+    movetext::{Lexer, is_space},
+};
 
 use crate::{encoding::decode_text, record::Framed};
 
@@ -42,8 +45,8 @@ impl<'a> Movetext<'a> {
     }
 
     #[inline]
-    pub(super) fn tokens(&self) -> Tokens<'a> {
-        self.record.tokens(self.reader, self.text)
+    pub(super) fn tokens(&self) -> Lexer<'a> {
+        self.record.lexer(self.reader, self.text)
     }
 
     /// Takes the next comment after the result: its text, whether it is bare words, and its offset.

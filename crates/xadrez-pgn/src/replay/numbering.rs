@@ -4,26 +4,40 @@ use xadrez_board::{Color, Position, Setup};
 
 use crate::error::Fault;
 
-/// A half-move, by its full-move number and its side.
+/// A half-move: twice its full-move number, and one more for Black's. As one integer it is checked
+/// with one comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Turn {
-    pub(super) number: u32,
-    pub(super) side: Color,
-}
+pub(super) struct Turn(u64);
 
 impl Turn {
+    #[inline(always)]
+    pub(super) fn new(number: u32, is_black: bool) -> Self {
+        Self(2 * u64::from(number) + u64::from(is_black))
+    }
+
     /// The half-move that is to be played in a position.
     #[inline(always)]
     pub(super) fn of(position: &Position) -> Self {
-        Self { number: position.fullmove_number(), side: position.turn() }
+        Self::new(position.fullmove_number(), position.turn() == Color::Black)
     }
 
     #[inline(always)]
-    pub(super) fn next(self) -> Self {
-        Self {
-            number: self.number.wrapping_add((self.side == Color::Black).into()),
-            side: !self.side,
-        }
+    pub(super) fn after(self, plies: u64) -> Self {
+        Self(self.0.wrapping_add(plies))
+    }
+
+    #[inline(always)]
+    pub(super) fn number(self) -> u32 {
+        (self.0 / 2) as u32
+    }
+
+    pub(super) fn side(self) -> Color {
+        Color::ALL[(self.0 % 2) as usize]
+    }
+
+    /// The plies from this half-move to the same side's with another number.
+    fn plies_to(self, number: u32) -> u64 {
+        Self::new(number, self.side() == Color::Black).0.wrapping_sub(self.0)
     }
 }
 
@@ -39,10 +53,10 @@ pub(super) struct Jump {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Numbering {
-    /// By how much the printed numbers are ahead of the position's.
-    offset: u32,
+    /// By how many plies the printed numbers are ahead of the position's.
+    offset: u64,
     /// The same before any jump. A `FEN` tag may count from 1 where the text does not.
-    first_offset: u32,
+    first_offset: u64,
     /// The last number; 0 before the first.
     last: u32,
     /// The last jump, unless the numbers have since come back into sequence.
@@ -55,21 +69,21 @@ impl Numbering {
     pub(super) fn accept(&mut self, printed: Turn, due: Turn) -> bool {
         let fits = self.as_printed(due) == printed;
         if fits {
-            self.last = printed.number;
+            self.last = printed.number();
         }
         fits
     }
 
     /// Takes the first number of a game from a given position, whatever it is.
     pub(super) fn begin_at(&mut self, number: u32, due: Turn) {
-        self.offset = number.wrapping_sub(due.number);
+        self.offset = due.plies_to(number);
         self.first_offset = self.offset;
     }
 
     /// Takes in any number, and goes on counting from it. Returns the jump if that is one.
     pub(super) fn follow(&mut self, number: u32, due: Turn, at: usize) -> Option<Jump> {
-        let expected = self.as_printed(due).number;
-        (self.offset, self.last) = (number.wrapping_sub(due.number), number);
+        let expected = self.as_printed(due).number();
+        (self.offset, self.last) = (due.plies_to(number), number);
         if number == expected {
             return None;
         }
@@ -81,12 +95,12 @@ impl Numbering {
     /// A half-move as the text would number it.
     #[inline(always)]
     pub(super) fn as_printed(&self, turn: Turn) -> Turn {
-        Turn { number: turn.number.wrapping_add(self.offset), ..turn }
+        turn.after(self.offset)
     }
 
     /// A position with the text's move number, for messages.
     pub(super) fn renumber(&self, position: &Position) -> Position {
-        let fullmove_number = self.as_printed(Turn::of(position)).number;
+        let fullmove_number = self.as_printed(Turn::of(position)).number();
         match self.offset {
             0 => *position,
             _ => Setup { fullmove_number, ..position.to_setup() }

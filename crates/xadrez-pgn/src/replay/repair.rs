@@ -2,7 +2,7 @@
 //! come here, so a clean game pays for none of it.
 
 use xadrez_board::Position;
-use xadrez_notation::{MoveReader, Nag, Notation, Token, TokenKind, Tokens};
+use xadrez_notation::{MoveReader, Nag, Notation, Token, TokenKind, movetext::Lexer};
 
 use super::Movetext;
 use crate::{Tag, WarningKind, rules_tags::GameResult};
@@ -35,7 +35,7 @@ impl<'a> Repairs<'a> {
     #[inline]
     pub(super) fn next(
         &mut self,
-        tokens: &mut Tokens<'a>,
+        tokens: &mut Lexer<'a>,
     ) -> Option<(Token<'a>, Option<WarningKind>)> {
         let token = tokens.next()?;
         let start = token.span.start;
@@ -69,7 +69,7 @@ impl<'a> Repairs<'a> {
     }
 
     /// Passes over the rest of the open variation. Returns whether it is closed.
-    pub(super) fn skip_variation(&mut self, tokens: &mut Tokens<'a>) -> bool {
+    pub(super) fn skip_variation(&mut self, tokens: &mut Lexer<'a>) -> bool {
         let depth = self.depth;
         while self.next(tokens).is_some() {
             if self.depth < depth {
@@ -81,7 +81,7 @@ impl<'a> Repairs<'a> {
 
     /// Whether an unknown word after a move is the novelty sign. It is not if it may as well be the
     /// letter of a knight that moves next, as in `N f6`.
-    pub(super) fn is_novelty(&self, word: &Token, tokens: &Tokens, next: &Position) -> bool {
+    pub(super) fn is_novelty(&self, word: &Token, tokens: &Lexer, next: &Position) -> bool {
         let letter = &self.text[word.span.clone()];
         let begins_move = |following: Token| {
             let joined = [letter, &self.text[following.span]].concat();
@@ -91,7 +91,7 @@ impl<'a> Repairs<'a> {
     }
 
     /// A last token that repeats a `Result` tag such as `0-0` or `+:-`.
-    fn forfeit(&self, token: &Token, tokens: &Tokens) -> Option<Repair<'a>> {
+    fn forfeit(&self, token: &Token, tokens: &Lexer) -> Option<Repair<'a>> {
         let tag = self.result_tag.filter(|_| self.depth == 0)?;
         let (before, rest) = self.text.split_at(token.span.start);
         if matches!(token.kind, TokenKind::Result(_))
@@ -158,7 +158,7 @@ impl<'a> Repairs<'a> {
     }
 
     /// Parentheses that hold words, and nothing that is shaped like a move or a move number.
-    fn words_in_parentheses(&self, open: usize, tokens: &Tokens) -> Option<Repair<'a>> {
+    fn words_in_parentheses(&self, open: usize, tokens: &Lexer) -> Option<Repair<'a>> {
         let inside = &self.text[open + 1..];
         (!is_move_number(inside.trim_start())).then_some(())?;
         let close = inside.find(['(', ')', '{', '}'])?;

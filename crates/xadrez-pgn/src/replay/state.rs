@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use xadrez_board::{Color, Outcome, Ply, Position};
-use xadrez_notation::{Notation, Token, TokenKind, Tokens, internal::CommonToken};
+use xadrez_notation::{
+    Notation, Token, TokenKind,
+    movetext::{CommonToken, GamePosition, Lexer},
+};
 
 use super::{
     Event, Movetext, Preceding,
@@ -120,17 +123,17 @@ impl<'a> State<'a> {
         &mut self,
         token: CommonToken<'a>,
         span: Range<usize>,
-        tokens: &Tokens<'a>,
+        tokens: &Lexer<'a>,
     ) -> Result<Option<Event<'a>>, Error> {
         match token {
             CommonToken::Move(mv) => {
                 self.play_last();
-                let Some(mv) = mv.find(&self.line.position) else {
+                let Some(ply) = self.line.position.find_plain(mv) else {
                     return Err(self.refuse_move(span));
                 };
-                self.line.last = Some(mv.into());
+                self.line.last = Some(ply);
                 self.main_plies += usize::from(self.outer.is_empty());
-                Ok(Some(Event::Ply(mv.into())))
+                Ok(Some(Event::Ply(ply)))
             }
             CommonToken::Number(number, is_black) => {
                 self.number(number, is_black, span.start, tokens)
@@ -145,10 +148,10 @@ impl<'a> State<'a> {
         number: u32,
         is_black: bool,
         at: usize,
-        tokens: &Tokens<'a>,
+        tokens: &Lexer<'a>,
     ) -> Result<Option<Event<'a>>, Error> {
         self.preceding = Preceding::Number;
-        let printed = Turn { number, side: if is_black { Color::Black } else { Color::White } };
+        let printed = Turn::new(number, is_black);
         if self.line.numbering.accept(printed, self.due()) {
             return Ok(None);
         }
@@ -166,8 +169,7 @@ impl<'a> State<'a> {
     /// The half-move that comes next, as the position counts.
     #[inline(always)]
     pub(super) fn due(&self) -> Turn {
-        let turn = Turn::of(&self.line.position);
-        if self.line.last.is_some() { turn.next() } else { turn }
+        Turn::of(&self.line.position).after(self.line.last.is_some().into())
     }
 
     #[inline]
@@ -185,10 +187,7 @@ impl<'a> State<'a> {
 
     /// Takes in the next token whatever it is, or ends the game.
     #[inline(never)]
-    pub(super) fn any_token(
-        &mut self,
-        tokens: &mut Tokens<'a>,
-    ) -> Result<Option<Event<'a>>, Error> {
+    pub(super) fn any_token(&mut self, tokens: &mut Lexer<'a>) -> Result<Option<Event<'a>>, Error> {
         let Some((token, repair)) = self.repairs.next(tokens) else { return self.after_result() };
         let (at, text) = (token.span.start, &self.movetext.text[token.span.clone()]);
         if let Some(kind) = repair {
@@ -203,7 +202,7 @@ impl<'a> State<'a> {
         let fault = match token.kind {
             _ if is_numbered
                 && shows_black
-                && self.due().side == Color::White
+                && self.due().side() == Color::White
                 && !self.ending.has_come() =>
             {
                 Fault::WrongSide(Color::Black)
@@ -266,7 +265,7 @@ impl<'a> State<'a> {
         self.warn(kind, at)
     }
 
-    fn is_novelty(&self, word: &Token, tokens: &Tokens) -> bool {
+    fn is_novelty(&self, word: &Token, tokens: &Lexer) -> bool {
         let follows_move = self.line.last.is_some() && self.preceding == Preceding::Ply;
         follows_move
             && self.descriptive.is_none()
@@ -290,9 +289,9 @@ impl<'a> State<'a> {
                 Ok(resolved) => resolved.map(|resolved| resolved.ply),
                 Err(error) => return Err(self.bad_move(error)),
             },
-            (None, TokenKind::Move(spelling)) => spelling.find(&line.position).filter(|&ply| {
-                reader.check_spelling(&line.position, ply, &text[token.span.clone()]).is_ok()
-            }),
+            (None, TokenKind::Move(spelling)) => {
+                line.position.find_spelt(reader, spelling, &text[token.span.clone()])
+            }
             (None, _) => None,
         };
         self.line.last = ply;
@@ -303,7 +302,7 @@ impl<'a> State<'a> {
     fn enter_variation(
         &mut self,
         bracket: Range<usize>,
-        tokens: &mut Tokens<'a>,
+        tokens: &mut Lexer<'a>,
     ) -> Result<Option<Event<'a>>, Error> {
         let (options, at) = (self.movetext.record.options, bracket.start);
         self.preceding = Preceding::Bracket;
@@ -353,7 +352,7 @@ impl<'a> State<'a> {
         } else if let Some(outer) = self.outer.last() {
             return Err(self.fail(Fault::UnclosedVariation, outer.bracket));
         }
-        self.outcome = self.ending.outcome(self.due().side);
+        self.outcome = self.ending.outcome(self.due().side());
         if !self.ending.has_come() && !self.movetext.record.spans.is_empty() {
             self.warn(WarningKind::MissingResult, self.movetext.text.trim_end().len())?;
         }

@@ -1,6 +1,6 @@
 //! Filling lines with words.
 
-use xadrez_notation::internal::is_space;
+use xadrez_notation::movetext::is_space;
 
 use crate::comment::PARAGRAPH_BREAK;
 
@@ -84,14 +84,17 @@ impl<'a> Lines<'a> {
 
     /// Writes a comment whose white space is normalised.
     pub(super) fn comment(&mut self, comment: &str) {
-        if comment.contains('}') {
+        // No comment has both.
+        let mark =
+            memchr::memchr2(b'}', b'\n', comment.as_bytes()).map(|at| comment.as_bytes()[at]);
+        if mark == Some(b'}') {
             self.end_line();
             ["; ", comment, "\n"].into_iter().for_each(|part| self.append(part));
             (self.line_start, self.word_start) = (self.text.len(), self.text.len());
             return;
         }
         self.word("{");
-        if !comment.contains('\n') {
+        if mark.is_none() {
             self.paragraph(comment);
         } else if self.keeps_paragraphs {
             for (index, paragraph) in comment.split(PARAGRAPH_BREAK).enumerate() {
@@ -119,7 +122,7 @@ impl<'a> Lines<'a> {
     /// Adds words to the open one.
     fn paragraph(&mut self, words: &str) {
         let mut is_in_command = false;
-        for (index, word) in words.split(' ').enumerate() {
+        for (index, word) in words.split_ascii_whitespace().enumerate() {
             // At the start of a line, `%` would be an escape and `[` might be a tag.
             let is_command = word.starts_with("[%");
             match index {

@@ -1,5 +1,6 @@
 //! Writing games, from a tree or as a stream.
 
+mod game_text;
 mod lines;
 mod movetext;
 mod record;
@@ -10,13 +11,22 @@ mod tree;
 use std::io::{self, Write};
 
 pub use stream::GameWriter;
-pub(crate) use tag_section::tag_section;
 use xadrez_board::{IllegalMove, Position, accelerated};
 use xadrez_notation::MoveWriter;
 
 use crate::Game;
 
 /// How a game is laid out.
+///
+/// ```
+/// use xadrez_pgn::{Layout, WriteOptions, Writer};
+///
+/// let options = WriteOptions::new(Layout::Compact);
+/// let mut writer = Writer::with_options(Vec::new(), options);
+/// writer.write_game(&"1. e4 e5 2. Nf3 *".parse()?)?;
+/// assert!(String::from_utf8(writer.into_inner())?.contains("1.e4 e5 2.Nf3 *"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Layout {
@@ -32,27 +42,50 @@ pub enum Layout {
 }
 
 /// How to write. By default: the export format in English SAN, with all annotations.
+///
+/// ```
+/// use xadrez_notation::MoveWriter;
+/// use xadrez_pgn::{WriteOptions, Writer};
+///
+/// let options = WriteOptions::default().moves(MoveWriter::UCI).comments(false);
+/// let mut writer = Writer::with_options(Vec::new(), options);
+/// writer.write_game(&"1. e4 {best} e5 *".parse()?)?;
+/// assert!(String::from_utf8(writer.into_inner())?.contains("1. e2e4 e7e5 *"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WriteOptions {
     layout: Layout,
     moves: MoveWriter,
     line_width: Option<usize>,
-    has_comments: bool,
-    has_nags: bool,
-    has_variations: bool,
+    parts: Parts,
+}
+
+bitflags::bitflags! {
+    /// What is written besides the main line.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    struct Parts: u8 {
+        const COMMENTS = 1;
+        const NAGS = 1 << 1;
+        const VARIATIONS = 1 << 2;
+        const PARAGRAPHS = 1 << 3;
+        const NAG_SIGNS = 1 << 4;
+    }
 }
 
 impl WriteOptions {
     /// The defaults of a layout.
     pub const fn new(layout: Layout) -> Self {
-        let is_annotated = !matches!(layout, Layout::Moves);
+        let annotations = Parts::COMMENTS.union(Parts::NAGS).union(Parts::VARIATIONS);
         Self {
             layout,
             moves: MoveWriter::SAN,
             line_width: if matches!(layout, Layout::Export) { Some(79) } else { None },
-            has_comments: is_annotated,
-            has_nags: is_annotated,
-            has_variations: is_annotated,
+            parts: match layout {
+                Layout::Export => annotations.union(Parts::PARAGRAPHS),
+                Layout::Compact => annotations,
+                Layout::Moves => Parts::empty(),
+            },
         }
     }
 
@@ -64,6 +97,16 @@ impl WriteOptions {
 
     /// Sets the most characters in a line of movetext; `None` for no limit. A single word, a
     /// command such as `[%clk 0:03:00]`, or a comment with a closing brace in it is never broken.
+    ///
+    /// ```
+    /// use xadrez_pgn::{WriteOptions, Writer};
+    ///
+    /// let options = WriteOptions::default().line_width(Some(8));
+    /// let mut writer = Writer::with_options(Vec::new(), options);
+    /// writer.write_game(&"1. e4 e5 2. Nf3 *".parse()?)?;
+    /// assert!(String::from_utf8(writer.into_inner())?.contains("1. e4 e5\n2. Nf3 *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub const fn line_width(self, line_width: Option<usize>) -> Self {
         Self { line_width, ..self }
@@ -72,19 +115,51 @@ impl WriteOptions {
     /// Whether comments are written.
     #[must_use]
     pub const fn comments(self, has_comments: bool) -> Self {
-        Self { has_comments, ..self }
+        self.with(Parts::COMMENTS, has_comments)
     }
 
     /// Whether annotation glyphs are written.
     #[must_use]
     pub const fn nags(self, has_nags: bool) -> Self {
-        Self { has_nags, ..self }
+        self.with(Parts::NAGS, has_nags)
     }
 
     /// Whether variations are written.
     #[must_use]
     pub const fn variations(self, has_variations: bool) -> Self {
-        Self { has_variations, ..self }
+        self.with(Parts::VARIATIONS, has_variations)
+    }
+
+    /// Whether glyphs are written as books print them, `e4!` and `±`, rather than as `$1` and `$16`.
+    /// One that has no sign keeps its number. This reader takes both, but many programs take only
+    /// `!`, `?` and their pairs.
+    ///
+    /// ```
+    /// use xadrez_pgn::{WriteOptions, Writer};
+    ///
+    /// let options = WriteOptions::default().nag_signs(true);
+    /// let mut writer = Writer::with_options(Vec::new(), options);
+    /// writer.write_game(&"1. e4 $1 f6 $4 $16 $200 *".parse()?)?;
+    /// assert!(String::from_utf8(writer.into_inner())?.contains("1. e4! f6?? ± $200 *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub const fn nag_signs(self, has_signs: bool) -> Self {
+        self.with(Parts::NAG_SIGNS, has_signs)
+    }
+
+    /// The compact layout, but with paragraphs, so that nothing is lost.
+    #[cfg(feature = "serde")]
+    pub(crate) const STORED: Self = Self::new(Layout::Compact).with(Parts::PARAGRAPHS, true);
+
+    const fn with(self, part: Parts, is_written: bool) -> Self {
+        let parts = if is_written { self.parts.union(part) } else { self.parts.difference(part) };
+        Self { parts, ..self }
+    }
+
+    #[inline(always)]
+    fn has(&self, part: Parts) -> bool {
+        self.parts.contains(part)
     }
 }
 
@@ -95,21 +170,35 @@ impl Default for WriteOptions {
 }
 
 /// Why a game, or a part of one, is not written.
+///
+/// ```
+/// use xadrez_pgn::{WriteError, Writer};
+///
+/// let mut writer = Writer::new(Vec::new());
+/// let mut game = writer.begin_game(&xadrez_board::Position::START);
+/// assert!(matches!(game.begin_variation(), Err(WriteError::Misplaced)));
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum WriteError {
     /// The output failed.
-    #[error("{0}")]
+    #[error(transparent)]
     Io(#[from] io::Error),
     /// The record given to [`Writer::write_record`] is a bad game.
-    #[error("{0}")]
+    #[error(transparent)]
     BadGame(#[from] crate::Error),
     /// The ply is not legal.
     #[error("illegal move: {0}")]
-    IllegalMove(#[from] IllegalMove),
+    IllegalMove(IllegalMove),
     /// A variation or a glyph has no ply before it, or variations are not opened and closed in pairs.
     #[error("a variation or a glyph must follow a move, and each variation must be closed once")]
     Misplaced,
+}
+
+impl From<IllegalMove> for WriteError {
+    fn from(reason: IllegalMove) -> Self {
+        Self::IllegalMove(reason)
+    }
 }
 
 /// Writes games as UTF-8, each with one call to its output. Reading the export format gives the
@@ -117,6 +206,14 @@ pub enum WriteError {
 ///
 /// No tag value or comment can break out of its place. A comment that holds a closing brace is
 /// written in the standard's other form, after a semicolon on a line of its own.
+///
+/// ```
+/// let mut writer = xadrez_pgn::Writer::new(Vec::new());
+/// writer.write_game(&"e4 e5 1/2".parse()?)?;
+/// assert!(writer.get_ref().ends_with(b"[Result \"1/2-1/2\"]\n\n1. e4 e5 1/2-1/2\n\n"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[doc(alias("FileExporter", "StringExporter"))]
 #[derive(Debug)]
 pub struct Writer<W> {
     output: W,
@@ -138,6 +235,10 @@ impl<W: Write> Writer<W> {
     }
 
     /// Writes a game from its tree.
+    ///
+    /// # Errors
+    ///
+    /// If the output fails.
     pub fn write_game(&mut self, game: &Game) -> io::Result<()> {
         let mut stream = self.begin_game(game.start());
         accelerated(

@@ -1,9 +1,9 @@
 //! Spelling out movetext: numbers, moves, glyphs, comments and brackets.
 
 use xadrez_board::{Color, Outcome, Ply, Position};
-use xadrez_notation::{Nag, Origins};
+use xadrez_notation::{Nag, Origins, movetext::GamePosition};
 
-use super::{Layout, WriteOptions, lines::Lines};
+use super::{Layout, Parts, WriteOptions, lines::Lines};
 
 /// Movetext under way. The caller keeps track of the position.
 #[derive(Debug)]
@@ -14,12 +14,14 @@ pub(super) struct Movetext<'a> {
     is_interrupted: bool,
     /// Whether a comment here would be read as introducing the next ply.
     is_at_bracket: bool,
+    /// Whether the last word is a bare move, to which `!` or `?` may be joined.
+    follows_move: bool,
 }
 
 impl<'a> Movetext<'a> {
     pub(super) fn new(text: &'a mut Vec<u8>, options: &'a WriteOptions) -> Self {
-        let lines = Lines::new(text, options.line_width, options.layout == Layout::Export);
-        Self { options, lines, is_interrupted: true, is_at_bracket: false }
+        let lines = Lines::new(text, options.line_width, options.has(Parts::PARAGRAPHS));
+        Self { options, lines, is_interrupted: true, is_at_bracket: false, follows_move: false }
     }
 
     /// Writes a ply that is legal in the position.
@@ -49,15 +51,11 @@ impl<'a> Movetext<'a> {
                 self.lines.glue_next();
             }
         }
-        let writer = &self.options.moves;
-        match ply.to_move().and_then(
-            #[inline(always)]
-            |mv| writer.plain_san(position, mv),
-        ) {
-            Some((ascii, length)) => self.lines.short_word(ascii, length),
+        match position.write_plain(&self.options.moves, ply) {
+            Some((ascii, length)) => self.lines.short_word(u64::from_le_bytes(ascii), length),
             None => self.any_move(position, origins, ply),
         }
-        (self.is_interrupted, self.is_at_bracket) = (false, false);
+        (self.is_interrupted, self.is_at_bracket, self.follows_move) = (false, false, true);
     }
 
     #[inline(never)]
@@ -66,28 +64,36 @@ impl<'a> Movetext<'a> {
     }
 
     pub(super) fn nag(&mut self, nag: Nag) {
-        if self.options.has_nags {
-            self.lines.word(&nag.to_string());
+        if !self.options.has(Parts::NAGS) {
+            return;
         }
+        match nag.sign().filter(|_| self.options.has(Parts::NAG_SIGNS)) {
+            Some(sign) if sign.starts_with(['!', '?']) && self.follows_move => {
+                self.lines.append(sign)
+            }
+            Some(sign) => self.lines.word(sign),
+            None => self.lines.word(&nag.to_string()),
+        }
+        self.follows_move = false;
     }
 
     /// Writes a comment whose white space is normalised.
     pub(super) fn comment(&mut self, comment: &str) {
-        if self.options.has_comments {
+        if self.options.has(Parts::COMMENTS) {
             self.lines.comment(comment);
-            self.is_interrupted = true;
+            (self.is_interrupted, self.follows_move) = (true, false);
         }
     }
 
     pub(super) fn open(&mut self) {
         self.lines.word("(");
         self.lines.glue_next();
-        (self.is_interrupted, self.is_at_bracket) = (true, true);
+        (self.is_interrupted, self.is_at_bracket, self.follows_move) = (true, true, false);
     }
 
     pub(super) fn close(&mut self) {
         self.lines.close_bracket();
-        (self.is_interrupted, self.is_at_bracket) = (true, true);
+        (self.is_interrupted, self.is_at_bracket, self.follows_move) = (true, true, false);
     }
 
     /// The whole text, with the result and a line end.

@@ -24,6 +24,10 @@ impl<W: Write> Writer<W> {
     /// assert_eq!(writer.into_inner(), b"1. e4 e5 2. Nf3 *\n");
     /// # Ok::<(), xadrez_pgn::WriteError>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`WriteError::BadGame`] if the game is bad, and [`WriteError::Io`] if the output fails.
     pub fn write_record(&mut self, record: &Record) -> Result<Vec<Warning>, WriteError> {
         let mut replay = record.replay()?;
         let mut origins = Origins::new(replay.position_before());

@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use xadrez_board::{Outcome, Ply, Position};
 use xadrez_notation::{Nag, Notation, Origins};
 
-use super::{Layout, WriteError, WriteOptions, Writer, movetext::Movetext, tag_section};
+use super::{
+    Layout, Parts, WriteError, WriteOptions, Writer, movetext::Movetext, tag_section::tag_section,
+};
 use crate::{Tags, comment::normalize_comment};
 
 /// A game being written ply by ply, from [`Writer::begin_game`]. Nothing reaches the output until
@@ -60,7 +62,11 @@ impl<'a, W: Write> GameWriter<'a, W> {
         position
     }
 
-    /// Writes a ply, if it is legal.
+    /// Writes a ply.
+    ///
+    /// # Errors
+    ///
+    /// If the ply is not legal.
     pub fn play(&mut self, ply: impl Into<Ply>) -> Result<(), WriteError> {
         let ply = ply.into();
         ply.play(&self.position())?;
@@ -69,6 +75,10 @@ impl<'a, W: Write> GameWriter<'a, W> {
     }
 
     /// Writes a glyph for the last ply.
+    ///
+    /// # Errors
+    ///
+    /// If the open line has no ply yet.
     pub fn nag(&mut self, nag: Nag) -> Result<(), WriteError> {
         self.line.last.map(|_| self.push_nag(nag)).ok_or(WriteError::Misplaced)
     }
@@ -82,17 +92,44 @@ impl<'a, W: Write> GameWriter<'a, W> {
     }
 
     /// Opens a variation in place of the last ply.
+    ///
+    /// ```
+    /// use xadrez_board::{Position, Square};
+    /// use xadrez_pgn::{Tags, Writer};
+    ///
+    /// let (mut writer, start) = (Writer::new(Vec::new()), Position::START);
+    /// let mut game = writer.begin_game(&start);
+    /// game.play(start.find_move(Square::E2, Square::E4, None)?)?;
+    /// game.begin_variation()?;
+    /// game.play(start.find_move(Square::D2, Square::D4, None)?)?;
+    /// game.end_variation()?;
+    /// game.finish(&Tags::new(), None)?;
+    /// assert!(writer.get_ref().ends_with(b"1. e4 (1. d4) *\n\n"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the open line has no ply yet.
     pub fn begin_variation(&mut self) -> Result<(), WriteError> {
         self.line.last.map(|_| self.open()).ok_or(WriteError::Misplaced)
     }
 
     /// Closes the variation.
+    ///
+    /// # Errors
+    ///
+    /// If none is open.
     pub fn end_variation(&mut self) -> Result<(), WriteError> {
         (!self.outer.is_empty()).then(|| self.close()).ok_or(WriteError::Misplaced)
     }
 
     /// Writes the game out, under these tags. `Result`, `FEN`, `SetUp` and `Variant` are supplied
     /// where they are needed.
+    ///
+    /// # Errors
+    ///
+    /// If a variation is still open, or the output fails.
     pub fn finish(self, tags: &Tags, outcome: Option<Outcome>) -> Result<(), WriteError> {
         if self.outer.is_empty() {
             Ok(self.write_out(tags, outcome)?)
@@ -103,7 +140,7 @@ impl<'a, W: Write> GameWriter<'a, W> {
 
     #[inline]
     fn is_shown(&self) -> bool {
-        self.options.has_variations || self.outer.is_empty()
+        self.options.has(Parts::VARIATIONS) || self.outer.is_empty()
     }
 
     #[inline(always)]
@@ -118,7 +155,7 @@ impl<'a, W: Write> GameWriter<'a, W> {
         if !self.is_shown() {
             return;
         }
-        let comments_before = if self.options.has_comments { comments_before } else { &[] };
+        let comments_before = if self.options.has(Parts::COMMENTS) { comments_before } else { &[] };
         let OpenLine { position, origins, .. } = &self.line;
         self.movetext.ply(position, origins, ply, comments_before);
     }
@@ -138,14 +175,14 @@ impl<'a, W: Write> GameWriter<'a, W> {
     pub(super) fn open(&mut self) {
         self.outer.push(self.line);
         self.line.last = None;
-        if self.options.has_variations {
+        if self.options.has(Parts::VARIATIONS) {
             self.movetext.open();
         }
     }
 
     pub(super) fn close(&mut self) {
         self.line = self.outer.pop().unwrap_or(self.line);
-        if self.options.has_variations {
+        if self.options.has(Parts::VARIATIONS) {
             self.movetext.close();
         }
     }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::GameWriter;
+use super::{GameWriter, Parts};
 use crate::{Game, Node};
 
 enum Task<'a> {
@@ -25,7 +25,7 @@ pub(super) fn write(stream: &mut GameWriter<impl Write>, game: &Game) {
                 for node in std::iter::successors(Some(first), Node::next) {
                     write_node(stream, node);
                     if let Some(alternative) =
-                        node.next_sibling().filter(|_| stream.options.has_variations)
+                        node.next_sibling().filter(|_| stream.options.has(Parts::VARIATIONS))
                     {
                         let closing = Task::Comments(node.comments_around_variations().1);
                         tasks.push(node.next().map_or(closing, Task::Line));
@@ -54,7 +54,7 @@ fn write_node(stream: &mut GameWriter<impl Write>, node: Node) {
     let (Some(ply), notes) = (node.ply(), node.notes()) else { return };
     stream.play_legal(ply, &notes.before);
     notes.nags.iter().for_each(|&nag| stream.push_nag(nag));
-    let has_variations = stream.options.has_variations;
+    let has_variations = stream.options.has(Parts::VARIATIONS);
     let comments = if has_variations { node.comments_around_variations().0 } else { &notes.after };
     comments.iter().for_each(|comment| stream.push_comment(comment));
 }

@@ -2,7 +2,11 @@
 
 use std::{io::Cursor, num::NonZeroUsize};
 
-use proptest::prelude::*;
+use proptest::{
+    collection::vec,
+    prelude::*,
+    sample::{Index, select},
+};
 use serde_json::{Value, json};
 use xadrez_board::Outcome;
 use xadrez_notation::MoveWriter;
@@ -95,7 +99,7 @@ fn threads_keep_the_order_over_many_batches() {
 }
 
 /// Cases joined, with some bytes cut out and some signs put in.
-fn damaged_file(seed: u64) -> Vec<u8> {
+fn damaged_file() -> impl Strategy<Value = Vec<u8>> {
     const SIGNS: [&str; 18] = [
         "{",
         "}",
@@ -116,33 +120,31 @@ fn damaged_file(seed: u64) -> Vec<u8> {
         "[/pgn]",
         "\n[Event \"x\"]\n",
     ];
-    let (cases, mut random) = (joinable(), fastrand::Rng::with_seed(seed));
-    let mut file: Vec<u8> =
-        (0..8).flat_map(|_| random.choice(&cases).unwrap().iter().take(900).copied()).collect();
-    for _ in 0..random.usize(..8) {
-        let at = random.usize(..=file.len());
-        file.splice(
-            at..file.len().min(at + random.usize(..3) * 9),
-            random.choice(SIGNS).unwrap().bytes(),
-        );
-    }
-    file
+    let heads: Vec<Vec<u8>> =
+        joinable().into_iter().map(|case| case.into_iter().take(900).collect()).collect();
+    let damage = (any::<Index>(), select(&[0, 9, 18][..]), select(&SIGNS[..]));
+    (vec(select(heads), 1..12), vec(damage, 0..8)).prop_map(|(cases, damages)| {
+        let mut file = cases.concat();
+        for (index, cut, sign) in damages {
+            let at = index.index(file.len() + 1);
+            file.splice(at..file.len().min(at + cut), sign.bytes());
+        }
+        file
+    })
 }
 
 proptest! {
     #![proptest_config(property_config(400))]
 
     #[test]
-    fn the_size_of_reads_makes_no_difference(seed: u64, size in 1_usize..50, is_tight: bool) {
-        let file = damaged_file(seed);
+    fn the_size_of_reads_makes_no_difference(file in damaged_file(), size in 1_usize..50, is_tight: bool) {
         let limits = if is_tight { Limits::new().game_size(200).comment_length(30) } else { Limits::new() };
         let options = ReadOptions::new().limits(limits);
         prop_assert_eq!(transcript(Reader::with_options(Trickle(&file, size), options.clone()).games()), transcript(read_with(&file, options)));
     }
 
     #[test]
-    fn ranges_that_tile_a_file_give_each_game_once(seed: u64, size in 1_u64..1500) {
-        let file = damaged_file(seed);
+    fn ranges_that_tile_a_file_give_each_game_once(file in damaged_file(), size in 1_u64..1500) {
         let part = |start: u64| Reader::for_range(Cursor::new(&file), start..start + size, ReadOptions::new()).unwrap().games();
         let parts: Vec<_> = (0..file.len() as u64).step_by(size as usize).flat_map(part).collect();
         let whole = read(&file);

@@ -6,7 +6,7 @@ use xadrez_board::Variant;
 use xadrez_notation::{Language, Notation};
 use xadrez_pgn::{ErrorKind, Event, Game, ReadOptions, Reader, WarningKind};
 
-use crate::support::{movetext, read, read_with, summary};
+use crate::support::{movetext, read, read_with, summary, transcript};
 
 #[test]
 fn game_boundaries() {
@@ -210,6 +210,9 @@ fn a_failing_input_keeps_the_games_before_it() {
     let games: Vec<_> =
         Reader::new(b"[A \"1\"]\n1. e4 *\n\n[A \"2\"]\n1. d4".chain(Broken)).games().collect();
     assert_eq!(summary(&games), "1. e4 * | Io");
+    let error = games[1].as_ref().unwrap_err();
+    assert_eq!(std::error::Error::source(error).unwrap().to_string(), "the disk is gone");
+    assert!(!error.to_string().contains("disk"));
 }
 
 #[test]
@@ -250,4 +253,15 @@ fn the_next_ply_is_of_the_main_line() {
         assert_eq!(replay.next_ply().unwrap().unwrap().to_move().unwrap().to().to_string(), square);
     }
     assert!(replay.next_ply().is_err());
+}
+
+#[test]
+fn an_owned_record_reads_as_the_borrowed_one() {
+    for case in xadrez_testkit::pgn_cases() {
+        let owned: Vec<_> = Reader::new(&case.bytes[..]).records().collect();
+        let games = std::thread::spawn(|| {
+            transcript(owned.into_iter().map(|owned| owned?.record().to_game()))
+        });
+        assert_eq!(games.join().unwrap(), transcript(read(&case.bytes)), "{:?}", case.path);
+    }
 }

@@ -196,6 +196,8 @@ fn a_game_serialises_as_its_pgn() {
     let json = serde_json::to_string(&game).unwrap();
     assert_eq!(json, r#""[Z \"1\"]\n[A \"2\"]\n[Result \"1-0\"]\n\n1.e4 {hi} (1.d4) 1-0""#);
     assert_eq!(serde_json::from_str::<Game>(&json).unwrap(), game);
+    let paragraphs: Game = "{a\n\nb} *".parse().unwrap();
+    assert_eq!(serde_json::from_value::<Game>(serde_json::json!(paragraphs)).unwrap(), paragraphs);
     assert!(serde_json::from_str::<Game>("\"1. e5\"").is_err());
     assert_eq!(serde_json::to_string(game.tags()).unwrap(), r#"{"Z":"1","A":"2"}"#);
     assert!(serde_json::from_str::<xadrez_pgn::Tags>(r#"{"a b":"c"}"#).is_err());

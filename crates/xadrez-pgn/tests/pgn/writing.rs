@@ -1,11 +1,14 @@
 //! The layouts, and that what is written reads back the same.
 
-use fastrand::Rng;
-use proptest::prelude::*;
+use proptest::{
+    collection::vec,
+    prelude::*,
+    sample::{Index, select},
+};
 use xadrez_board::{Move, Ply, Position, Role, Square};
 use xadrez_notation::{Language, MoveWriter, Nag, Notation};
 use xadrez_pgn::{Game, Layout, ReadOptions, Reader, Tags, WriteError, WriteOptions, Writer};
-use xadrez_testkit::{pgn_cases, property_config, random_game, random_start, reported_pgn_cases};
+use xadrez_testkit::{pgn_cases, property_config, reported_pgn_cases, strategy};
 
 use crate::support::{read, read_with, write};
 
@@ -73,7 +76,7 @@ fn the_stream_refuses_what_would_not_read_back() {
 
 /// Checks that writing each record directly gives what its tree gives, errors and warnings too.
 fn assert_same_without_a_tree(pgn: &[u8], options: WriteOptions) -> usize {
-    let (mut reader, mut good) = (Reader::new(pgn), 0);
+    let (mut reader, mut good) = (Reader::with_options(pgn, ReadOptions::new().relaxed(true)), 0);
     while let Ok(Some(record)) = reader.next_record() {
         let mut writer = Writer::with_options(Vec::new(), options);
         let warnings = writer.write_record(&record).map_err(|error| error.to_string());
@@ -88,31 +91,13 @@ fn assert_same_without_a_tree(pgn: &[u8], options: WriteOptions) -> usize {
 
 #[test]
 fn a_record_is_written_as_its_tree_is() {
-    for case in pgn_cases().into_iter().chain(reported_pgn_cases()) {
-        assert_same_without_a_tree(&case.bytes, WriteOptions::default());
-    }
-
-    let (mut random, mut good) = (Rng::with_seed(1), 0);
-    for seed in 0..3000 {
-        let start = random_start(seed);
-        let mut pgn = format!("[FEN \"{}\"]\n", start.shredder_fen());
-        for (position, mv) in random_game(start, seed, 12) {
-            let (number, san) =
-                (format!("{}.", position.fullmove_number()), MoveWriter::SAN.write(&position, mv));
-            for part in [number.as_str(), &san] {
-                let notes = ["", "$1", "{a\n b}", "{}", "!? {c}", "; d}\n", "{e} $2"];
-                pgn += &format!("{} {part} ", notes.get(random.usize(..40)).unwrap_or(&""));
-            }
-        }
-        let layout = random.choice([Layout::Export, Layout::Compact, Layout::Moves]).unwrap();
-        let moves = MoveWriter::new(*random.choice(Notation::ALL).unwrap());
-        let options = WriteOptions::new(layout).moves(moves).comments(random.bool());
-        good += assert_same_without_a_tree(pgn.as_bytes(), options);
-    }
-    assert!(good > 2000);
+    let cases = pgn_cases().into_iter().chain(reported_pgn_cases());
+    let good: usize =
+        cases.map(|case| assert_same_without_a_tree(&case.bytes, WriteOptions::default())).sum();
+    assert!(good > 150, "{good}");
 }
 
-fn hostile_text(random: &mut Rng) -> String {
+fn hostile_text() -> impl Strategy<Value = String> {
     const PARTS: [&str; 20] = [
         "}",
         "{",
@@ -135,46 +120,97 @@ fn hostile_text(random: &mut Rng) -> String {
         "\u{feff}",
         "a long word or two ",
     ];
-    (0..random.usize(..9)).map(|_| random.choice(PARTS).unwrap()).collect()
+    vec(select(&PARTS[..]), 0..9).prop_map(|parts| parts.concat())
 }
 
-fn random_tree(seed: u64) -> Game {
-    let mut random = Rng::with_seed(seed);
-    let mut game = Game::from_position(random_start(seed));
-    for name in ["Event", "Result", "FEN", "variant", "Übung"] {
-        if random.bool() {
-            game.tags_mut().insert(name, &hostile_text(&mut random)).unwrap();
+#[derive(Clone, Debug)]
+enum Edit {
+    Play(Index),
+    Pass,
+    Back,
+    Comment(String),
+    CommentBefore(String),
+    Nags(Vec<u8>),
+    Promote,
+    Delete,
+}
+
+/// Any tree that edits can make, under hostile tags.
+fn tree() -> impl Strategy<Value = Game> {
+    let edit = prop_oneof![
+        22 => any::<Index>().prop_map(Edit::Play),
+        8 => Just(Edit::Back),
+        2 => hostile_text().prop_map(Edit::Comment),
+        2 => hostile_text().prop_map(Edit::CommentBefore),
+        3 => vec(prop_oneof![0..22_u8, any::<u8>()], 1..3).prop_map(Edit::Nags),
+        2 => Just(Edit::Promote),
+        1 => Just(Edit::Delete),
+        1 => Just(Edit::Pass),
+    ];
+    let tag = (select(&["Event", "Result", "FEN", "variant", "Übung"][..]), hostile_text());
+    (strategy::start(), vec(tag, 0..4), vec(edit, 0..150)).prop_map(|(start, tags, edits)| {
+        let mut cursor = Game::from_position(start).into_cursor();
+        for (name, value) in tags {
+            cursor.tags_mut().insert(name, &value).unwrap();
         }
-    }
-    let mut cursor = game.cursor_mut();
-    for _ in 0..random.usize(..150) {
-        match random.u8(..20) {
-            0..4 => _ = cursor.back(),
-            4 => cursor.add_comment(&hostile_text(&mut random)),
-            5 => cursor.add_comment_before(&hostile_text(&mut random)),
-            6 => cursor.set_nags(&[Nag(random.u8(..))]),
-            7 => _ = cursor.promote(),
-            8 if random.bool() => _ = cursor.delete(),
-            8 => _ = cursor.play(Ply::Pass),
-            _ => {
-                _ = random
-                    .choice(cursor.position().legal_moves())
-                    .map(|mv| cursor.play(mv).unwrap())
+        for edit in edits {
+            let moves = cursor.position().legal_moves();
+            match edit {
+                Edit::Play(_) if moves.is_empty() => {}
+                Edit::Play(choice) => _ = cursor.play(*choice.get(&moves)).unwrap(),
+                Edit::Pass => _ = cursor.play(Ply::Pass),
+                Edit::Back => _ = cursor.back(),
+                Edit::Comment(text) => cursor.add_comment(&text),
+                Edit::CommentBefore(text) => cursor.add_comment_before(&text),
+                Edit::Nags(nags) => cursor.set_nags(&nags.into_iter().map(Nag).collect::<Vec<_>>()),
+                Edit::Promote => _ = cursor.promote(),
+                Edit::Delete => _ = cursor.delete(),
             }
         }
-    }
-    game
+        cursor.into_game()
+    })
+}
+
+/// Notes as they may stand before a number or a move; mostly none.
+fn note() -> impl Strategy<Value = &'static str> {
+    const NOTES: [&str; 7] = ["$1", "{a\n b}", "{a\n\nb}", "{}", "!? {c}", "; d}\n", "{e} $2"];
+    prop_oneof![6 => Just(""), 1 => select(&NOTES[..])]
 }
 
 proptest! {
     #![proptest_config(property_config(1500))]
 
     #[test]
-    fn any_tree_survives_in_any_notation(seed: u64, notation in 0..5_usize, language in 0..22_usize, width in 0..90_usize, is_compact: bool) {
-        let (game, language) = (random_tree(seed), Language::ALL[language]);
-        let moves = MoveWriter::new(Notation::ALL[notation]).language(language);
+    fn notes_in_any_place_are_written_alike_with_and_without_a_tree(
+        strategy::Game { start, moves } in strategy::game(12),
+        notes in vec(note(), 24),
+        layout in select(&[Layout::Export, Layout::Compact, Layout::Moves][..]),
+        notation in select(Notation::ALL),
+        has_comments: bool,
+        has_signs: bool,
+    ) {
+        let (mut pgn, mut position) = (format!("[FEN \"{}\"]\n", start.shredder_fen()), start);
+        for (mv, notes) in moves.into_iter().zip(notes.chunks(2)) {
+            let (number, stops) = (position.fullmove_number(), [".", "..."][position.turn().index()]);
+            pgn += &format!("{} {number}{stops} {} {} ", notes[0], notes[1], MoveWriter::SAN.write(&position, mv));
+            position.advance_unchecked(mv);
+        }
+        let options = WriteOptions::new(layout).moves(MoveWriter::new(notation)).comments(has_comments).nag_signs(has_signs);
+        prop_assert_eq!(assert_same_without_a_tree(pgn.as_bytes(), options), 1);
+    }
+
+    #[test]
+    fn any_tree_survives_in_any_notation(
+        game in tree(),
+        notation in select(Notation::ALL),
+        language in select(Language::ALL),
+        width in 0..90_usize,
+        is_compact: bool,
+        has_signs: bool,
+    ) {
+        let moves = MoveWriter::new(notation).language(language);
         let options = WriteOptions::new(if is_compact { Layout::Compact } else { Layout::Export });
-        let text = write(&game, options.moves(moves).line_width(Some(width)));
+        let text = write(&game, options.moves(moves).line_width(Some(width)).nag_signs(has_signs));
         let games = read_with(text.repeat(2), ReadOptions::new().language(language).relaxed(true).strict(game.tags().get("Result").is_none()));
         prop_assert_eq!(games.len(), 2, "{}", text);
         for read in games {

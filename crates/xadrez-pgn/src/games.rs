@@ -1,0 +1,47 @@
+//! A reader's games as trees, one after another.
+
+use std::io::Read;
+
+use crate::{Error, Game, Place, Reader, Warning};
+
+impl<R: Read> Reader<R> {
+    /// The games as validated trees. A bad game is an error, and the iterator goes on.
+    #[doc(alias = "read_game")]
+    pub fn games(self) -> Games<R> {
+        Games(self)
+    }
+}
+
+/// The games of an input as validated trees, from [`Reader::games`].
+///
+/// ```
+/// let games = xadrez_pgn::Reader::new(&b"1. e4 *\n\n1. e5 *\n\n1. d4 *"[..]).games();
+/// assert_eq!(games.map(|game| game.is_ok()).collect::<Vec<_>>(), [true, false, true]);
+/// ```
+#[derive(Debug)]
+pub struct Games<R>(Reader<R>);
+
+impl<R: Read> Games<R> {
+    /// See [`Reader::final_warning`].
+    pub fn final_warning(&self) -> Option<Warning> {
+        self.0.final_warning()
+    }
+
+    /// See [`Reader::assumed_windows_1252`].
+    pub fn assumed_windows_1252(&self) -> Option<Place> {
+        self.0.assumed_windows_1252()
+    }
+}
+
+impl<R: Read> Iterator for Games<R> {
+    type Item = Result<Game, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0
+            .next_record()
+            .and_then(|record| record.map(|record| record.to_game()).transpose())
+            .transpose()
+    }
+}
+
+impl<R: Read> std::iter::FusedIterator for Games<R> {}
