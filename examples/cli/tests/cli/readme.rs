@@ -7,6 +7,13 @@ const README: &str = include_str!("../../../../README.md");
 /// Runs a command in the root of the checkout, and returns what it prints.
 fn output(command_line: &str) -> String {
     let words = shlex::split(command_line).unwrap();
+    if let [echo, input, pipe, program, args @ ..] = &words[..]
+        && [echo, pipe] == ["echo", "|"]
+    {
+        let args: Vec<&str> = args.iter().map(String::as_str).collect();
+        let program = Path::new(crate::support::CHECK).with_file_name(program);
+        return crate::support::run(program.to_str().unwrap(), &args, input).out;
+    }
     let run = Command::new(Path::new(crate::support::CHECK).with_file_name(&words[0]))
         .args(&words[1..])
         .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
@@ -26,8 +33,8 @@ fn the_first_command_converts_the_sample() {
 
 #[test]
 fn the_transcript_is_what_the_commands_print() {
-    let transcript = README.split("```").find(|part| part.starts_with("console")).unwrap();
-    let steps: Vec<_> = transcript.split("$ ").skip(1).collect();
+    let transcripts = README.split("```").filter(|part| part.starts_with("console"));
+    let steps: Vec<_> = transcripts.flat_map(|transcript| transcript.split("$ ").skip(1)).collect();
     assert!(!steps.is_empty());
     for step in steps {
         let (command_line, printed) = step.split_once('\n').unwrap();
