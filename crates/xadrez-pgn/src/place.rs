@@ -44,14 +44,22 @@ impl Place {
     /// The place after `bytes`, which start here.
     #[inline]
     pub(crate) fn after(mut self, bytes: &[u8], transcoding: Transcoding) -> Self {
-        let Some(&last) = bytes.last() else { return self };
+        self.advance(bytes, transcoding);
+        self
+    }
+
+    /// Moves past `bytes`, which start here. Returns whether they are all ASCII, which the same pass tells.
+    #[inline]
+    pub(crate) fn advance(&mut self, bytes: &[u8], transcoding: Transcoding) -> bool {
+        let Some(&last) = bytes.last() else { return true };
         self.offset += transcoding.restored_length(bytes) as u64;
-        self.line +=
+        let (line_ends, is_ascii) =
             dispatch!(Level::new(), simd => count_line_ends(simd, bytes, self.follows_return));
+        self.line += line_ends;
         self.follows_return = last == b'\r';
         if last == b'\n' {
             self.column = 1;
-            return self;
+            return is_ascii;
         }
 
         let line_start = memchr::memrchr2(b'\n', b'\r', bytes).map(|end| end + 1);
@@ -59,36 +67,74 @@ impl Place {
             chunk.valid().chars().filter(|&c| c != '\u{feff}').count() + chunk.invalid().len()
         });
         self.column = line_start.map_or(self.column, |_| 1) + characters.sum::<usize>() as u64;
-        self
+        is_ascii
     }
 }
 
-/// Counts each carriage return, and each line feed that does not follow one.
+/// Counts each carriage return, and each line feed that does not follow one. Also says whether all
+/// bytes are ASCII.
 #[inline(always)]
-fn count_line_ends<S: Simd>(simd: S, bytes: &[u8], follows_return: bool) -> u64 {
+fn count_line_ends<S: Simd>(simd: S, bytes: &[u8], follows_return: bool) -> (u64, bool) {
     let (mut count, mut carry) = (0, u64::from(follows_return));
     let (blocks, rest) = bytes.as_chunks();
-    for block in blocks {
-        let (returns, feeds) = returns_and_feeds(simd, block);
-        count += (returns | feeds & !(returns << 1 | carry)).count_ones() as u64;
-        carry = returns >> 63;
-    }
     // The rest is read as the end of one more block.
-    let (returns, feeds) = match bytes.last_chunk() {
-        Some(block) => returns_and_feeds(simd, block),
+    let last = match bytes.last_chunk() {
+        Some(block) => u8x64::load_array_ref(simd, block),
         None => {
             let mut block = [0; 64];
             block[64 - rest.len()..].copy_from_slice(rest);
-            returns_and_feeds(simd, &block)
+            u8x64::load_array_ref(simd, &block)
         }
     };
+    if !follows_return
+        && !bytes.ends_with(b"\r\n")
+        && let Some(feeds) = count_feeds_if_plain(simd, blocks, last, rest.len())
+    {
+        return (feeds, true);
+    }
+    let mut all_bits = last;
+    for block in blocks {
+        let block = u8x64::load_array_ref(simd, block);
+        let (returns, feeds) = returns_and_feeds(block);
+        count += (returns | feeds & !(returns << 1 | carry)).count_ones() as u64;
+        carry = returns >> 63;
+        all_bits |= block;
+    }
+    let (returns, feeds) = returns_and_feeds(last);
     let [returns, feeds] = [returns, feeds].map(|bits| bits.unbounded_shr(64 - rest.len() as u32));
-    count + (returns | feeds & !(returns << 1 | carry)).count_ones() as u64
+    count += (returns | feeds & !(returns << 1 | carry)).count_ones() as u64;
+    (count, all_bits.simd_ge(0x80).to_bitmask() == 0)
+}
+
+/// The line feeds of ASCII without carriage returns, which are quicker to count: each lane of a vector
+/// keeps its own count. Of the `last` block, only so many bytes at its end are new.
+#[inline(always)]
+fn count_feeds_if_plain<S: Simd>(
+    simd: S,
+    blocks: &[[u8; 64]],
+    last: u8x64<S>,
+    new_bytes: usize,
+) -> Option<u64> {
+    if blocks.len() > usize::from(u8::MAX) {
+        return None;
+    }
+    let (zeros, ones) = (u8x64::splat(simd, 0), u8x64::splat(simd, u8::MAX));
+    // The top bit is set by a return, and by what is not ASCII.
+    let odd_bits = |block: u8x64<S>| block | block.simd_eq(b'\r').select(ones, zeros);
+    let (mut counts, mut odd) = (zeros, odd_bits(last));
+    for block in blocks {
+        let block = u8x64::load_array_ref(simd, block);
+        counts -= block.simd_eq(b'\n').select(ones, zeros);
+        odd |= odd_bits(block);
+    }
+    let in_last =
+        last.simd_eq(b'\n').to_bitmask().unbounded_shr(64 - new_bytes as u32).count_ones();
+    let in_blocks: u32 = counts.as_slice().iter().map(|&count| u32::from(count)).sum();
+    (odd.simd_ge(0x80).to_bitmask() == 0).then_some(u64::from(in_blocks + in_last))
 }
 
 #[inline(always)]
-fn returns_and_feeds<S: Simd>(simd: S, block: &[u8; 64]) -> (u64, u64) {
-    let bytes = u8x64::load_array_ref(simd, block);
+fn returns_and_feeds<S: Simd>(bytes: u8x64<S>) -> (u64, u64) {
     (bytes.simd_eq(b'\r').to_bitmask(), bytes.simd_eq(b'\n').to_bitmask())
 }
 
@@ -106,13 +152,17 @@ mod tests {
     fn lines_are_counted_alike_by_vector_and_by_byte() {
         let mut random = fastrand::Rng::with_seed(1);
         for length in (0..300).cycle().take(6000) {
-            let text: String =
-                (0..length).map(|_| random.choice(['\r', '\n', 'a']).unwrap()).collect();
-            let expected =
-                format!("\r{text}").replace("\r\n", "\n").matches(['\r', '\n']).count() - 1;
+            let letters = if random.bool() { &['\r', '\n', 'a'][..] } else { &['\n', 'a'] };
+            let mut text: String = (0..length).map(|_| random.choice(letters).unwrap()).collect();
+            if random.bool() {
+                text.insert(random.usize(..=length), random.choice(['é', '\r']).unwrap());
+            }
+            let (before, follows_return) = random.choice([("\r", true), ("\n", false)]).unwrap();
+            let whole = format!("{before}{text}").replace("\r\n", "\n");
+            let expected = whole.matches(['\r', '\n']).count() as u64 - 1;
             for level in [Level::baseline(), Level::new()] {
-                let count = dispatch!(level, simd => count_line_ends(simd, text.as_bytes(), true));
-                assert_eq!(count, expected as u64, "{text:?}");
+                let count = dispatch!(level, simd => count_line_ends(simd, text.as_bytes(), follows_return));
+                assert_eq!(count, (expected, text.is_ascii()), "{text:?}");
             }
         }
     }

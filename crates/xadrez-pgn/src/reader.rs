@@ -165,20 +165,12 @@ impl<R: Read> Reader<R> {
             match piece.flatten() {
                 Some(Piece::Game(frame)) => {
                     self.refuse_if_strict()?;
-                    let view = &self.buffer[self.start..self.end];
                     self.games += 1;
                     self.context.follows_tags = !self.tags.is_empty();
                     if frame.end - frame.start > game_size {
                         let error = self.error_at(Fault::GameSize(game_size), frame.start);
                         self.consume(frame.end);
                         return Err(error);
-                    }
-                    if self.first_windows_1252.is_none()
-                        && let Err(error) = simdutf8::compat::from_utf8(&view[..frame.end])
-                    {
-                        let valid = &view[..error.valid_up_to()];
-                        self.first_windows_1252 =
-                            Some(self.place.after(valid, self.source.transcoding()));
                     }
                     let skipped = self.skipped.take().map(|(place, _)| place);
                     let header = Header {
@@ -188,7 +180,9 @@ impl<R: Read> Reader<R> {
                         transcoding: self.source.transcoding(),
                         skipped,
                     };
-                    self.consume(frame.end);
+                    if !self.consume(frame.end) && self.first_windows_1252.is_none() {
+                        self.first_windows_1252 = self.first_invalid_utf8(&header);
+                    }
                     return Ok(Some(header));
                 }
                 Some(Piece::Gap { length, text }) => {
@@ -237,12 +231,22 @@ impl<R: Read> Reader<R> {
         )
     }
 
+    /// Returns whether the bytes were all ASCII.
     #[inline]
-    fn consume(&mut self, length: usize) {
+    fn consume(&mut self, length: usize) -> bool {
         let consumed = &self.buffer[self.start..self.start + length];
-        self.place = self.place.after(consumed, self.source.transcoding());
+        let is_ascii = self.place.advance(consumed, self.source.transcoding());
         self.context.starts_line = self.place.column() == 1;
         self.start += length;
+        is_ascii
+    }
+
+    /// In the game that was just consumed.
+    #[inline(never)]
+    fn first_invalid_utf8(&self, header: &Header) -> Option<Place> {
+        let bytes = &self.buffer[self.start - header.frame.end..self.start];
+        let valid = simdutf8::compat::from_utf8(bytes).err()?.valid_up_to();
+        Some(header.place.after(&bytes[..valid], header.transcoding))
     }
 
     /// Reads at least one byte more, unless the input ends.

@@ -128,8 +128,9 @@ fn closing_brace(bytes: &[u8]) -> Option<usize> {
     let inside = bytes.get(1..)?;
     if let Some(head) = inside.first_chunk::<40>() {
         for (index, word) in head.as_chunks().0.iter().enumerate() {
-            // One test finds both braces, and with them only `y` and DEL.
-            let found = quick::bytes_equal(u64::from_le_bytes(*word) | 0x0606_0606_0606_0606, 0x7f);
+            // Marks the bytes from `{` up. UTF-8 has none so high that the sum would carry.
+            let found = u64::from_le_bytes(*word).wrapping_add(0x0505_0505_0505_0505)
+                & 0x8080_8080_8080_8080;
             if found != 0 {
                 let at = found.trailing_zeros() as usize / 8;
                 if word[at % 8] == b'}' {

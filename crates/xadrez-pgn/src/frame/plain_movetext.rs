@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable as select;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, i8x64, prelude::*, u8x64};
 
 /// No comment longer than this is passed over.
 pub(super) const LONGEST_COMMENT: usize = 256;
@@ -12,28 +12,29 @@ struct Masks {
     opens: u64,
     closes: u64,
     line_ends: u64,
-    /// All that may matter outside a comment: `%()*-/;[` and what is not ASCII, and harmlessly `&'`.
-    /// The dashes of castling do not. A line end does if a blank line may begin there.
+    /// All that may matter outside a comment: `%()*;[` and what is not ASCII, and harmlessly `&'`; the
+    /// byte before a dash or a slash, except in castling; and a line end at which a blank line may begin.
     signs: u64,
 }
 
 impl Masks {
     #[inline(always)]
     fn of<S: Simd>(simd: S, block: &[u8; 65]) -> Self {
-        let (bytes, next) =
-            (u8x64::from_slice(simd, &block[..64]), u8x64::from_slice(simd, &block[1..]));
+        let bytes = u8x64::from_slice(simd, &block[..64]);
+        let next: i8x64<S> = u8x64::from_slice(simd, &block[1..]).bitcast();
         let (is_feed, is_return) = (bytes.simd_eq(b'\n'), bytes.simd_eq(b'\r'));
-        let is_before_space = (next - b'!').simd_ge(0x7f - b'!');
-        let may_be_blank = (is_feed | is_return & !next.simd_eq(b'\n')) & is_before_space;
+        // As signed numbers, bytes that are not ASCII count as white space too.
+        let may_be_blank =
+            (is_feed | is_return & !next.simd_eq(b'\n' as i8)) & next.simd_lt(b'!' as i8);
         let is_up_to_star = (bytes - b'%').simd_le(b'*' - b'%');
         let is_other_sign = bytes.simd_eq(b';') | bytes.simd_eq(b'[') | bytes.simd_ge(0x80);
-        let dashes_and_slashes = (bytes | 2).simd_eq(b'/').to_bitmask();
+        let is_before_dash_or_slash = (next | 2).simd_eq(b'/' as i8) & !bytes.simd_eq(b'O');
         Self {
             opens: bytes.simd_eq(b'{').to_bitmask(),
             closes: bytes.simd_eq(b'}').to_bitmask(),
             line_ends: (is_feed | is_return).to_bitmask(),
-            signs: (is_up_to_star | is_other_sign | may_be_blank).to_bitmask()
-                | dashes_and_slashes & !(bytes.simd_eq(b'O').to_bitmask() << 1),
+            signs: (is_up_to_star | is_other_sign | may_be_blank | is_before_dash_or_slash)
+                .to_bitmask(),
         }
     }
 }
@@ -46,6 +47,9 @@ pub(super) fn skip_movetext(bytes: &[u8], at: usize) -> usize {
 
 #[inline(always)]
 fn skip_movetext_with<S: Simd>(simd: S, bytes: &[u8], mut at: usize) -> usize {
+    if matches!(bytes.get(at), Some(b'-' | b'/')) {
+        return at;
+    }
     // All ones if a comment reaches into this block, and where the last one opened.
     let (mut carry, mut open) = (0_u64, at);
     while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {

@@ -18,7 +18,8 @@ const LONGEST_WORD: usize = 24;
 pub(super) struct Repairs<'a> {
     text: &'a str,
     reader: &'a MoveReader,
-    result_tag: Option<Tag<'a>>,
+    /// The `Result` tag, unless it is one of the four usual markers.
+    unusual_tag: Option<Tag<'a>>,
     /// How many variations are open.
     depth: usize,
     /// The offset after the last closing bracket.
@@ -28,16 +29,42 @@ pub(super) struct Repairs<'a> {
 impl<'a> Repairs<'a> {
     pub(super) fn new(movetext: &Movetext<'a>, result_tag: Option<Tag<'a>>) -> Self {
         let Movetext { text, reader, .. } = *movetext;
-        Self { text, reader, result_tag, depth: 0, variation_end: None }
+        let is_usual = |tag: &Tag| matches!(tag.value_bytes(), b"1-0" | b"0-1" | b"1/2-1/2" | b"*");
+        Self {
+            text,
+            reader,
+            unusual_tag: result_tag.filter(|tag| !is_usual(tag)),
+            depth: 0,
+            variation_end: None,
+        }
     }
 
     /// The next token, with the warning for its repair if it had one. What is skipped comes as a remark.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next(
         &mut self,
         tokens: &mut Lexer<'a>,
     ) -> Option<(Token<'a>, Option<WarningKind>)> {
         let token = tokens.next()?;
+        match token.kind {
+            TokenKind::Move(_)
+            | TokenKind::Number(_)
+            | TokenKind::Nag(_)
+            | TokenKind::Result(Some(_))
+                if self.unusual_tag.is_none() =>
+            {
+                Some((token, None))
+            }
+            _ => Some(self.mend(token, tokens)),
+        }
+    }
+
+    #[inline(never)]
+    fn mend(
+        &mut self,
+        token: Token<'a>,
+        tokens: &mut Lexer<'a>,
+    ) -> (Token<'a>, Option<WarningKind>) {
         let start = token.span.start;
         let repair = self.forfeit(&token, tokens).or_else(|| match token.kind {
             TokenKind::Unknown => self.stray_brace(start).or_else(|| self.joined_move(&token)),
@@ -55,7 +82,7 @@ impl<'a> Repairs<'a> {
         });
         if let Some((kind, end, warning)) = repair {
             tokens.resume_at(end);
-            return Some((Token { kind, span: start..end }, Some(warning)));
+            return (Token { kind, span: start..end }, Some(warning));
         }
         match token.kind {
             TokenKind::VariationStart => self.depth += 1,
@@ -65,7 +92,7 @@ impl<'a> Repairs<'a> {
             }
             _ => {}
         }
-        Some((token, None))
+        (token, None)
     }
 
     /// Passes over the rest of the open variation. Returns whether it is closed.
@@ -92,7 +119,7 @@ impl<'a> Repairs<'a> {
 
     /// A last token that repeats a `Result` tag such as `0-0` or `+:-`.
     fn forfeit(&self, token: &Token, tokens: &Lexer) -> Option<Repair<'a>> {
-        let tag = self.result_tag.filter(|_| self.depth == 0)?;
+        let tag = self.unusual_tag.filter(|_| self.depth == 0)?;
         let (before, rest) = self.text.split_at(token.span.start);
         if matches!(token.kind, TokenKind::Result(_))
             || rest.as_bytes().first() != tag.value_bytes().first()

@@ -189,7 +189,7 @@ impl<'a> State<'a> {
     #[inline(never)]
     pub(super) fn any_token(&mut self, tokens: &mut Lexer<'a>) -> Result<Option<Event<'a>>, Error> {
         let Some((token, repair)) = self.repairs.next(tokens) else { return self.after_result() };
-        let (at, text) = (token.span.start, &self.movetext.text[token.span.clone()]);
+        let at = token.span.start;
         if let Some(kind) = repair {
             self.note_repair(kind, at)?;
         }
@@ -236,14 +236,15 @@ impl<'a> State<'a> {
                     self.warn(WarningKind::ResultsDisagree, at)?;
                 }
                 // What neither the outcome nor the tag can say is kept as a comment.
-                let is_lost = repair.is_some() && !self.ending.tag_says(text);
-                return Ok(is_lost.then_some(Event::Comment(text)));
+                let text = repair.map(|_| &self.movetext.text[token.span]);
+                return Ok(text.filter(|text| !self.ending.tag_says(text)).map(Event::Comment));
             }
             TokenKind::Verdict(verdict) => {
                 let is_commentary =
                     self.ending.has_come() || verdict.outcome(Color::White).is_none();
                 self.ending.add_verdict(verdict);
                 self.needs_care = true;
+                let text = &self.movetext.text[token.span];
                 return is_commentary.then(|| self.comment(text, at)).transpose();
             }
             TokenKind::Remark if self.movetext.reader.is_strict() => Fault::LooseMark,
