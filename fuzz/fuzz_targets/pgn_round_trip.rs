@@ -44,5 +44,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         games.iter().for_each(|game| writer.write_game(game).unwrap());
         writer.into_inner()
     };
-    assert!(read == games || layout == Layout::Compact && compact(&read) == compact(&games), "{written}");
+    assert!(
+        read == games || layout == Layout::Compact && compact(&read) == compact(&games),
+        "{written}"
+    );
 });

@@ -24,7 +24,9 @@ libfuzzer_sys::fuzz_target!(|line: &str| {
             assert!(faults.iter().all(|fault| line.is_char_boundary(fault.offset())));
             check::<uci::Command>(&command.to_string());
             // The strict reading is the same, or else there is a fault to report.
-            assert!(line.parse::<uci::Command>().map_or(!faults.is_empty(), |read| read == command));
+            assert!(
+                line.parse::<uci::Command>().map_or(!faults.is_empty(), |read| read == command)
+            );
         }
         Err(_) => assert!(line.parse::<uci::Command>().is_err()),
     }

@@ -107,7 +107,7 @@ fn real_games_are_all_decided_and_the_quick_form_misses_none() {
 
 #[test]
 #[ignore = "reads XADREZ_TEST_DATA"]
-fn hard_positions_are_never_wrong_and_mostly_decided() {
+fn slow_hard_positions_are_never_wrong_and_mostly_decided() {
     let questions = mate_questions("positions");
     let is_undecided = |pair: &&[(Position, Color, bool)]| {
         let open = pair.iter().filter(|(position, winner, label)| {

@@ -21,6 +21,7 @@
 //! These features are off by default:
 //!
 //! - `endgame`: a searcher consults the tablebases of `xadrez-endgame`.
+//! - `network`: `Network` is a neural evaluation, with its weights built in.
 //! - `serde`: serialises analyses, lines, limits, levels and book moves, validated on the way in.
 //! - `tuning`: `Trace` lists the weights that the built-in evaluation uses for a position.
 
@@ -29,6 +30,8 @@ mod book;
 mod evaluator;
 mod level;
 mod limits;
+#[cfg(feature = "network")]
+mod network;
 mod search;
 mod searcher;
 #[cfg(feature = "serde")]
@@ -45,6 +48,8 @@ pub use book::{Book, BookBuilder, BookError, BookErrorKind, BookMove};
 pub use evaluator::Evaluator;
 pub use level::{Level, ParseLevelError};
 pub use limits::{Control, Limits};
+#[cfg(feature = "network")]
+pub use network::{Network, NetworkError};
 pub use searcher::{ResourceError, Searcher};
 pub use tapered::Tapered;
 #[cfg(feature = "tuning")]

@@ -26,7 +26,7 @@
 //! | `table` | A playing table: seats, clocks, offers and ratings | `alloc` | |
 //! | `protocol` | UCI and XBoard | `std` | |
 //!
-//! The feature `full` is all of them, and `serde` serialises the values of those that are on.
+//! The feature `network` adds a neural evaluation to `search`. `full` is all of these, and `serde` serialises the values of those that are on.
 #![no_std]
 
 #[doc(inline)]

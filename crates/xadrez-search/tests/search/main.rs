@@ -5,6 +5,8 @@ mod book;
 mod endgame;
 mod evaluation;
 mod limits;
+#[cfg(feature = "network")]
+mod network;
 mod rules;
 #[cfg(feature = "serde")]
 mod serde;

@@ -97,7 +97,7 @@ fn a_short_search_solves_most_of_win_at_chess() {
 
 #[test]
 #[ignore = "needs XADREZ_TEST_DATA"]
-fn no_mate_is_shorter_than_the_best_known_or_for_the_wrong_side() {
+fn slow_no_mate_is_shorter_than_the_best_known_or_for_the_wrong_side() {
     let mut claims = 0;
     for (epd, history) in records("search/mates2000.epd") {
         let known: i32 = epd.get("bm").unwrap()[0][1..].parse().unwrap();

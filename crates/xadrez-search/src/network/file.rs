@@ -1,0 +1,71 @@
+//! Reading a network file.
+
+use super::{Block, INPUTS, LANES, Weights};
+
+const MAGIC: &[u8] = b"XADREZNN";
+const VERSION: u32 = 1;
+const MAX_WIDTH: usize = 256;
+const MAX_OUTPUT_WEIGHT: u16 = 127;
+
+/// Why bytes are no [`Network`](super::Network).
+///
+/// ```
+/// let error = xadrez_search::Network::from_bytes(b"XADREZNN\x09\0\0\0").unwrap_err();
+/// assert!(error.to_string().contains("version 9"));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct NetworkError(Fault);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+enum Fault {
+    #[error("this is no network file")]
+    NoNetwork,
+    #[error("the network is of version {0}, and this release reads version {VERSION}")]
+    Version(u32),
+    #[error("the network file is damaged or cut short")]
+    Damaged,
+    #[error("the network's width is not a multiple of {LANES} up to {MAX_WIDTH}")]
+    Width,
+    #[error("an output weight of the network is beyond ±{MAX_OUTPUT_WEIGHT}")]
+    OutputWeight,
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Weights, NetworkError> {
+    parse(bytes).map_err(NetworkError)
+}
+
+fn parse(bytes: &[u8]) -> Result<Weights, Fault> {
+    let number = |bytes| {
+        let (number, rest) = <[u8]>::split_first_chunk(bytes).ok_or(Fault::Damaged)?;
+        Ok((u32::from_le_bytes(*number), rest))
+    };
+    let (version, rest) = number(bytes.strip_prefix(MAGIC).ok_or(Fault::NoNetwork)?)?;
+    if version != VERSION {
+        return Err(Fault::Version(version));
+    }
+    let (rest, checksum) = rest.split_last_chunk().ok_or(Fault::Damaged)?;
+    if crc32fast::hash(&bytes[..bytes.len() - 4]) != u32::from_le_bytes(*checksum) {
+        return Err(Fault::Damaged);
+    }
+    let (width, rest) = number(rest)?;
+    let (output_bias, rest) = number(rest)?;
+    let width = width as usize;
+    if !(1..=MAX_WIDTH).contains(&width) || !width.is_multiple_of(LANES) {
+        return Err(Fault::Width);
+    } else if rest.len() != 2 * width * (INPUTS + 3) {
+        return Err(Fault::Damaged);
+    }
+
+    let block = |bytes: &[u8]| -> Block {
+        std::array::from_fn(|lane| i16::from_le_bytes([bytes[2 * lane], bytes[2 * lane + 1]]))
+    };
+    let blocks = width / LANES;
+    let mut inputs: Vec<Block> = rest.chunks_exact(2 * LANES).map(block).collect();
+    let outputs = inputs.split_off((INPUTS + 1) * blocks);
+    let biases = inputs.split_off(INPUTS * blocks);
+    if outputs.as_flattened().iter().any(|weight| weight.unsigned_abs() > MAX_OUTPUT_WEIGHT) {
+        return Err(Fault::OutputWeight);
+    }
+    Ok(Weights { blocks, inputs, biases, outputs, output_bias: output_bias.cast_signed() })
+}
