@@ -159,6 +159,7 @@ impl<'a> Tokens<'a> {
                 (TokenKind::Comment(comment), rest)
             }
             ')' => (TokenKind::VariationEnd, &text[1..]),
+            '}' => (TokenKind::Unknown, &text[1..]),
             _ => self.word(text),
         };
         let span = self.at..self.text.len() - rest.len();

@@ -103,3 +103,12 @@ fn nothing_recurses_on_depth() {
         std::thread::Builder::new().stack_size(128 << 10).spawn(run).unwrap().join().unwrap();
     }
 }
+
+/// If a repair looked over the rest of the run each time, one of these would take hours.
+#[test]
+fn long_runs_of_repairs_are_read_once() {
+    for part in ["}", "{a} }", "(a)", "(2. Nf3) ", "7. ", "; 2. Nf3\n", "\n* *"] {
+        let file = format!("[Event \"a\"]\n1. e4 e5 {}\n1-0", part.repeat(500_000 / part.len()));
+        assert_eq!(summary(&read(file)), "1. e4 e5 1-0", "{part:?}");
+    }
+}

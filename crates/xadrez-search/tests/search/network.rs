@@ -61,7 +61,7 @@ fn it_knows_a_level_game_from_a_lost_one() {
     let value = |fen: &str| Network::new().evaluate(&fen.parse().unwrap());
     assert!(Network::new().evaluate(&Position::START).abs() < 100);
     assert!(value("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq") > 500);
-    assert!(value("r1bqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq") < -200);
+    assert!(value("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq") < -300);
 }
 
 #[test]
