@@ -11,6 +11,11 @@ pub(crate) fn parse_rating(text: &str) -> Option<i32> {
 }
 
 /// Text that is no [`Date`], or no [`TimeControlTag`].
+///
+/// ```
+/// assert!("????.??.??".parse::<xadrez_pgn::Date>().is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected {expected}")]
 pub struct TagValueError {
@@ -19,6 +24,13 @@ pub struct TagValueError {
 
 /// A date of which the day, or the month and the day, may be unknown. It displays as `1951.??.??`,
 /// and orders by time, with the unknown first.
+///
+/// ```
+/// let date: xadrez_pgn::Date = "1851-06".parse()?;
+/// assert_eq!((date.year(), date.month(), date.day()), (1851, Some(6), None));
+/// assert_eq!(date.to_string(), "1851.06.??");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Date {
     year: u16,

@@ -215,7 +215,9 @@ fn lettered_word<'a>(
             core::iter::successors(Some(letters), |rest| Some(language.strip_role(rest)?.1));
         (letters.len() == 1 || !letters.contains(char::is_lowercase)) && rests.any(str::is_empty)
     };
-    if let Some(word) = spelt_out(letters).filter(|_| !is_men())
+    let word = spelt_out(letters);
+    if (word.is_some() || is_filler(letters))
+        && !is_men()
         && (starts_word
             || matches!(
                 word,
@@ -229,14 +231,18 @@ fn lettered_word<'a>(
     man.map(|(role, rest)| (Some(Word::Man(role)), rest)).or_else(takes).or_else(glued)
 }
 
-/// The meaning of a whole word, which is `None` for one that adds nothing.
-fn spelt_out(letters: &str) -> Option<Option<Word>> {
+/// Whether a word adds nothing to a move.
+fn is_filler(letters: &str) -> bool {
+    ["a", "the", "s", "giving", "gives"].iter().any(|filler| filler.eq_ignore_ascii_case(letters))
+}
+
+/// The meaning of a whole word.
+fn spelt_out(letters: &str) -> Option<Word> {
     let mut buffer = [0; 16];
     let lower = buffer.get_mut(..letters.len())?;
     lower.copy_from_slice(letters.as_bytes());
     lower.make_ascii_lowercase();
-    Some(Some(match str::from_utf8(lower).ok()? {
-        "a" | "the" | "s" | "giving" | "gives" => return Some(None),
+    Some(match str::from_utf8(lower).ok()? {
         "pawn" => Word::Man(Role::Pawn),
         "knight" | "knt" => Word::Man(Role::Knight),
         "bishop" => Word::Man(Role::Bishop),
@@ -275,5 +281,5 @@ fn spelt_out(letters: &str) -> Option<Option<Word>> {
         "doubled" => Word::Doubled,
         "and" => Word::Pause,
         _ => return None,
-    }))
+    })
 }
