@@ -284,7 +284,7 @@ mod with_scripts {
 
 #[test]
 #[ignore = "runs HoiChess and Sjeng"]
-fn xboard_engines_keep_to_a_short_move_time_and_to_periods() {
+fn slow_xboard_engines_keep_to_a_short_move_time_and_to_periods() {
     // Sjeng leaves files where it runs.
     let folder = tempfile::tempdir().unwrap();
     for engine in ["hoichess", "sjeng"] {

@@ -9,10 +9,9 @@ use crate::support::{CHECK, CONVERT, SAMPLE, json_lines, run};
 #[ignore = "reads XADREZ_TEST_DATA"]
 fn the_master_games_are_all_good() {
     let result = run(CHECK, &[shared_path("games/masters.pgn.xz").to_str().unwrap()], "");
-    assert_eq!(
-        (result.code, result.out.as_str(), result.err.as_str()),
-        (0, "games=145716 plies=11264836 bad=0\n", "")
-    );
+    assert_eq!((result.code, result.out.as_str()), (0, "games=145716 plies=11264836 bad=0\n"));
+    // Some names are in Latin-1, and nothing else draws a warning.
+    assert!(result.err.lines().count() == 1 && result.err.contains("--encoding"), "{}", result.err);
 }
 
 #[test]
