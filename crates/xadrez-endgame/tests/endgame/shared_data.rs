@@ -78,7 +78,9 @@ impl Subject {
     /// Returns the number of positions that were not draws.
     pub(crate) fn check_against_syzygy(&self, ending: Material, cases: u32) -> u32 {
         let (syzygy, decisive) = (syzygy(), Cell::new(0));
-        proptest!(property_config(cases), |(position in strategy::ending(&ending.to_string()))| {
+        // About a third of all placements are illegal, and the limit counts over the whole run.
+        let config = ProptestConfig { max_local_rejects: u32::MAX, ..property_config(cases) };
+        proptest!(config, |(position in strategy::ending(&ending.to_string()))| {
             let [ours, theirs] = [&self.tables, &syzygy].map(|set| set.probe(&position).unwrap());
             let is_near = (0..=1).contains(&(ours.dtz().abs() - theirs.dtz().abs()))
                 || position.is_checkmate();
