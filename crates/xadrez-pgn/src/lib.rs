@@ -84,6 +84,7 @@ pub use place::Place;
 pub use reader::Reader;
 pub use record::{Record, Tag};
 pub use replay::{Event, Replay};
+pub use source::{DecodedText, decode};
 pub use tag_values::{Date, Period, TagValueError, TimeControlTag};
 pub use tags::{TagNameError, Tags};
 pub use warning::{Warning, WarningKind};

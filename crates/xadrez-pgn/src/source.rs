@@ -8,7 +8,7 @@ use std::{
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use crate::{Compression, Encoding, error::Cause};
+use crate::{Compression, Encoding, encoding::decode_text, error::Cause};
 
 /// The encoding from which the input is turned into UTF-8 as it is read. `None` leaves the bytes as
 /// they are, to be taken as UTF-8 or Windows-1252 when their text is wanted.
@@ -79,6 +79,42 @@ impl Transcoding {
     }
 }
 
+/// A whole file as text, from [`decode`].
+/// ```
+/// let decoded = xadrez_pgn::decode(b"R\xe9ti", None)?;
+/// assert_eq!((&*decoded.text, decoded.assumed_windows_1252), ("Réti", Some(1)));
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DecodedText<'a> {
+    /// The text.
+    pub text: Cow<'a, str>,
+    /// The offset in it of the first character that was taken for Windows-1252.
+    pub assumed_windows_1252: Option<usize>,
+}
+
+/// The text of a file, decoded as a [`Reader`](crate::Reader) decodes it: see
+/// [`ReadOptions::encoding`](crate::ReadOptions::encoding).
+/// ```
+/// let decoded = xadrez_pgn::decode(b"\xd2\xe0\xeb\xfc", Some("windows-1251".parse()?))?;
+/// assert_eq!(decoded.text, "Таль");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+/// # Errors
+/// If the file is compressed, or is in UTF-32.
+pub fn decode(bytes: &[u8], stated: Option<Encoding>) -> io::Result<DecodedText<'_>> {
+    Ok(match Transcoding::of(bytes, stated)?.0 {
+        Some(encoding) => {
+            DecodedText { text: encoding.decode(bytes).0, assumed_windows_1252: None }
+        }
+        None => DecodedText {
+            text: decode_text(bytes),
+            assumed_windows_1252: str::from_utf8(bytes).err().map(|error| error.valid_up_to()),
+        },
+    })
+}
+
 /// An input whose first bytes, once they have been looked at, are put back in front of it.
 type Decoded<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>;
 
@@ -104,7 +140,7 @@ impl<R: Read> Source<R> {
     pub(crate) fn within_file(input: R, transcoding: Transcoding) -> Self {
         Self {
             unopened: None,
-            decoded: Some(decode(Vec::new(), input, transcoding)),
+            decoded: Some(decoder(Vec::new(), input, transcoding)),
             transcoding,
             is_finished: false,
         }
@@ -118,7 +154,7 @@ impl<R: Read> Source<R> {
         input.by_ref().take(4).read_to_end(&mut head).map_err(Cause::Io)?;
         self.transcoding = Transcoding::of(&head, stated).map_err(Cause::Unreadable)?;
         let mark = self.transcoding.0.and(encoding_rs::Encoding::for_bom(&head));
-        self.decoded = Some(decode(head, input, self.transcoding));
+        self.decoded = Some(decoder(head, input, self.transcoding));
         Ok(mark.map_or(0, |(_, length)| length))
     }
 
@@ -141,7 +177,7 @@ impl<R: Read> Source<R> {
     }
 }
 
-fn decode<R: Read>(head: Vec<u8>, rest: R, transcoding: Transcoding) -> Box<Decoded<R>> {
+fn decoder<R: Read>(head: Vec<u8>, rest: R, transcoding: Transcoding) -> Box<Decoded<R>> {
     let mut builder = DecodeReaderBytesBuilder::new();
     builder.encoding(transcoding.0).bom_sniffing(false);
     Box::new(builder.build(Cursor::new(head).chain(rest)))

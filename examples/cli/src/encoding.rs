@@ -1,6 +1,8 @@
 //! The option `--encoding`, and the warning that points to it.
 
-use xadrez_pgn::{Encoding, Place, ReadOptions};
+use std::fmt::Display;
+
+use xadrez_pgn::{Encoding, ReadOptions};
 
 /// The encoding of PGN input.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
@@ -12,6 +14,10 @@ pub struct EncodingArgs {
 }
 
 impl EncodingArgs {
+    pub(crate) fn stated(self) -> Option<Encoding> {
+        self.encoding
+    }
+
     /// The options with the encoding, if one was stated.
     pub fn apply(self, options: ReadOptions) -> ReadOptions {
         match self.encoding {
@@ -22,7 +28,7 @@ impl EncodingArgs {
 }
 
 /// What to say, once for an input, of the place that `Reader::assumed_windows_1252` gives.
-pub fn warning(name: &str, place: Place) -> String {
+pub fn warning(name: &str, place: impl Display) -> String {
     format!(
         "{name}:{place}: warning: the text is not UTF-8, so Windows-1252 was assumed; \
          if letters come out wrong, state its encoding with --encoding"

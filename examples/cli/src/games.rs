@@ -12,12 +12,14 @@ use anyhow::Context;
 use indicatif::ProgressBar;
 use xadrez_board::{Position, Setup};
 use xadrez_notation::{Language, Notation, OptionError};
-use xadrez_pgn::{Error, ErrorKind, Limits, Place, ReadOptions, Reader, Record, Warning};
+use xadrez_pgn::{Error, ErrorKind, Limits, ReadOptions, Reader, Record, Warning};
+use xadrez_prose::ProseReader;
 
 use crate::{
     encoding::{self, EncodingArgs},
     identity,
     input::{self, Content, Input},
+    prose::ProseArgs,
     report::{Report, Status, with_sources},
 };
 
@@ -63,6 +65,9 @@ pub struct ReadArgs {
     #[arg(long, short)]
     quiet: bool,
 
+    #[command(flatten)]
+    prose: ProseArgs,
+
     /// Limit on the size of a game [default: 8388608]
     #[arg(long, value_name = "BYTES", help_heading = "Limits")]
     max_game_size: Option<usize>,
@@ -100,6 +105,8 @@ pub struct Diagnostics<'a> {
     pub report: &'a mut Report,
     bad_games: u64,
     set_aside: u64,
+    /// The place and number of the game at hand, if it was found in prose.
+    pub(crate) origin: Option<(xadrez_prose::Place, u64)>,
 }
 
 /// How many games of each input were bad, and how many of those were set aside.
@@ -118,7 +125,18 @@ impl BadGames {
     }
 }
 
-impl Diagnostics<'_> {
+impl<'a> Diagnostics<'a> {
+    pub(crate) fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// Prints a line, unless no warnings are wanted.
+    pub(crate) fn warn(&mut self, line: impl fmt::Display) {
+        if !self.is_quiet {
+            self.report.say(Status::Good, line);
+        }
+    }
+
     pub(crate) fn count_as_set_aside(&mut self) {
         self.set_aside += 1;
     }
@@ -138,15 +156,18 @@ impl Diagnostics<'_> {
     }
 
     /// Reports a game that reads well but is bad all the same.
-    pub fn reject(&mut self, place: Place, game: u64, cause: impl fmt::Display) {
+    pub fn reject(&mut self, place: impl fmt::Display, game: u64, cause: impl fmt::Display) {
         self.bad_games += 1;
+        let (place, game) = self
+            .origin
+            .map_or((place.to_string(), game), |(place, game)| (place.to_string(), game));
         self.report
             .say(Status::BadInput, format_args!("{}:{place}: game {game}: {cause}", self.name));
     }
 
     /// Reports what was repaired in a good game.
     pub fn warnings(&mut self, warnings: &[Warning]) {
-        for warning in warnings.iter().filter(|_| !self.is_quiet) {
+        for warning in warnings.iter().filter(|_| !self.is_quiet && self.origin.is_none()) {
             let (place, game, kind) = (warning.place(), warning.game(), warning.kind());
             self.report.say(
                 Status::Good,
@@ -175,13 +196,32 @@ impl ReadArgs {
         if let Some(notation) = self.from.0 {
             options = options.notation(notation);
         }
-        if let Some(setup) = self.fen {
-            let start: Position =
-                if self.relaxed { setup.validate_relaxed() } else { setup.validate() }
-                    .context("--fen")?;
+        if let Some(start) = self.start()? {
             options = options.start(start);
         }
         Ok(options)
+    }
+
+    fn start(&self) -> anyhow::Result<Option<Position>> {
+        let validate = if self.relaxed { Setup::validate_relaxed } else { Setup::validate };
+        self.fen.as_ref().map(validate).transpose().context("--fen")
+    }
+
+    fn prose_reader(&self) -> anyhow::Result<ProseReader> {
+        let mut reader = ProseReader::new()
+            .variations(!self.skips_variations)
+            .language(self.from_language)
+            .strict(self.strict)
+            .relaxed(self.relaxed);
+        if let Some(notation) = self.from.0 {
+            reader = reader.notation(notation);
+        }
+        Ok(self.start()?.into_iter().fold(reader, ProseReader::start))
+    }
+
+    /// Whether the input is a book or an article.
+    pub(crate) fn is_prose(&self) -> bool {
+        self.prose.prose
     }
 
     /// The paths to read, in which `-` is standard input.
@@ -208,24 +248,40 @@ impl ReadArgs {
     ) -> anyhow::Result<BadGames> {
         identity::ensure_apart(&self.inputs(), &[("", None)])?;
         let (options, threads) = (self.options()?, crate::thread_count(self.threads));
-        let mut bad_games = BadGames::default();
+        let (prose_reader, mut bad_games) = (self.prose_reader()?, BadGames::default());
         for path in self.inputs() {
             self.for_each_text(path, report, shows_progress, |name, text, report| {
-                let mut reader = Reader::with_options(text, options.clone());
-                let mut diagnostics =
-                    Diagnostics { name, is_quiet: self.quiet, report, bad_games: 0, set_aside: 0 };
-                reader.for_each_parallel(threads, &work, |result| match result {
-                    Ok(value) => consume(value, &mut diagnostics),
-                    Err(error) => {
-                        diagnostics.error(&error);
-                        Ok(())
+                let mut diagnostics = Diagnostics {
+                    name,
+                    is_quiet: self.quiet,
+                    report,
+                    bad_games: 0,
+                    set_aside: 0,
+                    origin: None,
+                };
+                if self.is_prose() {
+                    let how = (&prose_reader, self.encoding.stated());
+                    self.prose.for_each_game(
+                        text,
+                        how,
+                        &mut diagnostics,
+                        |record, diagnostics| consume(work(record), diagnostics),
+                    )?;
+                } else {
+                    let mut reader = Reader::with_options(text, options.clone());
+                    reader.for_each_parallel(threads, &work, |result| match result {
+                        Ok(value) => consume(value, &mut diagnostics),
+                        Err(error) => {
+                            diagnostics.error(&error);
+                            Ok(())
+                        }
+                    })?;
+                    diagnostics.warnings(reader.final_warning().as_slice());
+                    if let Some(place) = reader.assumed_windows_1252() {
+                        diagnostics.warn(encoding::warning(name, place));
                     }
-                })?;
-                diagnostics.warnings(reader.final_warning().as_slice());
-                bad_games.0.push((path.to_owned(), diagnostics.bad_games, diagnostics.set_aside));
-                if let Some(place) = reader.assumed_windows_1252() {
-                    self.warn(report, encoding::warning(name, place));
                 }
+                bad_games.0.push((path.to_owned(), diagnostics.bad_games, diagnostics.set_aside));
                 Ok(())
             })?;
         }

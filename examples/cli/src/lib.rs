@@ -20,6 +20,7 @@ pub mod journal;
 pub mod lines;
 pub mod output;
 pub mod picture;
+mod prose;
 pub mod report;
 pub mod rewrite;
 pub mod standings;

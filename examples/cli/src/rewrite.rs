@@ -54,6 +54,10 @@ impl Rewrite {
         bad_games: Option<&Path>,
     ) -> anyhow::Result<Self> {
         ensure!(path.is_none() || path != bad_games, "-o and --bad-games name the same file");
+        ensure!(
+            !read.is_prose() || bad_games.is_none(),
+            "--bad-games cannot set a part of a book aside; --keep-partial keeps what is good of a bad game"
+        );
         let mut inputs = read.inputs();
         let mut outputs = vec![("-o", path)];
         if let Some(bad_games) = bad_games {
@@ -61,6 +65,10 @@ impl Rewrite {
             identity::ensure_apart(&inputs, &outputs[1..])?;
         }
         let in_place = path.filter(|_| identity::replaced_input(&inputs, path).is_some());
+        ensure!(
+            !read.is_prose() || in_place.is_none(),
+            "-o names the text that is read, of which only the games would be left; write to another file"
+        );
         inputs.retain(|&input| identity::replaced_input(&[input], path).is_none());
         identity::ensure_apart(&inputs, &outputs)?;
 

@@ -1,0 +1,236 @@
+//! Reading the runs of a note as variations.
+//!
+//! A run carries on or branches from the analysis before it, or else branches from the game at its
+//! number. If it is not legal there, or the position that it starts from is in doubt, it stays text.
+
+use std::ops::Range;
+
+use xadrez_board::Ply;
+
+use crate::{
+    reader::Document,
+    replay,
+    run::{Printed, Run},
+    sentence,
+    tree::Tree,
+};
+
+/// How many of the runs before one are tried as leading to it.
+const MAX_LEADS: usize = 12;
+/// How many plies back from its end a variation may be branched from.
+const MAX_BRANCH: usize = 200;
+
+/// Moves of a note that have become nodes.
+#[derive(Clone, Debug)]
+pub(crate) struct Analysis {
+    pub(crate) span: Range<usize>,
+    pub(crate) first: usize,
+    pub(crate) last: usize,
+}
+
+/// An earlier run of the note, and the node at which it ended if it was read.
+#[derive(Clone, Copy)]
+struct Lead<'a> {
+    run: &'a Run,
+    node: Option<usize>,
+}
+
+struct NoteReader<'a, 't> {
+    document: &'a Document<'a>,
+    tree: &'t mut Tree,
+    /// The node of the main line that the note is on, and the ply of the game's first move.
+    home: usize,
+    first_ply: usize,
+    leads: Vec<Lead<'a>>,
+    found: Vec<Analysis>,
+}
+
+/// Adds the variations of the note on a node of the main line.
+pub(crate) fn read(
+    document: &Document,
+    tree: &mut Tree,
+    note: &Range<usize>,
+    home: usize,
+    first_ply: usize,
+) -> Vec<Analysis> {
+    let first = document.runs.partition_point(|run| run.start() < note.start);
+    let runs = document.runs[first..].iter().take_while(|run| run.end() <= note.end);
+    let mut reader =
+        NoteReader { document, tree, home, first_ply, leads: Vec::new(), found: Vec::new() };
+    for run in runs {
+        // What stood in brackets is over when they close.
+        while reader
+            .leads
+            .pop_if(|lead| lead.run.bracket.is_some_and(|(_, end)| end <= run.start()))
+            .is_some()
+        {}
+        let node = reader.read_run(run);
+        if run.ply.is_some() || node.is_some() || !reader.is_square(run) {
+            reader.leads.push(Lead { run, node });
+        }
+    }
+    reader.found
+}
+
+impl<'a> NoteReader<'a, '_> {
+    fn between(&self, lead: &Run, run: &Run) -> &'a str {
+        &self.document.page.text[lead.end()..run.start()]
+    }
+
+    fn is_in_paragraph(&self, lead: &Run, run: &Run) -> bool {
+        let blocks = &self.document.page.blocks[lead.block + 1..=run.block];
+        !blocks.iter().any(|block| block.starts_paragraph)
+    }
+
+    fn is_in_sentence(&self, lead: &Run, run: &Run) -> bool {
+        let between = self.between(lead, run);
+        between.len() < 400
+            && !self.document.page.text[..lead.end()].ends_with('.')
+            && sentence::last_start(between) == 0
+    }
+
+    /// Whether a word such as "e5" names a square, as it mostly does within a sentence.
+    fn is_square(&self, run: &Run) -> bool {
+        let text = &self.document.page.text[run.start()..run.end()];
+        text.len() == 2 && !run.begins_sentence && run.mood != sentence::Mood::Supposed
+    }
+
+    fn plies(&self, parent: usize, moves: &[&Printed]) -> Result<Vec<Ply>, bool> {
+        let tokens: Vec<_> = moves.iter().map(|printed| printed.token()).collect();
+        self.document
+            .replayer
+            .read(&self.tree.nodes[parent].state, &tokens)
+            .map_err(|error| replay::is_ambiguous(&error))
+    }
+
+    /// Returns the node at which the run ends.
+    fn read_run(&mut self, run: &'a Run) -> Option<usize> {
+        let moves: Vec<_> = run.moves.iter().collect();
+        let Some(ply) = run.ply else {
+            // Numbers are often left out after the first.
+            let lead =
+                self.leads.last().filter(|lead| self.between(lead.run, run).trim() == ";")?;
+            let parent = lead.node?;
+            let plies = self.plies(parent, &moves).ok()?;
+            return Some(self.add(parent, &moves, &plies));
+        };
+        let depth = ply.checked_sub(self.first_ply)?;
+        let mut reading = None;
+        for parent in self.parents(run, depth) {
+            match self.plies(parent, &moves) {
+                Ok(plies) => reading = Some((parent, plies)),
+                Err(is_ambiguous) if is_ambiguous => return None,
+                Err(_) => continue,
+            }
+            break;
+        }
+        match (reading, self.after_unnumbered(run, depth)) {
+            (Some((parent, _)), Some(_)) if self.tree.is_main(parent) => None,
+            (Some((parent, plies)), _) => Some(self.add(parent, &moves, &plies)),
+            // Any earlier move in the note might have been played before these.
+            (None, Some((lead, plies))) if self.leads.len() == 1 => {
+                let (head, tail) = plies.split_at(lead.moves.len());
+                let parent =
+                    self.add(depth - head.len(), &lead.moves.iter().collect::<Vec<_>>(), head);
+                Some(self.add(parent, &moves, tail))
+            }
+            (None, _) => None,
+        }
+    }
+
+    /// The nodes at a depth from which a run may start, the likeliest first.
+    fn parents(&self, run: &Run, depth: usize) -> Vec<usize> {
+        let in_game = (depth <= self.home).then_some(depth);
+        let (mut ends, mut branches) = (Vec::new(), Vec::new());
+        for lead in self.leads.iter().rev().take(MAX_LEADS) {
+            let is_near = self.is_in_paragraph(lead.run, run)
+                || !self.between(lead.run, run).contains(char::is_alphabetic);
+            if in_game.is_some() && !is_near {
+                break;
+            }
+            let Some(end) = lead.node else {
+                // The run may belong to analysis that did not read.
+                let covers =
+                    lead.run.ply.zip(run.ply).is_some_and(|(start, ply)| {
+                        start < ply && ply <= start + lead.run.moves.len()
+                    });
+                let is_new_start = depth + 1 == self.home && !self.is_in_sentence(lead.run, run);
+                if covers && !is_new_start {
+                    return ends;
+                }
+                continue;
+            };
+            let nodes = &self.tree.nodes;
+            let mut line =
+                std::iter::successors(Some(end), |&node| Some(nodes[node].parent)).take(MAX_BRANCH);
+            match line
+                .find(|&node| nodes[node].depth <= depth)
+                .filter(|&node| nodes[node].depth == depth)
+            {
+                Some(node)
+                    if node == end
+                        && branches.is_empty()
+                        && (!self.tree.is_main(node) || in_game.is_none()) =>
+                {
+                    ends.push(node)
+                }
+                Some(node) if !self.tree.is_main(node) && !branches.contains(&node) => {
+                    branches.push(node)
+                }
+                // The note has come back to the game.
+                Some(_) if in_game.is_some() && ends.is_empty() && branches.is_empty() => break,
+                _ => {}
+            }
+        }
+        ends.into_iter().take(1).chain(branches.into_iter().take(2)).chain(in_game).collect()
+    }
+
+    /// The reading in which moves without a number lead to the run, in place of the game's last
+    /// move or its next: "Kt-K5 would be met by R-Q1; 26. KtxP".
+    fn after_unnumbered(&self, run: &Run, depth: usize) -> Option<(&'a Run, Vec<Ply>)> {
+        let leads = self
+            .leads
+            .iter()
+            .rev()
+            .take(MAX_LEADS)
+            .take_while(|lead| lead.run.ply.is_none() && lead.node.is_none());
+        let is_near = |lead: &Run| {
+            self.is_in_sentence(lead, run)
+                || lead.begins_sentence && self.is_in_paragraph(lead, run)
+        };
+        let mut readings = leads.filter(|lead| is_near(lead.run)).filter_map(|lead| {
+            let parent = depth
+                .checked_sub(lead.run.moves.len())
+                .filter(|&parent| parent <= self.home && parent + 1 >= self.home)?;
+            let plies = self
+                .plies(parent, &lead.run.moves.iter().chain(&run.moves).collect::<Vec<_>>())
+                .ok()?;
+            let is_played =
+                self.tree.child(parent, plies[0]).is_some_and(|child| self.tree.is_main(child));
+            (!is_played).then_some((lead.run, plies))
+        });
+        readings.next()
+    }
+
+    /// Adds the moves that the tree lacks, and returns the last node.
+    fn add(&mut self, mut node: usize, moves: &[&Printed], plies: &[Ply]) -> usize {
+        let mut known = 0;
+        while let Some(child) = plies.get(known).and_then(|&ply| self.tree.child(node, ply)) {
+            (node, known) = (child, known + 1);
+        }
+        let mut first = None;
+        for (printed, &ply) in moves.iter().zip(plies).skip(known) {
+            node = self.tree.add(node, ply);
+            self.tree.nodes[node].nags.clone_from(&printed.nags);
+            first = first.or(Some((node, printed.whole.start)));
+        }
+        if let Some((first, start)) = first {
+            self.found.push(Analysis {
+                span: start..moves[moves.len() - 1].whole.end,
+                first,
+                last: node,
+            });
+        }
+        node
+    }
+}

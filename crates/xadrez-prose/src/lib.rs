@@ -1,0 +1,71 @@
+//! Finds the chess games in running text: books, newspaper columns, posts and mail.
+//!
+//! A [`ProseReader`] follows each game's main line across the commentary. The notes become
+//! comments, the analysis in them becomes variations, and the heading gives the tags.
+//!
+//! ```
+//! use xadrez_prose::ProseReader;
+//!
+//! let book = "
+//! White: Legall. Black: Saint Brie.
+//!
+//!     1. P-K4        P-K4
+//!     2. Kt-KB3      P-Q3
+//!     3. B-B4        B-Kt5
+//!     4. Kt-B3       P-KKt3
+//!     5. KtxP        BxQ
+//!
+//! Black is greedy. After 5...PxKt; 6 QxB he is only a pawn down.
+//!
+//!     6. BxPch       K-K2
+//!     7. Kt-Q5 mate
+//! ";
+//! let found = ProseReader::new().read(book).remove(0)?;
+//! assert_eq!(found.game().tags().get("Black"), Some("Saint Brie"));
+//! assert!(found.game().to_string().replace('\n', " ").ends_with(
+//!     "5. Nxe5 Bxd1 {Black is greedy.} ({After} 5... dxe5 6. Qxg4 {he is only a pawn down.}) \
+//!      6. Bxf7+ Ke7 7. Nd5# 1-0"
+//! ));
+//! # Ok::<(), xadrez_prose::Error>(())
+//! ```
+//!
+//! Nothing is guessed. A misprint, an ambiguity or a gap in the numbers is an [`Error`] for that
+//! game alone, and so is a line that begins at a diagram.
+//!
+//! # The model
+//!
+//! Page numbers, running heads, markup and diagrams are dropped, and columns are put in order. What
+//! is left is prose with *runs* of moves in it. Each run is set apart from the prose to some degree:
+//! it is indented or bold, has lines of its own, stands between sentences, or is part of one. A game
+//! is the chain of consecutively numbered runs that is most set apart, and all else between its
+//! heading and the next is commentary.
+
+/// A regular expression that is compiled when it is first used.
+macro_rules! pattern {
+    ($text:expr) => {{
+        static PATTERN: std::sync::OnceLock<regex::Regex> = std::sync::OnceLock::new();
+        PATTERN.get_or_init(|| regex::Regex::new($text).expect("the pattern is valid"))
+    }};
+}
+
+mod analysis;
+mod annotate;
+mod budget;
+mod chain;
+mod ending;
+mod extent;
+mod finder;
+mod heading;
+mod notes;
+mod page;
+mod problem;
+mod reader;
+mod replay;
+mod run;
+mod sentence;
+mod source;
+mod tree;
+
+pub use problem::{Error, ErrorKind, Warning};
+pub use reader::{FoundGame, ProseReader};
+pub use source::Place;

@@ -1,0 +1,207 @@
+//! Placing the words of the notes among the moves, in the order of the text.
+//!
+//! PGN fixes where a variation stands. If that is where its note has got to, the variation takes
+//! the place of its text, and its sentence goes with it. Otherwise the text stays as well.
+
+use std::ops::Range;
+
+use crate::{
+    analysis::Analysis,
+    heading,
+    run::footnote_mark,
+    sentence,
+    tree::{Step, Tree},
+};
+
+/// How many pieces of analysis in a row may be out of order.
+const MAX_SKIPPED: usize = 32;
+
+pub(crate) struct Note {
+    /// The node of the main line that it is on.
+    pub(crate) home: usize,
+    pub(crate) span: Range<usize>,
+    pub(crate) analysis: Vec<Analysis>,
+}
+
+struct Placer<'a> {
+    text: &'a str,
+    steps: &'a [Step],
+    /// The step of each node.
+    places: Vec<usize>,
+    main_length: usize,
+    comments: Vec<String>,
+    /// The last step that has words or moves of a note.
+    cursor: usize,
+}
+
+/// The comment after each step.
+pub(crate) fn place(text: &str, tree: &Tree, steps: &[Step], notes: &[Note]) -> Vec<String> {
+    let mut places = vec![0; tree.nodes.len()];
+    for (index, step) in steps.iter().enumerate() {
+        if let Step::Node(node) = *step {
+            places[node] = index;
+        }
+    }
+    let comments = vec![String::new(); steps.len()];
+    let mut placer =
+        Placer { text, steps, places, main_length: tree.main_length, comments, cursor: 0 };
+    notes.iter().for_each(|note| placer.place(note));
+    placer.comments
+}
+
+impl Placer<'_> {
+    /// The last step before a node of the main line, which closes the variations of the one before.
+    fn before_main(&self, node: usize) -> usize {
+        if node > self.main_length { self.steps.len() - 1 } else { self.places[node] - 1 }
+    }
+
+    /// The first step from the cursor on that is in the main line, after a node of it.
+    fn back_in_main(&self, home: usize) -> usize {
+        let mut depth = 0;
+        let after = self.steps.iter().enumerate().skip(self.places[home]).find(|&(index, step)| {
+            depth += i32::from(*step == Step::Open) - i32::from(*step == Step::Close);
+            depth == 0 && index >= self.cursor
+        });
+        after.map_or(self.cursor, |(index, _)| index)
+    }
+
+    fn place(&mut self, note: &Note) {
+        self.cursor = self.back_in_main(note.home);
+        let chosen = self.in_order(note);
+        let has_analysis = !chosen.is_empty();
+        let mut at = note.span.start;
+        for (index, analysis) in chosen.into_iter().enumerate() {
+            let words = &self.text[at..analysis.span.start];
+            let lead = self.lead_step(analysis);
+            let cut = match self.steps[lead] {
+                _ if index > 0 => lead_in(words),
+                Step::Open => sentence::last_start(words),
+                _ => words.len(),
+            };
+            if lead == self.cursor {
+                self.put(lead, words, true);
+            } else {
+                self.put(self.cursor, &words[..cut], true);
+                self.put(lead, &words[cut..], true);
+            }
+            (at, self.cursor) = (analysis.span.end, self.places[analysis.last]);
+        }
+        let words = &self.text[at..note.span.end];
+        let is_own_move = self.cursor <= self.before_main(note.home + 1);
+        let cut = if has_analysis && is_own_move {
+            trailer_end(&self.text[..at], words)
+        } else {
+            words.len()
+        };
+        self.put(self.cursor, &words[..cut], has_analysis);
+        if words[cut..].contains(char::is_alphanumeric) {
+            self.cursor = self.before_main(note.home + 1);
+            self.put(self.cursor, &words[cut..], has_analysis);
+        }
+    }
+
+    /// The step after which the words stand that lead into some analysis.
+    fn lead_step(&self, analysis: &Analysis) -> usize {
+        self.places[analysis.first] - 1
+    }
+
+    /// The most analysis of a note, by its length, that PGN writes in the note's order.
+    fn in_order<'n>(&self, note: &'n Note) -> Vec<&'n Analysis> {
+        let (own_end, next_end) =
+            (self.before_main(note.home + 1), self.before_main(note.home + 2));
+        // An alternative to the next move stands after that move, so only a last paragraph can go with it.
+        let last_paragraph = self.text[note.span.clone()]
+            .trim_end()
+            .rfind("\n\n")
+            .map_or(0, |at| note.span.start + at);
+        let fits = |analysis: &&Analysis| {
+            let step = self.lead_step(analysis);
+            step >= self.cursor
+                && (step < own_end || step < next_end && analysis.span.start > last_paragraph)
+        };
+        let all: Vec<_> = note.analysis.iter().filter(fits).collect();
+        let mut best: Vec<(usize, Option<usize>)> = Vec::new();
+        for (index, analysis) in all.iter().enumerate() {
+            let earlier = (index.saturating_sub(MAX_SKIPPED)..index).filter(|&other| {
+                self.places[all[other].last] <= self.lead_step(analysis)
+                    && all[other].span.end <= analysis.span.start
+            });
+            let previous = earlier.max_by_key(|&other| best[other].0);
+            best.push((previous.map_or(0, |other| best[other].0) + analysis.span.len(), previous));
+        }
+        let last = (0..all.len()).max_by_key(|&index| best[index].0);
+        let mut chosen: Vec<_> =
+            std::iter::successors(last, |&index| best[index].1).map(|index| all[index]).collect();
+        chosen.reverse();
+        chosen
+    }
+
+    fn put(&mut self, step: usize, words: &str, is_cut: bool) {
+        let words = tidy(words, is_cut);
+        if !words.is_empty() {
+            let comment = &mut self.comments[step];
+            *comment = if comment.is_empty() { words } else { format!("{comment}\n\n{words}") };
+        }
+    }
+}
+
+/// Where the words between two variations stop ending the first and begin to lead into the second.
+fn lead_in(words: &str) -> usize {
+    let loose = loose_brackets(words);
+    let opens = loose.iter().find(|&&at| matches!(words.as_bytes()[at], b'(' | b'[')).copied();
+    let closes =
+        loose.iter().rfind(|&&at| matches!(words.as_bytes()[at], b')' | b']')).map(|at| at + 1);
+    let start = sentence::last_start(words);
+    opens.or(closes).map_or(start, |at| at.max(start)).max(if start == 0 && loose.is_empty() {
+        words.rfind([';', ',']).map_or(0, |at| at + 1)
+    } else {
+        0
+    })
+}
+
+/// Where the sentence or the bracket ends that a variation's last move is in.
+fn trailer_end(before: &str, words: &str) -> usize {
+    let is_over = before.ends_with(['.', '!', '?'])
+        && !sentence::is_small_word(words.trim_start_matches([' ', ',', '\n']))
+        && words.starts_with(char::is_whitespace);
+    let end = if is_over { 0 } else { sentence::first_end(words) };
+    let closes = loose_brackets(words).into_iter().rfind(|&at| words.as_bytes()[at] == b')');
+    closes
+        .filter(|&at| {
+            !sentence::is_small_word(words[at + 1..].trim_start_matches([' ', ',', ';', '\n']))
+        })
+        .map_or(end, |at| at + 1)
+}
+
+/// The offsets of the round and square brackets whose partners are not in the text.
+fn loose_brackets(text: &str) -> Vec<usize> {
+    let mut loose: Vec<usize> = Vec::new();
+    for (at, mark) in text.match_indices(['(', ')', '[', ']']) {
+        let pair = loose.last().map(|&open| (text.as_bytes()[open], mark));
+        if matches!(pair, Some((b'(', ")") | (b'[', "]"))) {
+            loose.pop();
+        } else {
+            loose.push(at);
+        }
+    }
+    loose
+}
+
+/// Words as a comment: without braces, and without the punctuation that tied them to moves.
+fn tidy(words: &str, is_cut: bool) -> String {
+    let loose = if is_cut { loose_brackets(words) } else { Vec::new() };
+    let kept = words.char_indices().filter(|(at, _)| loose.binary_search(at).is_err());
+    let words: String = kept.map(|(_, c)| if matches!(c, '{' | '}') { ' ' } else { c }).collect();
+    let trim =
+        |text| str::trim_start_matches(text, |c: char| c.is_whitespace() || ",;:.|".contains(c));
+    let words = trim(&words);
+    let words = trim(&words[footnote_mark(words).unwrap_or(0)..])
+        .trim_end_matches(|c: char| c.is_whitespace() || ",;|".contains(c));
+    let is_empty = words.chars().all(|c| c.is_whitespace() || ".,;:()[]-–—|".contains(c))
+        || heading::is_column_heads(words);
+    if is_empty {
+        String::new()
+    } else {
+        pattern!(r"(\w-)\n(\w)").replace_all(words, "$1$2").into_owned()
+    }
+}

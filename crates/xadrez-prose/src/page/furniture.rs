@@ -1,0 +1,177 @@
+//! Telling lines of text from page numbers, running heads, rules and diagrams.
+
+use std::collections::HashMap;
+
+use super::{markup, pgn};
+use crate::{heading, source::Slice};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Text,
+    Blank,
+    Furniture,
+    Diagram,
+    /// A row of stars or dashes, which parts sections.
+    Rule,
+    Pgn,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Line<'a> {
+    pub(super) slice: Slice<'a>,
+    pub(super) kind: Kind,
+    /// Without markup, and without white space at either end.
+    pub(super) clean: String,
+    pub(super) indent: usize,
+}
+
+impl<'a> Line<'a> {
+    pub(super) fn new(slice: Slice<'a>) -> Self {
+        let mut clean = String::new();
+        markup::visit(slice, |part, _| clean.push_str(part.text));
+        let spaces = clean.chars().take_while(|c| c.is_whitespace());
+        let indent = spaces.map(|c| if c == '\t' { 8 } else { usize::from(c != '\u{c}') }).sum();
+        let clean = clean.trim_matches(xadrez_notation::movetext::is_space).to_owned();
+        let kind = if slice.text.trim().is_empty() {
+            if slice.text.contains('\u{c}') { Kind::Furniture } else { Kind::Blank }
+        } else if pattern!(r"^\s*(?:[-–—=_~*•·#] *){3,}$").is_match(slice.text) {
+            Kind::Rule
+        } else if clean.is_empty() && markup::has_picture(slice.text) || is_caption(&clean) {
+            Kind::Diagram
+        } else if clean.is_empty() || pattern!(r"^[-:| ]*\|[-:| ]*$").is_match(slice.text) {
+            Kind::Furniture
+        } else {
+            Kind::Text
+        };
+        Self { slice, kind, clean, indent }
+    }
+}
+
+pub(super) fn classify<'a>(source: &[Slice<'a>]) -> Vec<Line<'a>> {
+    let mut lines: Vec<_> = source.iter().map(|&line| Line::new(strip_quotation(line))).collect();
+    pgn::mark(&mut lines);
+    mark_boards(&mut lines);
+    mark_long_pictures(&mut lines);
+    mark_page_numbers(&mut lines);
+    mark_running_heads(&mut lines);
+    lines
+}
+
+/// Mail and forums quote with `>`.
+fn strip_quotation(line: Slice) -> Slice {
+    let marks = pattern!(r"^(?: ?>)+ ?").find(line.text).map_or(0, |marks| marks.end());
+    line.split_at(marks).1.trim_end_keeping_form_feed()
+}
+
+impl Slice<'_> {
+    fn trim_end_keeping_form_feed(self) -> Self {
+        Self {
+            text: self.text.trim_end_matches(|c: char| c.is_whitespace() && c != '\u{c}'),
+            ..self
+        }
+    }
+}
+
+fn is_caption(text: &str) -> bool {
+    pattern!(r"(?i)^[(\[]?(?:diag(?:ram(?:a|m|me|ma)?)?|диаграмма)\.? *(?:no\.?|№)? *\d*\.?[)\]]?$")
+        .is_match(text)
+}
+
+/// A rank of a board, with or without bars and its number, a border, or the letters of the files.
+fn is_board_line(text: &str) -> bool {
+    let is_cell = |cell: &&str| cell.chars().count() <= 3 && !cell.contains(char::is_numeric);
+    let squares = text.trim_matches(|c: char| c.is_whitespace() || c.is_numeric() || c == '|');
+    let cells: Vec<_> = squares.split_whitespace().take(10).collect();
+    text.matches(['|', '│', '║']).count() >= 7
+        || cells.len() == 8 && cells.iter().all(is_cell)
+        || cells.len() == 1 && squares.chars().count() == 8 && is_packed_rank(squares)
+        || pattern!(r"^\s*[-+|=_*#─-╿][-+|=_*# ─-╿]{7,}$").is_match(text)
+}
+
+fn is_packed_rank(squares: &str) -> bool {
+    squares.chars().all(|c| !c.is_alphanumeric() || "kqrbnpKQRBNP".contains(c))
+        || squares.eq_ignore_ascii_case("abcdefgh")
+}
+
+fn mark_boards(lines: &mut [Line]) {
+    let is_board = |line: &Line| line.kind != Kind::Pgn && is_board_line(line.slice.text);
+    for group in lines.chunk_by_mut(|a, b| is_board(a) && is_board(b)) {
+        if group.len() >= 8 {
+            group.iter_mut().for_each(|line| line.kind = Kind::Diagram);
+        }
+    }
+}
+
+/// `[Illustration:` with a caption that goes on below.
+fn mark_long_pictures(lines: &mut [Line]) {
+    const MAX_LINES: usize = 30;
+    for first in 0..lines.len() {
+        if lines[first].kind == Kind::Text && lines[first].clean.starts_with("[Illustration") {
+            let mut below = lines[first..].iter().take(MAX_LINES);
+            let count = below.position(|line| line.clean.contains(']')).map_or(0, |last| last + 1);
+            lines[first..first + count].iter_mut().for_each(|line| line.kind = Kind::Diagram);
+        }
+    }
+}
+
+fn stands_apart(lines: &[Line], index: usize) -> bool {
+    let is_space = |index: usize| lines.get(index).is_none_or(|line| line.kind != Kind::Text);
+    let above = is_space(index.wrapping_sub(1)) || lines[index].slice.text.contains('\u{c}');
+    above || is_space(index + 1)
+}
+
+fn mark_page_numbers(lines: &mut [Line]) {
+    let number = pattern!(r"(?i)^(?:[-–—\[(] *)?(?:(?:page|pg\.?|p\.) *)?\d{1,3}(?: *[-–—\])])?$");
+    for index in 0..lines.len() {
+        // Moves that are pasted from a web page have each number on a line of its own.
+        let is_move = |line: &Line| !line.clean.contains(' ') && line.kind == Kind::Text;
+        let is_move_number = lines.get(index + 1).is_some_and(is_move);
+        if lines[index].kind == Kind::Text
+            && number.is_match(&lines[index].clean)
+            && stands_apart(lines, index)
+            && !is_move_number
+        {
+            lines[index].kind = Kind::Furniture;
+        }
+    }
+}
+
+/// The words of a line that could be a running head, and whether it has a page number at one end.
+fn running_head(lines: &[Line], index: usize) -> Option<(String, bool)> {
+    let Line { kind, clean, .. } = &lines[index];
+    if *kind != Kind::Text || clean.len() > 100 || !stands_apart(lines, index) {
+        return None;
+    }
+    let parts = pattern!(r"^(\d{1,3} +)?(\p{Lu}[^\d]*?)( +\d{1,3})?$").captures(clean)?;
+    let has_page = parts.get(1).is_some() || parts.get(3).is_some();
+    let words = &parts[2];
+    let is_head = pattern!(r"\p{L}{4}").is_match(words)
+        && !pattern!(r"(?i)\b(?:castles|takes|resigns|checks?|mates?|drawn?)\b").is_match(words)
+        && heading::title(clean) != Some(heading::Title::Numbered);
+    is_head.then(|| (words.to_owned(), has_page))
+}
+
+/// A running head is short, and has a page number in or beside it, or begins a page. It recurs or
+/// is in capitals.
+fn mark_running_heads(lines: &mut [Line]) {
+    let turns_page = |line: &Line| line.slice.text.contains('\u{c}');
+    let is_beside_number = |index: usize| {
+        let mut near = lines[index.saturating_sub(2)..].iter().take(5);
+        near.any(|line| turns_page(line) || line.kind == Kind::Furniture && !line.clean.is_empty())
+    };
+    let heads: Vec<_> = (0..lines.len())
+        .filter_map(|index| {
+            let (words, has_page) = running_head(lines, index)?;
+            (has_page || is_beside_number(index)).then_some((index, words, has_page))
+        })
+        .collect();
+    let mut counts = HashMap::<&str, usize>::new();
+    heads.iter().for_each(|(_, words, _)| *counts.entry(words).or_default() += 1);
+    for (index, words, has_page) in &heads {
+        let is_in_capitals = !words.contains(char::is_lowercase);
+        let tops_page = *has_page || turns_page(&lines[*index]);
+        if counts[words.as_str()] > 1 || is_in_capitals && tops_page {
+            lines[*index].kind = Kind::Furniture;
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Holding printed moves against a position, and suggesting what a misprint stands for.
+
+use xadrez_board::{Move, Ply, Position};
+use xadrez_notation::{
+    Language, LineError, LineErrorKind, MoveErrorKind, MoveReader, MoveWriter, Notation, Origins,
+    Token, movetext::GamePosition,
+};
+
+const MAX_SUGGESTIONS: usize = 5;
+/// How far a suggestion is tried out on the moves after it.
+const TRIAL_PLIES: usize = 40;
+
+/// A position, with what descriptive notation needs to know of its past.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct State {
+    pub(crate) position: Position,
+    origins: Origins,
+}
+
+impl State {
+    pub(crate) fn new(position: Position) -> Self {
+        Self { position, origins: Origins::new(&position) }
+    }
+
+    pub(crate) fn after(mut self, plies: &[Ply]) -> Self {
+        for &ply in plies {
+            ply.advance_unchecked(&mut self.position);
+            self.origins.advance(ply);
+        }
+        self
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Replayer<'a> {
+    pub(crate) reader: &'a MoveReader,
+    pub(crate) language: Language,
+    pub(crate) text: &'a str,
+}
+
+pub(crate) fn is_ambiguous(error: &LineError) -> bool {
+    matches!(
+        error.kind(),
+        LineErrorKind::SeveralReadings | LineErrorKind::Move(MoveErrorKind::Ambiguous)
+    )
+}
+
+impl Replayer<'_> {
+    pub(crate) fn read(&self, state: &State, moves: &[Token]) -> Result<Vec<Ply>, LineError> {
+        let line = state.position.resolve_line(self.reader, &state.origins, self.text, moves)?;
+        Ok(line.plies().to_vec())
+    }
+
+    /// How many of the moves have a legal reading, even if there are several.
+    pub(crate) fn count_legal(&self, state: &State, moves: &[Token]) -> usize {
+        self.read(state, moves)
+            .map_or_else(|error| legal_before(&error, moves.len()), |plies| plies.len())
+    }
+
+    /// The legal moves that are spelt most like the one that fails, each with how many of the next
+    /// moves read after it. Those after which most read come first.
+    pub(crate) fn nearest(
+        &self,
+        start: &State,
+        moves: &[Token],
+        error: &LineError,
+    ) -> Vec<(Move, usize)> {
+        let (state, index) = (start.after(error.plies_before()), error.plies_before().len());
+        let Some((printed, rest)) = moves.get(index..).and_then(<[Token]>::split_first) else {
+            return Vec::new();
+        };
+        let rest = &rest[..rest.len().min(TRIAL_PLIES)];
+        let mut nearest = error.nearest_moves().to_vec();
+        if nearest.is_empty() {
+            nearest = self.spelt_alike(&state, &self.text[printed.span.clone()]);
+        }
+        let tried =
+            nearest.into_iter().map(|mv| (mv, self.count_legal(&state.after(&[mv.into()]), rest)));
+        let mut tried: Vec<_> = tried.collect();
+        tried.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        tried.truncate(MAX_SUGGESTIONS);
+        tried
+    }
+
+    fn spelt_alike(&self, state: &State, printed: &str) -> Vec<Move> {
+        const FARTHEST: usize = 2;
+        let plain = |text: &str| {
+            text.replace("Kt", "N")
+                .replace("ch", "")
+                .replace('×', "x")
+                .replace([' ', '.', '+', '#'], "")
+        };
+        let printed = plain(printed);
+        let distance = |mv: Move| {
+            let spelt = Notation::ALL.iter().map(|&notation| {
+                MoveWriter::new(notation).language(self.language).write(&state.position, mv)
+            });
+            spelt
+                .map(|text| strsim::osa_distance(&printed, &plain(&text)))
+                .min()
+                .unwrap_or(usize::MAX)
+        };
+        let moves: Vec<_> =
+            state.position.legal_moves().into_iter().map(|mv| (distance(mv), mv)).collect();
+        let least = moves.iter().map(|&(distance, _)| distance).min().unwrap_or(0).min(FARTHEST);
+        moves
+            .into_iter()
+            .filter(|&(distance, _)| distance <= least.max(1))
+            .map(|(_, mv)| mv)
+            .collect()
+    }
+}
+
+/// How many moves of a line of this length had a legal reading before the error.
+pub(crate) fn legal_before(error: &LineError, length: usize) -> usize {
+    if error.kind() == LineErrorKind::SeveralReadings { length } else { error.plies_before().len() }
+}

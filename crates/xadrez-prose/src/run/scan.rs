@@ -1,0 +1,294 @@
+//! Finding where a run begins and ends. The notation crate reads the moves themselves.
+
+use std::ops::Range;
+
+use xadrez_notation::{
+    MoveReader, Notation, Spelling, TokenKind,
+    movetext::{Lexer, is_space},
+};
+
+use super::{Level, Printed, Run, slips};
+use crate::sentence::Mood;
+
+/// The next run from `at` on, in the block from `block_start` to the end of the text. What only
+/// the text around it can tell is left blank.
+pub(super) fn next_run(
+    text: &str,
+    block_start: usize,
+    at: usize,
+    reader: &MoveReader,
+) -> Option<Run> {
+    let may_begin = |&(offset, c): &(usize, char)| {
+        let before = &text[block_start..at + offset];
+        let is_inside = before.ends_with(|c: char| c.is_alphanumeric() || "/$#'’@".contains(c))
+            || before
+                .strip_suffix(['-', ',', '.', ':'])
+                .is_some_and(|word| word.ends_with(char::is_numeric) && c.is_numeric());
+        (c.is_alphanumeric() || matches!(c, '♔'..='♟'))
+            && !is_inside
+            && !is_plain_word(&text[at + offset..])
+    };
+    let mut starts = text[at..].char_indices().filter(may_begin);
+    starts.find_map(|(offset, _)| Scanner::new(text, at + offset, reader).run())
+}
+
+/// Most words can be passed over without asking the notation crate.
+fn is_plain_word(text: &str) -> bool {
+    let mut word = text.chars().take_while(|c| c.is_alphanumeric()).take(16);
+    text.starts_with(char::is_lowercase) && word.all(char::is_alphabetic) && !text.starts_with("o-")
+}
+
+pub(super) fn begins_move(text: &str, reader: &MoveReader) -> bool {
+    !text.is_empty() && !is_plain_word(text) && Scanner::new(text, 0, reader).spelt(0).is_some()
+}
+
+#[derive(Clone, Copy)]
+struct Number {
+    /// The ply of White's move, or of Black's if an ellipsis shows that.
+    ply: usize,
+    end: usize,
+}
+
+impl Number {
+    /// `12`, `12.`, `12.-`, `12)`, and for Black `12...`, `12. …` and `12. –`.
+    fn at(text: &str, at: usize) -> Option<Self> {
+        let digits = text[at..].bytes().take(4).take_while(u8::is_ascii_digit).count();
+        let number: usize = text[at..at + digits].parse().ok().filter(|_| digits < 4)?;
+        let rest = &text[at + digits..];
+        let rest = rest.strip_prefix(".-").or(rest.strip_prefix(')')).unwrap_or(rest);
+        let is_mark = |c: char| ".…,|-–—".contains(c) || is_space(c);
+        let length = rest.char_indices().take(200).find(|&(_, c)| !is_mark(c)).map(|(at, _)| at)?;
+        let marks = &rest[..length];
+        let has_dash = marks.contains(['-', '–', '—']);
+        let is_black = marks.contains('…') || marks.matches('.').count() > 1 || has_dash;
+        // `1-0`, `3,5` and `2.5` are numbers of another kind.
+        if has_dash && !marks.contains(is_space)
+            || marks.starts_with(',')
+            || marks.contains(',') && !is_black
+        {
+            return None;
+        }
+        Some(Self {
+            ply: 2 * number.checked_sub(1)? + usize::from(is_black),
+            end: text.len() - rest.len() + length,
+        })
+    }
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    reader: &'a MoveReader,
+    lexer: Lexer<'a>,
+    start: usize,
+    moves: Vec<Printed>,
+    ply: Option<usize>,
+}
+
+impl<'a> Scanner<'a> {
+    fn new(text: &'a str, start: usize, reader: &'a MoveReader) -> Self {
+        Self {
+            text,
+            reader,
+            lexer: Lexer::pasted(reader, text),
+            start,
+            moves: Vec::new(),
+            ply: None,
+        }
+    }
+
+    fn run(mut self) -> Option<Run> {
+        let (mut at, mut has_plain_number, mut repeats_numbers) = (self.start, false, false);
+        loop {
+            let number = Number::at(self.text, at);
+            let Some(printed) = self.printed(at, number) else { break };
+            let gap = self.moves.last().map_or("", |last| &self.text[last.span.end..at]);
+            let is_wide = gap.contains("  ") || gap.contains(['\t', '|']);
+            if !is_wide && self.is_stopped(&printed, number.is_some()) {
+                break;
+            }
+            match (number, self.ply.map(|ply| ply + self.moves.len())) {
+                (Some(number), None) => {
+                    // Moves before the first number are counted back from it.
+                    let is_reply = self.moves.len() <= 2 && self.moves.len() <= number.ply;
+                    if !is_reply {
+                        break;
+                    }
+                    has_plain_number = self.moves.is_empty() && number.ply % 2 == 0;
+                    self.ply = Some(number.ply - self.moves.len());
+                }
+                (Some(number), Some(due)) if number.ply == due && (due % 2 == 0 || is_wide) => {}
+                (Some(number), Some(due))
+                    if number.ply + 1 == due
+                        && due % 2 == 1
+                        && self.ends_pair(&printed, due + 1) =>
+                {
+                    repeats_numbers = true;
+                }
+                (None, Some(due)) if due % 2 == 1 => {}
+                (None, None) => {}
+                _ => break,
+            }
+            at = self.skip_separators(printed.whole.end);
+            self.moves.push(printed);
+        }
+        let is_year = |first: &Printed| {
+            self.ply.is_none()
+                && first
+                    .spelling
+                    .is_some_and(|spelling| spelling.notation() == Some(Notation::Numeric))
+        };
+        self.moves.first().filter(|first| !is_year(first))?;
+        Some(Run {
+            moves: self.moves,
+            ply: self.ply,
+            has_plain_number,
+            repeats_numbers,
+            block: 0,
+            bracket: None,
+            follows: None,
+            begins_sentence: false,
+            is_open: false,
+            level: Level::Mention,
+            mood: Mood::Neutral,
+            ending: None,
+        })
+    }
+
+    /// Whether a stop after the last move ends the run. Some books put one after every word.
+    fn is_stopped(&self, next: &Printed, is_numbered: bool) -> bool {
+        let Some(last) = self.moves.last() else { return false };
+        let printed = &self.text[last.span.clone()];
+        let has_stop = printed.ends_with('.') && !printed.ends_with("p.")
+            || self.text[last.whole.end..].starts_with('.');
+        let is_dotted = |printed: &Printed| {
+            self.text[printed.span.clone()].trim_end_matches('.').contains(". ")
+        };
+        let next_has_stop = self.text[next.span.clone()].ends_with('.')
+            || self.text[next.whole.end..].starts_with('.');
+        has_stop && !is_dotted(last) && !is_dotted(next) && (is_numbered || !next_has_stop)
+    }
+
+    /// Whether only the next number, a stop or the end of the line follows a move.
+    fn ends_pair(&self, printed: &Printed, next_ply: usize) -> bool {
+        let next = self.skip_separators(printed.whole.end);
+        let rest = &self.text[next..];
+        rest.is_empty()
+            || Number::at(self.text, next).is_some_and(|number| number.ply == next_ply)
+            || self.text[printed.span.end..next].contains(['\n', '|'])
+                && !rest.starts_with(char::is_lowercase)
+            || self.text[printed.span.clone()].ends_with('.')
+    }
+
+    /// Passes punctuation, and the letter of a footnote.
+    fn skip_separators(&self, at: usize) -> usize {
+        let is_separator = |c: char| ",;.|".contains(c) || is_space(c);
+        let rest = self.text[at..].trim_start_matches(is_separator);
+        let rest = footnote_mark(rest)
+            .map_or(rest, |length| rest[length..].trim_start_matches(is_separator));
+        self.text.len() - rest.len()
+    }
+
+    fn token(&mut self, at: usize) -> Option<(TokenKind<'a>, usize)> {
+        // The lexer would search for the end of a comment.
+        if self.text[at..].starts_with(['{', ';', '%', '.', ',', '*', '…']) {
+            return None;
+        }
+        self.lexer.resume_at(at);
+        self.lexer
+            .next()
+            .filter(|token| token.span.start == at)
+            .map(|token| (token.kind, token.span.end))
+    }
+
+    /// A move in good spelling, with its end.
+    fn spelt(&mut self, at: usize) -> Option<(Spelling, usize)> {
+        if !self.text[at..].starts_with(|c: char| c.is_alphanumeric() || matches!(c, '♔'..='♟'))
+        {
+            return None;
+        }
+        let (TokenKind::Move(spelling), end) = self.token(at)? else { return None };
+        let (word, rest) = (&self.text[at..end], &self.text[end..]);
+        // "de" is a word as well as a pawn's capture.
+        let is_word = word.chars().all(char::is_lowercase)
+            && rest.trim_start().starts_with(char::is_alphabetic)
+            && !slips::looks_like_move(rest.trim_start());
+        let is_pass = spelling.notation().is_none() && word.starts_with(['Z']) || word == "0000";
+        (!is_word && !is_pass && !slips::goes_on(rest)).then_some((spelling, end))
+    }
+
+    fn printed(&mut self, start: usize, number: Option<Number>) -> Option<Printed> {
+        let at = number.map_or(start, |number| number.end);
+        if number.is_some() {
+            // The lexer tells a rank from the next number by counting.
+            self.token(start);
+        }
+        let (spelling, span, is_mended) = match self.spelt(at) {
+            Some((spelling, end)) => (Some(spelling), at..end, false),
+            None if number.is_none() && self.ply.is_none() => return None,
+            None => {
+                let span = at..at + slips::garbled_length(&self.text[at..])?;
+                let spelling = slips::mend(&self.text[span.clone()], self.reader);
+                (spelling, span, spelling.is_some())
+            }
+        };
+        let mut printed =
+            Printed { spelling, whole: start..span.end, span, nags: Vec::new(), is_mended };
+        self.read_marks(&mut printed);
+        let next_ply = number
+            .map(|number| number.ply)
+            .or(self.ply.map(|ply| ply + self.moves.len()))
+            .map(|ply| ply / 2 * 2 + 2);
+        // Without a number of its own, a word is a misprinted move only where nothing else can stand.
+        let is_move = spelling.is_some() && !is_mended
+            || number.is_some()
+            || next_ply.is_some_and(|ply| self.ends_pair(&printed, ply));
+        is_move.then_some(printed)
+    }
+
+    /// Takes in the glyphs after a move, and words such as `e.p.` and `mate`.
+    fn read_marks(&mut self, printed: &mut Printed) {
+        const MAX_MARKS: usize = 8;
+        for _ in 0..MAX_MARKS {
+            let rest =
+                self.text[printed.whole.end..].trim_start_matches([' ', '\t', '\n', '\u{a0}']);
+            let at = self.text.len() - rest.len();
+            let is_mark = |word: &str| {
+                ["ch", "e.", "ep", "mate", "check"].iter().any(|mark| {
+                    word.trim_start_matches('(')
+                        .get(..mark.len())
+                        .is_some_and(|start| start.eq_ignore_ascii_case(mark))
+                })
+            };
+            if rest.starts_with(char::is_alphanumeric) && !is_mark(rest) {
+                return;
+            }
+            let lexer = self.lexer.clone();
+            let mark: Option<(TokenKind, Range<usize>)> =
+                self.token(at).map(|(kind, end)| (kind, at..end));
+            self.lexer = lexer;
+            match mark {
+                Some((TokenKind::Nag(nag), span)) => {
+                    printed.nags.push(nag);
+                    printed.whole.end = span.end;
+                }
+                Some((TokenKind::Remark, span)) => {
+                    let word = &self.text[span.clone()];
+                    let is_subject = word.starts_with(['M', 'C', 'm'])
+                        && self.text[span.end..]
+                            .trim_start_matches(' ')
+                            .starts_with(char::is_lowercase);
+                    if is_subject || word.contains(char::is_alphabetic) && !is_mark(word) {
+                        return;
+                    }
+                    printed.whole.end = span.end;
+                }
+                _ => return,
+            }
+        }
+    }
+}
+
+/// The length of the `(a)` or `[A]` with which a text begins.
+pub(crate) fn footnote_mark(text: &str) -> Option<usize> {
+    matches!(text.as_bytes(), [b'(', b'a'..=b'z', b')', ..] | [b'[', b'A'..=b'Z' | b'a'..=b'z', b']', ..]).then_some(3)
+}
