@@ -410,9 +410,10 @@ impl<'a> Chains<'a> {
         let in_section = |run: &Run| {
             self.page.blocks[run.block].section == self.page.blocks[runs[last.run].block].section
         };
+        let begins_game = |run: &Run| run.ply == Some(0) && run.level >= Level::Standing;
         let unadmitted = || {
             self.following(last.run)
-                .take_while(|(_, run)| in_section(run))
+                .take_while(|(_, run)| in_section(run) && !begins_game(run))
                 .find(|(_, run)| is_next(run))
         };
         chain.passed_over = dropped

@@ -107,8 +107,8 @@ impl Error {
 /// Something to check in a game that was read. It displays as its place and its message.
 ///
 /// ```
-/// let found = xadrez_prose::ProseReader::new().read("1. P-K4 P-K4\n2. Kt-KB3 KT-QB3").remove(0)?;
-/// assert_eq!(found.warnings()[0].to_string(), "2:11: KT-QB3 is misspelt, and was read as Nc6");
+/// let found = xadrez_prose::ProseReader::new().read("1. P-K4 P-K4\n2. K-K2 K-K2\n3. K-KI").remove(0)?;
+/// assert_eq!(found.warnings()[0].to_string(), "3:4: K-KI is misspelt, and was read as Ke1");
 /// # Ok::<(), xadrez_prose::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -21,6 +21,7 @@
 //! | `pgn` | Games in files; the game tree | `std` | Yes |
 //! | `draw` | Repetition, claims, who can still mate | `alloc` | Yes |
 //! | `diagram` | A position as text or SVG | `alloc` | Yes |
+//! | `prose` | Games in books and articles | `std` | |
 //! | `search` | Choosing a move; opening books | `std` | |
 //! | `endgame` | Tablebases | `std`, and a C compiler for zstd | |
 //! | `table` | A playing table: seats, clocks, offers and ratings | `alloc` | |
@@ -46,6 +47,9 @@ pub use xadrez_notation as notation;
 #[cfg(feature = "pgn")]
 #[doc(inline)]
 pub use xadrez_pgn as pgn;
+#[cfg(feature = "prose")]
+#[doc(inline)]
+pub use xadrez_prose as prose;
 #[cfg(feature = "protocol")]
 #[doc(inline)]
 pub use xadrez_protocol as protocol;

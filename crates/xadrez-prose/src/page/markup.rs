@@ -21,6 +21,8 @@ pub(super) fn visit<'a>(line: Slice<'a>, mut part: impl FnMut(Slice<'a>, bool)) 
         r"(?i:</?(?:i|em|u|p|br|div|span|pre|code|a|h[1-6]|li|ul|ol|blockquote)\b[^<>]{0,500}>)",
         r"(?i:\[/?(?:i|u|pgn|code|quote|url|size|color|center|spoiler)(?:=[^\]]{0,300})?\])",
         r"\{\d{1,4}\} ?|\[(?i:pg|page) ?\d{1,4}\] ?|\[\^?\d{1,3}\]",
+        // A terminal's colours.
+        r"\x1b\[[\d;]{0,20}m",
         r"^\s*#{1,6} |/\*|\*/|[_*`\u{c}\u{ad}\u{feff}]",
     ]
     .join("|"));

@@ -30,6 +30,7 @@ fn every_layout_gives_the_game() {
         "On Monday you wrote:\n> 1. e4 e5 2. Nf3 Nc6\n> > 3. Bb5 a6 4. Ba4 Nf6\n\nThanks.",
         "**1. e4 e5 2. Nf3** develops, and **2...Nc6 3. Bb5** pins nothing, so 3...d6 or **3...a6 4. Ba4 Nf6** follows.",
         "<p><b>1. e4 e5</b></p>\n<p><i>Open.</i></p>\n<p><b>2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6</b></p>",
+        "\x1b[1;32m1. e4 e5 2. Nf3 Nc6\x1b[0m\n3. Bb5 a6 4. Ba4 \x1b[31mNf6\x1b[0m",
         "[b]1. e4 e5 2. Nf3 Nc6[/b] the main line [b]3. Bb5 a6 4. Ba4 Nf6[/b]",
         "1. e4 {King's pawn} e5 2. Nf3 (2. f4 {a gambit}) 2... Nc6 3. Bb5 {Spanish} a6 $1 4. Ba4 Nf6 *",
         "  1. e4   e5        3. Bb5   a6\n  2. Nf3  Nc6       4. Ba4   Nf6",

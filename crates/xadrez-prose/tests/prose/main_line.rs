@@ -71,6 +71,15 @@ fn a_line_that_is_not_taken_is_pointed_out() {
 }
 
 #[test]
+fn the_next_game_is_not_taken_to_carry_on_the_last() {
+    let text = "1. e4 {a} 1... e5 {b} 2. Nf3 {c} 2... Nc6 {d} 1-0\n\n\
+                1. d4 {a} 1... d5 {b} 2. c4 {c} 2... e6 {d} 3. Nc3 {e} 0-1";
+    let found = ProseReader::new().read(text);
+    let warnings: Vec<_> = found.iter().flatten().map(|found| found.warnings().len()).collect();
+    assert_eq!(warnings, [0, 0]);
+}
+
+#[test]
 fn prose_without_a_game_gives_none() {
     let texts = [
         "",

@@ -15,6 +15,7 @@ mod outputs;
 mod perft;
 mod pictures;
 mod play;
+mod prose;
 mod readme;
 mod released;
 mod reported;
