@@ -61,7 +61,7 @@ pub(crate) fn set_tag(tags: &mut Tags, name: &'static str, value: &str) {
 
 /// `12.` or `12...`.
 fn number(ply: usize) -> String {
-    format!("{}{}", ply / 2 + 1, if ply % 2 == 0 { "." } else { "..." })
+    format!("{}{}", ply / 2 + 1, if ply.is_multiple_of(2) { "." } else { "..." })
 }
 
 impl Annotator<'_> {
@@ -121,7 +121,7 @@ impl Annotator<'_> {
         });
         let closing = match ending.filter(|ending| ending.is_marker() && ending.end <= end) {
             Some(marker) => vec![last.end()..marker.start, marker.end..end],
-            None => Vec::from([last.end()..end]),
+            None => std::iter::once(last.end()..end).collect(),
         };
         let outcome =
             printed.or(on_board).or_else(|| heading::outcome(self.text(&self.line.heading)));
@@ -283,7 +283,7 @@ impl Annotator<'_> {
         let due = self.line.chain.links[self.line.chain.links.len() - 1].end_ply();
         let (kind, message) = match cause {
             Break::Numbering(run) => {
-                let side = if due % 2 == 0 { "White" } else { "Black" };
+                let side = if due.is_multiple_of(2) { "White" } else { "Black" };
                 (
                     ErrorKind::Numbering,
                     format!(
@@ -349,7 +349,7 @@ impl Annotator<'_> {
         let (mut tags, cause) =
             (self.tags(), format!("line {}: {}", error.place().line(), error.cause()));
         set_tag(&mut tags, "CutShort", &cause);
-        let closing = Vec::from([last.whole.end..end.max(last.whole.end)]);
+        let closing = std::iter::once(last.whole.end..end.max(last.whole.end)).collect();
         error.0.partial = self.game(start, plies, closing, &tags, None).ok().map(|mut game| {
             let mut cursor = game.cursor_mut();
             cursor.go_to_end();

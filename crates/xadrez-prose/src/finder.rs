@@ -335,7 +335,7 @@ fn is_listed(runs: &[Run], chain: &Chain, introduction: &Introduction) -> bool {
 
 /// A position with the move number of a ply, if it is that side's turn.
 fn renumbered(position: Position, ply: usize) -> Option<Position> {
-    let turn = if ply % 2 == 0 { Color::White } else { Color::Black };
+    let turn = if ply.is_multiple_of(2) { Color::White } else { Color::Black };
     let setup = Setup { fullmove_number: u32::try_from(ply / 2 + 1).ok()?, ..position.to_setup() };
     setup.validate_relaxed().ok().filter(|_| position.turn() == turn)
 }

@@ -44,7 +44,7 @@
 macro_rules! pattern {
     ($text:expr) => {{
         static PATTERN: std::sync::OnceLock<regex::Regex> = std::sync::OnceLock::new();
-        PATTERN.get_or_init(|| regex::Regex::new($text).expect("the pattern is valid"))
+        PATTERN.get_or_init(|| $crate::compile($text))
     }};
 }
 
@@ -69,3 +69,7 @@ mod tree;
 pub use problem::{Error, ErrorKind, Warning};
 pub use reader::{FoundGame, ProseReader};
 pub use source::Place;
+
+fn compile(pattern: &str) -> regex::Regex {
+    regex::Regex::new(pattern).expect("the pattern is valid")
+}
