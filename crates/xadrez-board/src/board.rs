@@ -110,6 +110,51 @@ impl Board {
         previous
     }
 
+    /// The board with these squares emptied.
+    ///
+    /// ```
+    /// use xadrez_board::{Board, Role};
+    ///
+    /// let pawnless = Board::START.without(Board::START.by_role(Role::Pawn));
+    /// assert_eq!(pawnless.to_string(), "rnbqkbnr/8/8/8/8/8/8/RNBQKBNR");
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    pub fn without(&self, squares: impl Into<Bitboard>) -> Self {
+        self.replaced(squares.into(), |_| false)
+    }
+
+    /// The board with a piece on each of these squares, in place of what stood there.
+    ///
+    /// ```
+    /// use xadrez_board::{Board, Color, Rank, Role};
+    ///
+    /// let board = Board::START.with(Role::Pawn.of(Color::White), Rank::First);
+    /// assert_eq!(board.to_string(), "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/PPPPPPPP");
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    pub fn with(&self, piece: Piece, squares: impl Into<Bitboard>) -> Self {
+        self.replaced(squares.into(), |set| {
+            (set == piece.role.index()) | (set == 6 + piece.color.index())
+        })
+    }
+
+    /// The board with `squares` in just those sets for which `is_filled` holds, counting the roles and
+    /// then the colours. Every set is treated alike, so that nothing branches on the piece.
+    #[inline(always)]
+    fn replaced(&self, squares: Bitboard, is_filled: impl Fn(usize) -> bool) -> Self {
+        let changed = |old: Bitboard, set: usize| {
+            (old - squares) | (squares & Bitboard(u64::from(is_filled(set)).wrapping_neg()))
+        };
+        let role = |index: usize| changed(self.roles[index], index);
+        let color = |index: usize| changed(self.colors[index], 6 + index);
+        Self {
+            roles: [role(0), role(1), role(2), role(3), role(4), role(5)],
+            colors: [color(0), color(1)],
+        }
+    }
+
     /// Every piece with its square, from a1 towards h8.
     ///
     /// ```

@@ -1,0 +1,133 @@
+//! Finding the rule that an illegal move breaks.
+
+use xadrez_board::{Bitboard, Role, Square, attacks};
+
+use crate::{
+    IllegalVariantMove, IllegalVariantMoveKind as Kind, Rules, VariantMove, VariantPosition,
+    geometry::{back_rank, pushes},
+};
+
+impl VariantPosition {
+    /// Why no piece of `role` on a square in `among` may go to `to`: the reason for the piece whose
+    /// move is closest to being legal. `None` if one may. Castling and drops are not considered.
+    ///
+    /// ```
+    /// use xadrez_board::{Bitboard, Role, Square::*};
+    /// use xadrez_variant::{Rules, VariantPosition};
+    ///
+    /// let position = VariantPosition::from_fen(Rules::Antichess, "r7/8/8/8/8/8/8/R7 w")?;
+    /// let why = position.why_illegal(Role::Rook, Bitboard::ALL, B1, None).unwrap();
+    /// assert_eq!(why.to_string(), "a capture is compulsory");
+    /// # Ok::<(), xadrez_variant::VariantFenError>(())
+    /// ```
+    #[cold]
+    pub fn why_illegal(
+        &self,
+        role: Role,
+        among: Bitboard,
+        to: Square,
+        promotion: Option<Role>,
+    ) -> Option<IllegalVariantMove> {
+        let mut nearest = self.refusal(Kind::NoPiece, Some(role));
+        for from in self.board.by_piece(role.of(self.turn)) & among {
+            if self.unique_move(role, from.into(), to, promotion).is_some() {
+                return None;
+            }
+            nearest.kind = nearest.kind.max(self.explain(from, to, promotion).kind);
+        }
+        Some(nearest)
+    }
+
+    /// The end of the game comes before any other reason.
+    #[cold]
+    pub(crate) fn refusal(&self, kind: Kind, role: Option<Role>) -> IllegalVariantMove {
+        let kind = if self.is_variant_end() { Kind::GameOver } else { kind };
+        IllegalVariantMove { kind, role, rules: self.rules }
+    }
+
+    #[cold]
+    pub(crate) fn explain_move(&self, mv: VariantMove) -> IllegalVariantMove {
+        let role = Some(mv.role());
+        // If the squares make a legal move, `mv` was of another kind: it came from another position.
+        let (tried, otherwise) = match mv {
+            VariantMove::Drop { role, to } => (self.find_drop(role, to), Kind::NoDrops),
+            VariantMove::Board(mv) if self.board.role_at(mv.from()) != role => {
+                return self.refusal(Kind::NoPiece, role);
+            }
+            VariantMove::Board(mv) => match mv.castling_side() {
+                Some(_) if !self.board.by_color(self.turn).contains(mv.from()) => {
+                    return self.refusal(Kind::OpponentsPiece, role);
+                }
+                Some(side) => (self.castling_move(side), Kind::NoCastlingRight),
+                None => (
+                    self.find_move(mv.from(), mv.to(), mv.promotion()),
+                    if mv.role() == Role::Pawn { Kind::NothingToCapture } else { Kind::OutOfReach },
+                ),
+            },
+        };
+        tried.err().unwrap_or_else(|| self.refusal(otherwise, role))
+    }
+
+    /// The reason for an illegal move that is neither castling nor a drop.
+    #[cold]
+    pub(crate) fn explain(
+        &self,
+        from: Square,
+        to: Square,
+        promotion: Option<Role>,
+    ) -> IllegalVariantMove {
+        let Some(piece) = self.board.piece_at(from) else {
+            return self.refusal(Kind::NoPiece, None);
+        };
+        let role = piece.role;
+        let kind = if piece.color != self.turn {
+            Kind::OpponentsPiece
+        } else if let Some(kind) = self.movement_fault(role, from, to) {
+            kind
+        } else if self.shirks_capture(self.victim(role, to)) {
+            Kind::CaptureCompulsory
+        } else if let Some(kind) = self.king_fault(role, from, to) {
+            kind
+        } else if self.rules == Rules::RacingKings && self.checks_in_race(role, from, to) {
+            Kind::GivesCheck
+        } else if promotion.is_none() && back_rank(!self.turn).contains(to) {
+            Kind::MissingPromotion
+        } else {
+            Kind::ImpossiblePromotion
+        };
+        self.refusal(kind, Some(role))
+    }
+
+    fn movement_fault(&self, role: Role, from: Square, to: Square) -> Option<Kind> {
+        let (us, occupied) = (self.turn, self.board.occupied());
+        let (single, double) = pushes(us, from.into(), Bitboard::ALL);
+        let is_push = role == Role::Pawn && (single | double).contains(to);
+        let way =
+            if is_push { attacks::between(from, to) | to } else { attacks::between(from, to) };
+        if !is_push && !attacks::piece(role.of(us), from, Bitboard::EMPTY).contains(to) {
+            Some(Kind::OutOfReach)
+        } else if self.board.by_color(us).contains(to) {
+            Some(Kind::OwnPiece)
+        } else if (way & occupied).any() {
+            Some(Kind::Blocked)
+        } else {
+            (role == Role::Pawn && !is_push && self.victim(role, to).is_empty())
+                .then_some(Kind::NothingToCapture)
+        }
+    }
+
+    /// The harm that a move does to the mover's king.
+    fn king_fault(&self, role: Role, from: Square, to: Square) -> Option<Kind> {
+        let victim = self.victim(role, to);
+        let checkers = self.checkers_after(from, to, victim);
+        let explodes = self.rules == Rules::Atomic && victim.any();
+        checkers.any().then(|| match role {
+            Role::King if explodes => Kind::KingCannotCapture,
+            Role::King => Kind::IntoCheck,
+            _ if (checkers & self.board.by_color(self.turn)).any() => Kind::OwnKingExplodes,
+            _ if (checkers - self.checkers()).is_empty() => Kind::StillInCheck,
+            _ if explodes => Kind::ExplosionExposesKing,
+            _ => Kind::Pinned,
+        })
+    }
+}

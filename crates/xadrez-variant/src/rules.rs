@@ -1,0 +1,186 @@
+//! The variants, their names and their initial positions.
+
+use core::{fmt, str::FromStr};
+
+use xadrez_board::{Bitboard, Board, Color, Rank, Role, Square};
+
+use crate::{VariantPosition, VariantSetup};
+
+/// The rules of a game, as Lichess plays it. Chess960 is no rule set of its own: any rules with
+/// castling may start from its positions.
+///
+/// It displays as a name such as `king-of-the-hill`. Parsing takes the usual spellings, and ignores
+/// case, spaces, hyphens and underscores.
+///
+/// ```
+/// use xadrez_variant::Rules;
+///
+/// let rules: Rules = "3check".parse()?;
+/// assert_eq!(rules, Rules::ThreeCheck);
+/// assert_eq!(rules.to_string(), "three-check");
+/// # Ok::<(), xadrez_variant::ParseRulesError>(())
+/// ```
+#[doc(alias = "Variant")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Rules {
+    /// Standard chess and Chess960.
+    #[default]
+    Standard,
+    /// Captures are compulsory, and the king is a piece like any other. A side wins by having no move.
+    Antichess,
+    /// A capture explodes the capturer and all pieces but pawns around it. Exploding the king wins.
+    Atomic,
+    /// A captured piece goes to the capturer's pocket, from which it may be dropped on the board.
+    Crazyhouse,
+    /// White has 36 pawns and no king. Black wins by capturing them all.
+    Horde,
+    /// A king that reaches d4, e4, d5 or e5 wins.
+    KingOfTheHill,
+    /// Nobody may give check. The first king on the eighth rank wins, unless Black's follows at once.
+    RacingKings,
+    /// The third check wins.
+    ThreeCheck,
+}
+
+impl Rules {
+    /// Standard chess, then the variants in the order of the alphabet.
+    pub const ALL: [Self; 8] = [
+        Self::Standard,
+        Self::Antichess,
+        Self::Atomic,
+        Self::Crazyhouse,
+        Self::Horde,
+        Self::KingOfTheHill,
+        Self::RacingKings,
+        Self::ThreeCheck,
+    ];
+
+    /// The value that Lichess gives to the `Variant` tag of PGN.
+    ///
+    /// ```
+    /// assert_eq!(xadrez_variant::Rules::KingOfTheHill.pgn_name(), "King of the Hill");
+    /// ```
+    pub const fn pgn_name(self) -> &'static str {
+        match self {
+            Self::Standard => "Standard",
+            Self::Antichess => "Antichess",
+            Self::Atomic => "Atomic",
+            Self::Crazyhouse => "Crazyhouse",
+            Self::Horde => "Horde",
+            Self::KingOfTheHill => "King of the Hill",
+            Self::RacingKings => "Racing Kings",
+            Self::ThreeCheck => "Three-check",
+        }
+    }
+
+    /// The name that is displayed, and then the others that are read.
+    const fn names(self) -> &'static [&'static str] {
+        match self {
+            Self::Standard => &["standard", "chess", "standard chess", "normal", "orthodox"],
+            Self::Antichess => &["antichess", "anti"],
+            Self::Atomic => &["atomic", "atomic chess", "atom"],
+            Self::Crazyhouse => &["crazyhouse", "crazyhouse chess", "zh"],
+            Self::Horde => &["horde", "horde chess"],
+            Self::KingOfTheHill => &["king-of-the-hill", "koth"],
+            Self::RacingKings => &["racing-kings", "racing", "race"],
+            Self::ThreeCheck => &["three-check", "three-check chess", "3-check", "3-check chess"],
+        }
+    }
+
+    /// The initial position.
+    ///
+    /// ```
+    /// use xadrez_variant::Rules;
+    ///
+    /// assert_eq!(Rules::RacingKings.start().fen(), "8/8/8/8/8/8/krbnNBRK/qrbnNBRQ w - - 0 1");
+    /// ```
+    pub fn start(self) -> VariantPosition {
+        let board = match self {
+            Self::Horde => horde_start(),
+            Self::RacingKings => racing_start(),
+            _ => Board::START,
+        };
+        let mut setup = VariantSetup::new(self, board);
+        if self.has_castling() {
+            setup.castling_rights = board.by_role(Role::Rook);
+        }
+        VariantPosition::from_valid(&setup)
+    }
+
+    pub(crate) const fn has_castling(self) -> bool {
+        !matches!(self, Self::Antichess | Self::RacingKings)
+    }
+
+    /// What a pawn may become.
+    #[inline(always)]
+    pub(crate) const fn promotions(self) -> &'static [Role] {
+        match self {
+            Self::Antichess => &[Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::King],
+            _ => &Role::PROMOTIONS,
+        }
+    }
+}
+
+fn horde_start() -> Board {
+    let vanguard = Bitboard::from_iter([Square::B5, Square::C5, Square::F5, Square::G5]);
+    let horde = vanguard | Rank::First | Rank::Second | Rank::Third | Rank::Fourth;
+    Board::START.with(Role::Pawn.of(Color::White), horde)
+}
+
+fn racing_start() -> Board {
+    use Role::*;
+    // Each side's files, from the edge to the centre, with the first rank before the second.
+    let files = [[Queen, King], [Rook, Rook], [Bishop, Bishop], [Knight, Knight]];
+    let mut board = Board::EMPTY;
+    for (file, roles) in files.into_iter().enumerate() {
+        for (rank, role) in roles.into_iter().enumerate() {
+            board.set(Square::ALL[8 * rank + file], Some(role.of(Color::Black)));
+            board.set(Square::ALL[8 * rank + 7 - file], Some(role.of(Color::White)));
+        }
+    }
+    board
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.names()[0])
+    }
+}
+
+/// Suicide, Giveaway and Losers are not read as Antichess, as they treat stalemate, castling or the
+/// king differently.
+impl FromStr for Rules {
+    type Err = ParseRulesError;
+
+    fn from_str(text: &str) -> Result<Self, ParseRulesError> {
+        fn letters(name: &str) -> impl Iterator<Item = char> {
+            name.chars()
+                .filter(|&c| !c.is_whitespace() && c != '-' && c != '_')
+                .map(|c| c.to_ascii_lowercase())
+        }
+        Self::ALL
+            .into_iter()
+            .find(|rules| rules.names().iter().any(|name| letters(name).eq(letters(text))))
+            .ok_or(ParseRulesError)
+    }
+}
+
+/// Text that names no [`Rules`]. Its message lists the names.
+///
+/// ```
+/// let error = "bughouse".parse::<xadrez_variant::Rules>().unwrap_err();
+/// assert!(error.to_string().starts_with("expected standard, antichess, atomic, "));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct ParseRulesError;
+
+impl fmt::Display for ParseRulesError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [first, middle @ .., last] = Rules::ALL;
+        write!(f, "expected {first}")?;
+        middle.iter().try_for_each(|rules| write!(f, ", {rules}"))?;
+        write!(f, " or {last}")
+    }
+}
