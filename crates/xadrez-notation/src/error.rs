@@ -46,6 +46,10 @@ pub enum MoveErrorKind {
 pub(crate) enum MoveFault {
     Malformed,
     Illegal(Option<IllegalMove>),
+    #[cfg(feature = "variant")]
+    IllegalInVariant(xadrez_variant::IllegalVariantMove),
+    #[cfg(feature = "variant")]
+    NotDescriptive(xadrez_variant::Rules),
     /// With the squares on which the rival moves start.
     Ambiguous(Bitboard),
     NotCanonical(MoveText),
@@ -59,6 +63,10 @@ impl MoveError {
         match self.0 {
             MoveFault::Malformed => MoveErrorKind::Malformed,
             MoveFault::Illegal(_) => MoveErrorKind::Illegal,
+            #[cfg(feature = "variant")]
+            MoveFault::IllegalInVariant(_) => MoveErrorKind::Illegal,
+            #[cfg(feature = "variant")]
+            MoveFault::NotDescriptive(_) => MoveErrorKind::Malformed,
             MoveFault::Ambiguous(_) => MoveErrorKind::Ambiguous,
             MoveFault::NotCanonical(_) => MoveErrorKind::NotCanonical,
         }
@@ -84,6 +92,12 @@ impl fmt::Display for MoveError {
         match self.0 {
             MoveFault::Malformed => f.write_str("not a move in this notation and language"),
             MoveFault::Illegal(Some(reason)) => write!(f, "illegal move: {reason}"),
+            #[cfg(feature = "variant")]
+            MoveFault::IllegalInVariant(reason) => write!(f, "illegal move: {reason}"),
+            #[cfg(feature = "variant")]
+            MoveFault::NotDescriptive(rules) => {
+                write!(f, "descriptive notation is not read in {}", rules.pgn_name())
+            }
             MoveFault::Illegal(None) => f.write_str("illegal move: no legal move fits"),
             MoveFault::Ambiguous(origins) if origins.has_several() => {
                 f.write_str("ambiguous move: it fits the pieces on ")?;
@@ -97,6 +111,27 @@ impl fmt::Display for MoveError {
             }
         }
     }
+}
+
+/// A notation has no spelling for a move. This never happens in chess or Chess960, nor in SAN, long
+/// algebraic or coordinate notation.
+///
+/// ```
+/// # #[cfg(feature = "variant")] {
+/// use xadrez_notation::{MoveReader, MoveWriter, Notation};
+/// use xadrez_variant::{Rules, VariantPosition};
+///
+/// let position = VariantPosition::from_fen(Rules::Crazyhouse, "4k3/8/8/8/8/8/8/4K3[N] w").unwrap();
+/// let drop = MoveReader::new().read_variant(&position, "N@f3").unwrap();
+/// let error = MoveWriter::new(Notation::Numeric).write_variant(&position, drop).unwrap_err();
+/// assert_eq!(error.to_string(), "numeric notation cannot spell a drop");
+/// # }
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{notation} notation cannot spell {what}")]
+pub struct UnwritableMove {
+    pub(crate) notation: Notation,
+    pub(crate) what: &'static str,
 }
 
 /// Writes `a, b and c`.

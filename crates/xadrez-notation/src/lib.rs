@@ -22,7 +22,8 @@
 //!
 //! A "score" here is a game score: the moves of a game as text, with their numbers and annotations.
 //!
-//! The crate needs `alloc` but not `std`. The `serde` feature serialises its values.
+//! The crate needs `alloc` but not `std`. The `serde` feature serialises its values, and `variant`
+//! reads and writes the moves of the positions of `xadrez-variant`.
 
 #![no_std]
 
@@ -33,6 +34,7 @@ mod chars;
 mod descriptive;
 mod epd;
 mod error;
+mod game_position;
 mod language;
 mod line;
 pub mod movetext;
@@ -42,11 +44,13 @@ mod score;
 #[cfg(feature = "serde")]
 mod serde_text;
 mod text;
+#[cfg(feature = "variant")]
+mod variant;
 mod writer;
 
 pub use descriptive::Origins;
 pub use epd::{Epd, EpdError, EpdErrorKind};
-pub use error::{MoveError, MoveErrorKind, OptionError};
+pub use error::{MoveError, MoveErrorKind, OptionError, UnwritableMove};
 pub use language::{Language, PieceLetters};
 pub use line::{Line, LineError, LineErrorKind, NumberedLine};
 pub use notation::Notation;

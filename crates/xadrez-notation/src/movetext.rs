@@ -1,4 +1,4 @@
-//! What a reader or writer of whole games needs, beyond [`MoveReader`] and [`MoveWriter`].
+//! What a reader or writer of whole games needs, beyond [`MoveReader`] and [`MoveWriter`](crate::MoveWriter).
 //! `xadrez-pgn` is built on this, and most programs will want that crate instead.
 //!
 //! It has two parts. A [`Lexer`] cuts movetext into tokens, and knows no position. A
@@ -30,10 +30,10 @@
 
 use core::{iter::FusedIterator, ops::Range};
 
-use xadrez_board::{Ply, Position};
-
-use crate::{Line, LineError, MoveReader, MoveWriter, Origins, Spelling, Token, Tokens, line};
-pub use crate::{algebraic::quick::PlainMove, chars::is_space, score::CommonToken};
+use crate::{MoveReader, Token, Tokens};
+pub use crate::{
+    algebraic::quick::PlainMove, chars::is_space, game_position::GamePosition, score::CommonToken,
+};
 
 /// [`Tokens`], with a shortcut for the common ones and with what the text around a token tells.
 ///
@@ -129,82 +129,3 @@ impl<'a> Iterator for Lexer<'a> {
 }
 
 impl FusedIterator for Lexer<'_> {}
-
-mod sealed {
-    pub trait Sealed {}
-
-    impl Sealed for xadrez_board::Position {}
-}
-
-/// A position in which moves are read and written. It is sealed, so that it can grow with the games
-/// that this crate knows.
-///
-/// ```
-/// use xadrez_board::Position;
-/// use xadrez_notation::{MoveReader, MoveWriter, movetext::GamePosition};
-///
-/// let (reader, start) = (MoveReader::new(), Position::START);
-/// let ply = start.find_spelt(&reader, reader.parse("g1f3")?, "g1f3").unwrap();
-/// let (ascii, length) = start.write_plain(&MoveWriter::SAN, ply).unwrap();
-/// assert_eq!(&ascii[..length], b"Nf3");
-/// # Ok::<(), xadrez_notation::MoveError>(())
-/// ```
-pub trait GamePosition: Copy + sealed::Sealed {
-    /// A move or a pass.
-    type Ply: Copy;
-
-    /// The legal ply that a common token means, if there is exactly one.
-    fn find_plain(&self, mv: PlainMove) -> Option<Self::Ply>;
-
-    /// The same for any spelling, which `reader` has found in `text`. A strict reader also wants the
-    /// text to be canonical. [`resolve_line`](Self::resolve_line) says why there is no ply.
-    fn find_spelt(&self, reader: &MoveReader, spelling: Spelling, text: &str) -> Option<Self::Ply>;
-
-    /// Reads consecutive moves as [`MoveReader::read_line`] does, for a caller that sorts out the
-    /// variations itself. `moves` are tokens of `text`.
-    ///
-    /// # Errors
-    ///
-    /// If a token is no move or fits none, or if the line has several readings.
-    fn resolve_line(
-        &self,
-        reader: &MoveReader,
-        origins: &Origins,
-        text: &str,
-        moves: &[Token],
-    ) -> Result<Line, LineError>;
-
-    /// What [`MoveWriter::write`] gives, as ASCII in eight bytes with its length, if the ply is a usual
-    /// one and the writer's notation is plain SAN. Copying all eight bytes spares a caller a branch.
-    fn write_plain(&self, writer: &MoveWriter, ply: Self::Ply) -> Option<([u8; 8], usize)>;
-}
-
-impl GamePosition for Position {
-    type Ply = Ply;
-
-    #[inline(always)]
-    fn find_plain(&self, mv: PlainMove) -> Option<Ply> {
-        mv.find(self).map(Ply::Move)
-    }
-
-    #[inline]
-    fn find_spelt(&self, reader: &MoveReader, spelling: Spelling, text: &str) -> Option<Ply> {
-        spelling.find(self).filter(|&ply| reader.check_spelling(self, None, ply, text).is_ok())
-    }
-
-    fn resolve_line(
-        &self,
-        reader: &MoveReader,
-        origins: &Origins,
-        text: &str,
-        moves: &[Token],
-    ) -> Result<Line, LineError> {
-        line::solve(reader, self, origins, text, moves)
-    }
-
-    #[inline(always)]
-    fn write_plain(&self, writer: &MoveWriter, ply: Ply) -> Option<([u8; 8], usize)> {
-        let (word, length) = writer.plain_san(self, ply.to_move()?)?;
-        Some((word.to_le_bytes(), length))
-    }
-}

@@ -8,6 +8,7 @@ use crate::{
     chars::is_space,
     descriptive::{self, Description},
     error::MoveFault,
+    movetext::GamePosition,
     score,
 };
 
@@ -46,6 +47,8 @@ pub struct MoveReader {
     pub(crate) notation: Option<Notation>,
     pub(crate) language: Language,
     pub(crate) is_strict: bool,
+    /// Whether drops and promotions to a king are moves.
+    pub(crate) reads_variants: bool,
     pub(crate) capitals: quick::Capitals,
 }
 
@@ -77,6 +80,7 @@ impl MoveReader {
             notation: None,
             language,
             is_strict: false,
+            reads_variants: false,
             capitals: quick::Capitals::of(&language),
         }
     }
@@ -232,11 +236,11 @@ impl MoveReader {
 
     /// For a strict reader, checks that `text` is the canonical spelling of a legal ply.
     /// A forgiving reader accepts any text.
-    pub(crate) fn check_spelling(
+    pub(crate) fn check_spelling<P: GamePosition>(
         &self,
-        position: &Position,
+        position: &P,
         origins: Option<&Origins>,
-        ply: Ply,
+        ply: P::Ply,
         text: &str,
     ) -> Result<(), MoveError> {
         if !self.is_strict {
@@ -245,7 +249,8 @@ impl MoveReader {
         let spelt_in = || self.parse(text).ok().and_then(|spelling| spelling.notation());
         let writer = |notation| MoveWriter::new(notation).language(self.language);
         let writes_it = |writer: MoveWriter| {
-            [None, origins].iter().any(|&origins| writer.spell(position, origins, ply) == text)
+            let written = |origins| position.write_ply(&writer, origins, ply);
+            [None, origins].into_iter().flat_map(written).any(|written| written == text)
         };
         let mut allowed = Notation::ALL
             .iter()
@@ -255,9 +260,9 @@ impl MoveReader {
         }) {
             return Ok(());
         }
-        let canonical = writer(self.notation.or_else(spelt_in).unwrap_or_default())
-            .spell(position, origins, ply);
-        Err(MoveError(MoveFault::NotCanonical(canonical)))
+        let writer = writer(self.notation.or_else(spelt_in).unwrap_or_default());
+        let canonical = position.write_ply(&writer, origins, ply);
+        Err(canonical.map_or(MoveError::MALFORMED, |text| MoveError(MoveFault::NotCanonical(text))))
     }
 
     #[inline(always)]
@@ -305,7 +310,7 @@ impl Spelling {
         }
     }
 
-    /// The notation in which it is spelt; `None` for `O-O` and passes, which several share.
+    /// The notation in which it is spelt; `None` for `O-O`, drops and passes, which several share.
     pub fn notation(&self) -> Option<Notation> {
         match self.0 {
             Form::Algebraic(pattern) => pattern.notation(),

@@ -48,7 +48,8 @@ pub enum ErrorKind {
     Tag,
     /// The `FEN` tag is no playable position.
     Fen,
-    /// The `Variant` tag names a game other than chess and Chess960.
+    /// The `Variant` tag names a game other than chess and Chess960. In the calls for variants: one
+    /// that is not among the seven either.
     Variant,
     /// A move is malformed, illegal or ambiguous; [`Error::line_error`] has the details.
     Move,
@@ -58,6 +59,8 @@ pub enum ErrorKind {
     NoGame,
     /// A strict reader refuses what a forgiving one warns of.
     Strict(WarningKind),
+    /// The game is good, but the notation in which it was to be written cannot spell one of its moves.
+    Unwritable,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -73,8 +76,16 @@ pub(crate) enum Cause {
     Fen(FenError),
     #[error("bad FEN tag: {0}")]
     Setup(SetupError),
-    #[error("unsupported variant {0:?}: only chess and Chess960 are read")]
-    Variant(String),
+    #[cfg(feature = "variant")]
+    #[error("bad FEN tag: {0}")]
+    VariantFen(xadrez_variant::VariantFenError),
+    #[cfg(feature = "variant")]
+    #[error("bad FEN tag: {0}")]
+    VariantSetup(xadrez_variant::VariantSetupError),
+    #[error("unsupported variant {name:?}: only {known} are read")]
+    Variant { name: String, known: &'static str },
+    #[error("{0}")]
+    Unwritable(xadrez_notation::UnwritableMove),
     #[error("{0}")]
     Line(LineError),
 }
@@ -167,7 +178,10 @@ impl Error {
         match &self.0.cause {
             Cause::Io(_) | Cause::Unreadable(_) => ErrorKind::Io,
             Cause::Fen(_) | Cause::Setup(_) => ErrorKind::Fen,
-            Cause::Variant(_) => ErrorKind::Variant,
+            #[cfg(feature = "variant")]
+            Cause::VariantFen(_) | Cause::VariantSetup(_) => ErrorKind::Fen,
+            Cause::Variant { .. } => ErrorKind::Variant,
+            Cause::Unwritable(_) => ErrorKind::Unwritable,
             Cause::Line(error) if error.kind() == LineErrorKind::Limit => ErrorKind::Limit,
             Cause::Line(_) | Cause::Fault(LooseMark) => ErrorKind::Move,
             Cause::Fault(

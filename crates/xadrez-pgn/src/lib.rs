@@ -45,7 +45,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The `serde` feature serialises a [`Game`] as its PGN.
+//! The `serde` feature serialises a [`Game`] as its PGN. These calls read chess and Chess960 only. The
+//! `variant` feature adds those that also read the variants of `xadrez-variant`: `Record::variant_replay`,
+//! `Record::to_variant_game` and `Writer::write_variant_record`.
 
 mod commands;
 mod comment;
@@ -76,7 +78,9 @@ pub use commands::{Arrow, Evaluation, SquareMark};
 pub use compression::Compression;
 pub use encoding::{Encoding, EncodingError};
 pub use error::{Error, ErrorKind, Excerpt};
-pub use game::{Cursor, Game, MainLine, Node, NodeId};
+#[cfg(feature = "variant")]
+pub use game::VariantGame;
+pub use game::{Cursor, Game, MainLine, Node, NodeId, PgnPosition};
 pub use games::Games;
 pub use options::{Limits, ReadOptions};
 pub use owned_record::OwnedRecord;
@@ -84,6 +88,8 @@ pub use place::Place;
 pub use reader::Reader;
 pub use record::{Record, Tag};
 pub use replay::{Event, Replay};
+#[cfg(feature = "variant")]
+pub use replay::{VariantEvent, VariantReplay};
 pub use source::{DecodedText, decode};
 pub use tag_values::{Date, Period, TagValueError, TimeControlTag};
 pub use tags::{TagNameError, Tags};

@@ -16,9 +16,12 @@ use crate::Encoding;
 /// assert_eq!(game?.plies().count(), 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadOptions {
     pub(crate) moves: MoveReader,
+    /// The same with drops, kept here so that a replay can borrow it.
+    #[cfg(feature = "variant")]
+    pub(crate) variant_moves: MoveReader,
     pub(crate) start: Option<Position>,
     pub(crate) is_relaxed: bool,
     pub(crate) skips_variations: bool,
@@ -29,19 +32,37 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// The defaults.
     pub fn new() -> Self {
-        Self::default()
+        Self {
+            moves: MoveReader::new(),
+            #[cfg(feature = "variant")]
+            variant_moves: MoveReader::new().variants(true),
+            start: None,
+            is_relaxed: false,
+            skips_variations: false,
+            encoding: None,
+            limits: Limits::new(),
+        }
+    }
+
+    fn with_moves(self, change: impl Fn(MoveReader) -> MoveReader) -> Self {
+        Self {
+            moves: change(self.moves),
+            #[cfg(feature = "variant")]
+            variant_moves: change(self.variant_moves),
+            ..self
+        }
     }
 
     /// Accepts only this notation, rather than detecting it game by game.
     #[must_use]
     pub fn notation(self, notation: Notation) -> Self {
-        Self { moves: self.moves.notation(notation), ..self }
+        self.with_moves(|moves| moves.notation(notation))
     }
 
     /// Reads this language's piece letters.
     #[must_use]
     pub fn language(self, language: Language) -> Self {
-        Self { moves: self.moves.language(language), ..self }
+        self.with_moves(|moves| moves.language(language))
     }
 
     /// Turns every [`Warning`](crate::Warning) into an error, and accepts only canonical moves.
@@ -55,10 +76,10 @@ impl ReadOptions {
     /// ```
     #[must_use]
     pub fn strict(self, is_strict: bool) -> Self {
-        Self { moves: self.moves.strict(is_strict), ..self }
+        self.with_moves(|moves| moves.strict(is_strict))
     }
 
-    /// Sets where games without a `FEN` tag start.
+    /// Sets where games without a `FEN` tag start, unless they are of a variant.
     ///
     /// ```
     /// use xadrez_pgn::{ReadOptions, Reader};
@@ -123,6 +144,12 @@ impl ReadOptions {
     #[must_use]
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

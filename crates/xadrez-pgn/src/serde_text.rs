@@ -2,24 +2,30 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Date, Game, ReadOptions, Tags, TimeControlTag, WriteOptions, Writer};
+use crate::{Date, ReadOptions, Tags, TimeControlTag, WriteOptions, game::HoldsTree};
 
-impl Serialize for Game {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut writer = Writer::with_options(Vec::new(), WriteOptions::STORED);
-        writer.write_game(self).map_err(ser::Error::custom)?;
-        serializer.serialize_str(String::from_utf8_lossy(writer.get_ref()).trim_end())
-    }
+macro_rules! serde_as_pgn {
+    ($game:ty) => {
+        impl Serialize for $game {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(&self.tree().text(WriteOptions::STORED).to_string())
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $game {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Self::parse(&String::deserialize(deserializer)?, ReadOptions::new().relaxed(true))
+                    .map_err(de::Error::custom)
+            }
+        }
+    };
 }
 
-impl<'de> Deserialize<'de> for Game {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::parse(&String::deserialize(deserializer)?, ReadOptions::new().relaxed(true))
-            .map_err(de::Error::custom)
-    }
-}
+serde_as_pgn!(crate::Game);
+#[cfg(feature = "variant")]
+serde_as_pgn!(crate::VariantGame);
 
 /// A map, in order.
 impl Serialize for Tags {

@@ -21,6 +21,7 @@
 //! | `pgn` | Games in files; the game tree | `std` | Yes |
 //! | `draw` | Repetition, claims, who can still mate | `alloc` | Yes |
 //! | `diagram` | A position as text or SVG | `alloc` | Yes |
+//! | `variant` | The seven variants of Lichess, in `notation` and `pgn` too | `core` | |
 //! | `prose` | Games in books and articles | `std` | |
 //! | `search` | Choosing a move; opening books | `std` | |
 //! | `endgame` | Tablebases | `std`, and a C compiler for zstd | |
@@ -59,6 +60,9 @@ pub use xadrez_search as search;
 #[cfg(feature = "table")]
 #[doc(inline)]
 pub use xadrez_table as table;
+#[cfg(feature = "variant")]
+#[doc(inline)]
+pub use xadrez_variant as variant;
 
 /// The types that most programs name, from the modules that are on. Names that mean little by
 /// themselves, such as `Reader` and `Limits`, are left to their modules.

@@ -45,7 +45,7 @@ pub struct ReadArgs {
     #[arg(skip)]
     pub skips_variations: bool,
 
-    /// Where games without a FEN tag start
+    /// Where games of chess without a FEN tag start
     #[arg(long)]
     fen: Option<Setup>,
 
@@ -56,6 +56,10 @@ pub struct ReadArgs {
     /// Admit positions with material or checks that no game can reach
     #[arg(long)]
     relaxed: bool,
+
+    /// Pass quietly over games of variants that are not known, rather than report them as bad
+    #[arg(long)]
+    skip_unknown_variants: bool,
 
     /// Threads to use [default: one for each core]
     #[arg(long, value_name = "T")]
@@ -269,8 +273,13 @@ impl ReadArgs {
                     )?;
                 } else {
                     let mut reader = Reader::with_options(text, options.clone());
-                    reader.for_each_parallel(threads, &work, |result| match result {
-                        Ok(value) => consume(value, &mut diagnostics),
+                    let work = |record: &Record| {
+                        let is_skipped = self.skip_unknown_variants && record.rules().is_err();
+                        (!is_skipped).then(|| work(record))
+                    };
+                    reader.for_each_parallel(threads, work, |result| match result {
+                        Ok(Some(value)) => consume(value, &mut diagnostics),
+                        Ok(None) => Ok(()),
                         Err(error) => {
                             diagnostics.error(&error);
                             Ok(())

@@ -20,6 +20,7 @@ pub mod journal;
 pub mod lines;
 pub mod output;
 pub mod picture;
+pub mod playout;
 mod prose;
 pub mod report;
 pub mod rewrite;
@@ -27,6 +28,7 @@ pub mod standings;
 pub mod tag_filter;
 pub mod time;
 pub mod tour;
+pub mod variant_game;
 
 use std::{num::NonZeroUsize, thread};
 

@@ -20,15 +20,16 @@ pub(crate) fn parse(text: &str, reader: &MoveReader) -> Option<(Pattern, usize)>
     let lettered = || {
         let (role, rest) = language.strip_role(text)?;
         // A small letter that is also a file is a piece only before two whole squares.
-        let found = squares(rest, Some(role), language)?;
+        let found = squares(rest, Some(role), reader)?;
         (language.strip_file(text).is_none() || found.0.notation() == Some(Notation::Long))
             .then_some(found)
     };
     (shared().and_then(finish))
+        .or_else(|| piece_drop(text, reader).and_then(finish))
         .or_else(|| lettered().and_then(finish))
-        .or_else(|| squares(text, None, language).and_then(finish))
+        .or_else(|| squares(text, None, reader).and_then(finish))
         .or_else(|| numeric(text).and_then(finish))
-        .or_else(|| capitals(text).and_then(finish))
+        .or_else(|| capitals(text, reader).and_then(finish))
 }
 
 fn is_allowed(pattern: Pattern, only: Option<Notation>) -> bool {
@@ -37,6 +38,7 @@ fn is_allowed(pattern: Pattern, only: Option<Notation>) -> bool {
         (Some(only), Some(spelt)) => {
             only == spelt || matches!((only, spelt), (San | Long, Coordinate) | (San, Long))
         }
+        (Some(Numeric | Descriptive), None) => !matches!(pattern, Pattern::Drop { .. }),
         _ => true,
     }
 }
@@ -100,8 +102,9 @@ impl Part {
 fn squares<'a>(
     text: &'a str,
     letter: Option<Role>,
-    language: &Language,
+    reader: &MoveReader,
 ) -> Option<(Pattern, &'a str)> {
+    let language = &reader.language;
     let (first, after_first) = Part::strip(text, language);
     let link = after_first.chars().next().filter(|&c| is_dash(c) || is_capture_mark(c));
     let (second, after_second) =
@@ -116,7 +119,7 @@ fn squares<'a>(
     let is_uci = letter.is_none() && from.1.is_some();
     let may_promote =
         role == Role::Pawn && to.1.is_none_or(|rank| matches!(rank, Rank::First | Rank::Eighth));
-    let (promotion, rest) = match promotion(rest, language, is_uci) {
+    let (promotion, rest) = match promotion(rest, language, is_uci, reader.reads_variants) {
         Some((role, rest)) if may_promote => (Some(role), rest),
         _ => (None, rest),
     };
@@ -153,7 +156,12 @@ fn squares<'a>(
 }
 
 /// `=Q`, `Q`, `/Q` or `(Q)`. Straight after two squares, a small letter is UCI's in any language.
-fn promotion<'a>(text: &'a str, language: &Language, is_uci: bool) -> Option<(Role, &'a str)> {
+fn promotion<'a>(
+    text: &'a str,
+    language: &Language,
+    is_uci: bool,
+    takes_king: bool,
+) -> Option<(Role, &'a str)> {
     if strip_marks(text).len() < text.len() && text.starts_with(char::is_alphabetic) {
         return None;
     }
@@ -161,12 +169,30 @@ fn promotion<'a>(text: &'a str, language: &Language, is_uci: bool) -> Option<(Ro
         Some(inside) => language
             .strip_role(inside)
             .and_then(|(role, rest)| Some((role, rest.strip_prefix(')')?)))?,
-        None if is_uci && text.starts_with(['q', 'r', 'b', 'n']) => {
+        None if is_uci
+            && (text.starts_with(['q', 'r', 'b', 'n']) || takes_king && text.starts_with('k')) =>
+        {
             Language::English.strip_role(text)?
         }
         None => language.strip_role(text.strip_prefix(['=', '/']).unwrap_or(text))?,
     };
-    Role::PROMOTIONS.contains(&role).then_some((role, rest))
+    (Role::PROMOTIONS.contains(&role) || takes_king && role == Role::King).then_some((role, rest))
+}
+
+/// `N@f3`, `P@e4` or `@e4`. Coordinate notation has English letters in every language, so one that
+/// means no piece in a pocket in the reader's language is read as English.
+fn piece_drop<'a>(text: &'a str, reader: &MoveReader) -> Option<(Pattern, &'a str)> {
+    reader.reads_variants.then_some(())?;
+    let in_language = |language: &Language| {
+        let (role, rest) = language.strip_role(text).unwrap_or((Role::Pawn, text));
+        let (Part(file, rank), rest) = Part::strip(rest.strip_prefix('@')?, language);
+        Some((Pattern::Drop { role, to: Square::new(file?, rank?) }, rest))
+    };
+    let is_coordinate = reader.notation == Some(Notation::Coordinate);
+    let own = in_language(&reader.language).filter(|_| !is_coordinate);
+    own.filter(|(pattern, _)| !matches!(pattern, Pattern::Drop { role: Role::King, .. }))
+        .or_else(|| in_language(&Language::English))
+        .or(own)
 }
 
 /// `5254`, and `67682` for a promotion.
@@ -184,7 +210,7 @@ fn numeric(text: &str) -> Option<(Pattern, &str)> {
 }
 
 /// `E2E4` and `E2-E4`, as chess computers show moves.
-fn capitals(text: &str) -> Option<(Pattern, &str)> {
+fn capitals<'a>(text: &'a str, reader: &MoveReader) -> Option<(Pattern, &'a str)> {
     fn square(text: &str) -> Option<(Square, &str)> {
         let mut chars = text.chars();
         let file =
@@ -194,7 +220,7 @@ fn capitals(text: &str) -> Option<(Pattern, &str)> {
     let (from, rest) = square(text)?;
     let (to, rest) =
         square(rest.strip_prefix(|c| is_dash(c) || is_capture_mark(c)).unwrap_or(rest))?;
-    let (promotion, rest) = promotion(rest, &Language::English, true)
+    let (promotion, rest) = promotion(rest, &Language::English, true, reader.reads_variants)
         .map_or((None, rest), |(role, rest)| (Some(role), rest));
     Some((Pattern::Squares { from, to, promotion, is_numeric: false }, rest))
 }

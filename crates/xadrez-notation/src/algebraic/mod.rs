@@ -5,6 +5,8 @@ pub(crate) mod quick;
 mod write;
 
 pub(crate) use grammar::parse;
+#[cfg(feature = "variant")]
+pub(crate) use write::{SanPosition, write_drop};
 pub(crate) use write::{write_squares, write_with_letters};
 use xadrez_board::{Bitboard, CastlingSide, File, Move, Ply, Position, Role, Square};
 
@@ -32,6 +34,11 @@ pub(crate) enum Pattern {
         from: File,
         to: File,
         promotion: Option<Role>,
+    },
+    /// `N@f3`, `@e4`: a piece from the pocket is put on a square.
+    Drop {
+        role: Role,
+        to: Square,
     },
     Castling(CastlingSide),
     Pass,
@@ -88,6 +95,7 @@ impl Pattern {
                     }
                 }
             }
+            Self::Drop { .. } => return Err(MoveError(MoveFault::Illegal(None))),
             Self::Castling(side) => position.castling_move(side)?,
             Self::Pass => return Ok(position.pass().map(|_| Ply::Pass)?),
         }))
@@ -99,7 +107,7 @@ impl Pattern {
             Self::Piece { .. } | Self::Files { .. } => Some(Notation::San),
             Self::Squares { is_numeric: true, .. } => Some(Notation::Numeric),
             Self::Squares { .. } => Some(Notation::Coordinate),
-            Self::Castling(_) | Self::Pass => None,
+            Self::Drop { .. } | Self::Castling(_) | Self::Pass => None,
         }
     }
 }

@@ -6,10 +6,44 @@ use xadrez_board::{Bitboard, Move, Position, Role, Square, Variant};
 
 use crate::{CaptureMark, MoveText, MoveWriter, Notation, writer::HouseStyle};
 
+/// What spelling a move asks of the rules.
+pub(crate) trait SanPosition {
+    fn legal_origins(&self, role: Role, among: Bitboard, to: Square) -> Bitboard;
+
+    fn is_capture(&self, mv: Move) -> bool;
+
+    fn is_chess960(&self) -> bool;
+
+    /// Adds `+` or `#` if the move earns one, and the writer marks checks.
+    fn push_check(&self, writer: &MoveWriter, mv: Move, text: &mut MoveText);
+}
+
+impl SanPosition for Position {
+    #[inline(always)]
+    fn legal_origins(&self, role: Role, among: Bitboard, to: Square) -> Bitboard {
+        self.legal_origins(role, among, to)
+    }
+
+    #[inline(always)]
+    fn is_capture(&self, mv: Move) -> bool {
+        self.is_capture(mv)
+    }
+
+    #[inline(always)]
+    fn is_chess960(&self) -> bool {
+        self.variant() == Variant::Chess960
+    }
+
+    #[inline(always)]
+    fn push_check(&self, writer: &MoveWriter, mv: Move, text: &mut MoveText) {
+        writer.push_check(self, mv, ["+", "#"], text);
+    }
+}
+
 /// Whether SAN names the file and the rank that a move comes from. By section 8.2.3.4 of the PGN
 /// standard: the file if it tells, else the rank, else both.
 #[inline(always)]
-fn needed_origin(position: &Position, mv: Move) -> (bool, bool) {
+fn needed_origin(position: &impl SanPosition, mv: Move) -> (bool, bool) {
     let (from, is_pawn) = (mv.from(), mv.role() == Role::Pawn);
     let others = select(is_pawn, Bitboard::EMPTY, !Bitboard::square(from));
     let rivals = position.legal_origins(mv.role(), others, mv.to());
@@ -57,13 +91,13 @@ fn check_mark(position: &Position, mv: Move) -> u8 {
 /// SAN and long algebraic notation.
 pub(crate) fn write_with_letters(
     writer: &MoveWriter,
-    position: &Position,
+    position: &impl SanPosition,
     mv: Move,
     text: &mut MoveText,
 ) {
     if let Some(side) = mv.castling_side() {
         writer.push_castling(side, text);
-        return writer.push_check(position, mv, ["+", "#"], text);
+        return position.push_check(writer, mv, text);
     }
     let (role, from, to) = (mv.role(), mv.from(), mv.to());
     let (is_capture, is_long) = (position.is_capture(mv), writer.notation == Notation::Long);
@@ -96,19 +130,18 @@ pub(crate) fn write_with_letters(
     } else if writer.style.contains(HouseStyle::EN_PASSANT_MARK) && mv.is_en_passant() {
         text.push_str("e.p.");
     }
-    writer.push_check(position, mv, ["+", "#"], text);
+    position.push_check(writer, mv, text);
 }
 
 /// Coordinate and numeric notation.
 #[inline]
 pub(crate) fn write_squares(
     writer: &MoveWriter,
-    position: &Position,
+    position: &impl SanPosition,
     mv: Move,
     text: &mut MoveText,
 ) {
-    let onto_rook = writer.style.contains(HouseStyle::CASTLING_ONTO_ROOK)
-        || position.variant() == Variant::Chess960;
+    let onto_rook = writer.style.contains(HouseStyle::CASTLING_ONTO_ROOK) || position.is_chess960();
     let to = mv.castling_rook().filter(|_| onto_rook).unwrap_or(mv.to());
     let is_numeric = writer.notation == Notation::Numeric;
     let first_file = if is_numeric { b'1' } else { b'a' };
@@ -122,5 +155,20 @@ pub(crate) fn write_squares(
     text.push(to.rank().to_char());
     if let Some(index) = Role::PROMOTIONS.iter().position(|&role| Some(role) == mv.promotion()) {
         text.push(char::from(if is_numeric { b"1234"[index] } else { b"qrbn"[index] }));
+    } else if mv.promotion() == Some(Role::King) {
+        text.push('k');
     }
+}
+
+/// A drop without its mark of check: `N@f3` and `@e4`, or in coordinates `P@e4`.
+#[cfg(feature = "variant")]
+pub(crate) fn write_drop(writer: &MoveWriter, role: Role, to: Square, text: &mut MoveText) {
+    let is_coordinate = writer.notation == Notation::Coordinate;
+    let writer = if is_coordinate { &MoveWriter::UCI } else { writer };
+    if is_coordinate || role != Role::Pawn {
+        text.push_str(writer.language.letter(role));
+    }
+    text.push('@');
+    text.push(writer.language.file_letter(to.file()));
+    text.push(to.rank().to_char());
 }

@@ -1,6 +1,6 @@
 //! Where each piece began the game.
 
-use xadrez_board::{File, Ply, Position, Rank, Role, Square};
+use xadrez_board::{Board, File, Ply, Position, Rank, Role, Square};
 
 use super::FILE_ROLES;
 
@@ -25,8 +25,12 @@ impl Origins {
     /// Takes each piece that stands on a home square of its role to have begun there. The past of
     /// the others is unknown, so they are named by where they stand.
     pub fn new(position: &Position) -> Self {
+        Self::of_board(position.board())
+    }
+
+    pub(crate) fn of_board(board: &Board) -> Self {
         Self(Square::ALL.map(|square| {
-            let piece = position.board().piece_at(square)?;
+            let piece = board.piece_at(square)?;
             let home = match square.rank().relative_to(piece.color) {
                 Rank::First => FILE_ROLES[square.file().index()],
                 Rank::Second => Role::Pawn,

@@ -59,9 +59,23 @@ pub enum LineErrorKind {
 
 /// A position in a fault is the one at the place of the error.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum LineFault {
-    Move { error: MoveError, position: Position, nearest: Vec<Move>, language: Language },
-    SeveralReadings { position: Position, readings: Vec<Vec<Ply>> },
+pub(crate) enum LineFault {
+    Move {
+        error: MoveError,
+        position: Position,
+        nearest: Vec<Move>,
+        language: Language,
+    },
+    #[cfg(feature = "variant")]
+    VariantMove {
+        error: MoveError,
+        fullmove_number: u32,
+        turn: Color,
+    },
+    SeveralReadings {
+        position: Position,
+        readings: Vec<Vec<Ply>>,
+    },
     Limit,
     Unbalanced,
     AfterEnd,
@@ -69,7 +83,7 @@ pub(super) enum LineFault {
 }
 
 impl LineError {
-    pub(super) fn new(
+    pub(crate) fn new(
         fault: LineFault,
         text: &str,
         span: Range<usize>,
@@ -89,6 +103,8 @@ impl LineError {
     pub fn kind(&self) -> LineErrorKind {
         match &self.0.fault {
             LineFault::Move { error, .. } => LineErrorKind::Move(error.kind()),
+            #[cfg(feature = "variant")]
+            LineFault::VariantMove { error, .. } => LineErrorKind::Move(error.kind()),
             LineFault::SeveralReadings { .. } => LineErrorKind::SeveralReadings,
             LineFault::Limit => LineErrorKind::Limit,
             LineFault::Unbalanced => LineErrorKind::Unbalanced,
@@ -146,9 +162,9 @@ impl LineError {
     }
 }
 
-fn number(position: Position) -> impl fmt::Display {
-    let stops = if position.turn() == Color::White { "." } else { "..." };
-    fmt::from_fn(move |f| write!(f, "{}{stops}", position.fullmove_number()))
+fn number(fullmove_number: u32, turn: Color) -> impl fmt::Display {
+    let stops = if turn == Color::White { "." } else { "..." };
+    fmt::from_fn(move |f| write!(f, "{fullmove_number}{stops}"))
 }
 
 /// The plies in which one reading differs from any other, in SAN and as coordinates.
@@ -167,7 +183,7 @@ fn write_differences(
                 f,
                 "{}{} {san} ({squares})",
                 if index == from { "" } else { " with " },
-                number(position)
+                number(position.fullmove_number(), position.turn())
             )?;
         }
         ply.advance_unchecked(&mut position);
@@ -180,7 +196,11 @@ impl fmt::Display for LineError {
         let Details { fault, excerpt, plies_before, languages, .. } = &*self.0;
         match fault {
             LineFault::Move { error, position, nearest, language } => {
-                write!(f, "{} {excerpt}: {error}", number(*position))?;
+                write!(
+                    f,
+                    "{} {excerpt}: {error}",
+                    number(position.fullmove_number(), position.turn())
+                )?;
                 if !nearest.is_empty() {
                     let [descriptive, san] = [Notation::Descriptive, Notation::San]
                         .map(|notation| MoveWriter::new(notation).language(*language));
@@ -198,11 +218,15 @@ impl fmt::Display for LineError {
                     write_list(f, nearest.iter().map(both), "or")?;
                 }
             }
+            #[cfg(feature = "variant")]
+            LineFault::VariantMove { error, fullmove_number, turn } => {
+                write!(f, "{} {excerpt}: {error}", number(*fullmove_number, *turn))?;
+            }
             LineFault::SeveralReadings { position, readings } => {
                 write!(
                     f,
                     "{} {excerpt}: ambiguous move, which no later move settles: ",
-                    number(*position)
+                    number(position.fullmove_number(), position.turn())
                 )?;
                 let each = readings.iter().map(|reading| {
                     fmt::from_fn(|f| {

@@ -6,6 +6,7 @@ mod solve;
 
 use alloc::vec::Vec;
 
+pub(crate) use error::LineFault;
 pub use error::{LineError, LineErrorKind};
 pub use numbered::NumberedLine;
 pub(crate) use solve::solve;
@@ -14,10 +15,10 @@ use xadrez_board::{Outcome, Ply, Position};
 use crate::{
     Language, MoveReader, Origins, Token, TokenKind,
     chars::{is_space, strip_word},
+    movetext::GamePosition,
 };
-use error::LineFault;
 
-/// The one reading of a score.
+/// The one reading of a score. Its plies are of another type only in a variant.
 ///
 /// ```
 /// use xadrez_board::Position;
@@ -27,17 +28,23 @@ use error::LineFault;
 /// assert_eq!((line.plies().len(), line.outcome().unwrap().as_str()), (4, "0-1"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct Line {
-    plies: Vec<Ply>,
-    outcome: Option<Outcome>,
-    settled_later: Vec<usize>,
+pub struct Line<P = Ply> {
+    pub(crate) plies: Vec<P>,
+    pub(crate) outcome: Option<Outcome>,
+    pub(crate) settled_later: Vec<usize>,
 }
 
-impl Line {
+impl Default for Line {
+    fn default() -> Self {
+        Self { plies: Vec::new(), outcome: None, settled_later: Vec::new() }
+    }
+}
+
+impl<P> Line<P> {
     /// The plies, in order.
-    pub fn plies(&self) -> &[Ply] {
+    pub fn plies(&self) -> &[P] {
         &self.plies
     }
 
@@ -119,11 +126,7 @@ impl MoveReader {
         origins: &Origins,
         text: &str,
     ) -> Result<Line, LineError> {
-        self.read_main_line(start, origins, text).map_err(|error| {
-            let languages =
-                self.other_languages(|reader| reader.read_main_line(start, origins, text).is_ok());
-            error.with_languages(languages)
-        })
+        read(self, start, origins, text)
     }
 
     /// The other built-in languages in which `reads` succeeds: what to suggest after a failure.
@@ -142,71 +145,84 @@ impl MoveReader {
             .filter(|&other| other != self.language && other != Language::Figurine);
         others.filter(|&other| reads(&self.language(other))).collect()
     }
+}
 
-    fn read_main_line(
-        &self,
-        start: &Position,
-        origins: &Origins,
-        text: &str,
-    ) -> Result<Line, LineError> {
-        let heading = text.len() - strip_heading(text).len();
-        let (mut moves, mut number_offset) = (Vec::new(), None);
-        let (mut marker, mut verdict, mut stray) = (None, None, None);
-        let mut tokens = self.tokens(&text[heading..]).running_text();
-        // The last number, if no move has come since and its stops show Black's.
-        let mut black_number = None;
-        while let Some(token) = tokens.next() {
-            let (kind, span) = (token.kind, token.span.start + heading..token.span.end + heading);
-            let is_whites_turn = (moves.len() + start.turn().index()).is_multiple_of(2);
-            let shows_black = tokens.shows_black(&token);
-            match kind {
-                TokenKind::Move(_) if is_whites_turn && (shows_black || black_number.is_some()) => {
-                    stray = Some((LineFault::Numbering, black_number.take().unwrap_or(span)));
-                }
-                TokenKind::VariationStart if tokens.skip_variation().is_some() => {}
-                TokenKind::VariationStart
-                | TokenKind::VariationEnd
-                | TokenKind::UnclosedComment => {
-                    stray = Some((LineFault::Unbalanced, span));
-                }
-                TokenKind::Result(outcome) if marker.is_none() => marker = Some(outcome),
-                TokenKind::Verdict(words) => verdict = verdict.or(Some(words)),
-                TokenKind::Number(number) => {
-                    black_number = shows_black.then(|| span.clone());
-                    let due = (moves.len() + start.turn().index()) / 2;
-                    let offset = (number as usize).wrapping_sub(due);
-                    if *number_offset.get_or_insert(offset) != offset {
-                        stray = Some((LineFault::Numbering, span));
-                    }
-                }
-                TokenKind::Nag(_) | TokenKind::Comment(_) | TokenKind::Remark => {}
-                _ if marker.is_some() || verdict.is_some() => {
-                    stray = Some((LineFault::AfterEnd, span))
-                }
-                _ => {
-                    moves.push(Token { kind, span });
-                    black_number = None;
+/// Reads the main line of a score. An error names the other languages in which it reads.
+pub(crate) fn read<P: GamePosition>(
+    reader: &MoveReader,
+    start: &P,
+    origins: &Origins,
+    text: &str,
+) -> Result<Line<P::Ply>, LineError> {
+    read_main_line(reader, start, origins, text).map_err(|error| {
+        let languages =
+            reader.other_languages(|other| read_main_line(other, start, origins, text).is_ok());
+        error.with_languages(languages)
+    })
+}
+
+fn read_main_line<P: GamePosition>(
+    reader: &MoveReader,
+    start: &P,
+    origins: &Origins,
+    text: &str,
+) -> Result<Line<P::Ply>, LineError> {
+    let heading = text.len() - strip_heading(text).len();
+    let (mut moves, mut number_offset) = (Vec::new(), None);
+    let (mut marker, mut verdict, mut stray) = (None, None, None);
+    let mut tokens = reader.tokens(&text[heading..]).running_text();
+    // The last number, if no move has come since and its stops show Black's.
+    let mut black_number = None;
+    while let Some(token) = tokens.next() {
+        let (kind, span) = (token.kind, token.span.start + heading..token.span.end + heading);
+        let is_whites_turn = (moves.len() + start.turn().index()).is_multiple_of(2);
+        let shows_black = tokens.shows_black(&token);
+        match kind {
+            TokenKind::Move(_) if is_whites_turn && (shows_black || black_number.is_some()) => {
+                stray = Some((LineFault::Numbering, black_number.take().unwrap_or(span)));
+            }
+            TokenKind::VariationStart if tokens.skip_variation().is_some() => {}
+            TokenKind::VariationStart | TokenKind::VariationEnd | TokenKind::UnclosedComment => {
+                stray = Some((LineFault::Unbalanced, span));
+            }
+            TokenKind::Result(outcome) if marker.is_none() => marker = Some(outcome),
+            TokenKind::Verdict(words) => verdict = verdict.or(Some(words)),
+            TokenKind::Number(number) => {
+                black_number = shows_black.then(|| span.clone());
+                let due = (moves.len() + start.turn().index()) / 2;
+                let offset = (number as usize).wrapping_sub(due);
+                if *number_offset.get_or_insert(offset) != offset {
+                    stray = Some((LineFault::Numbering, span));
                 }
             }
-            if stray.is_some() || kind == TokenKind::Unknown {
-                break;
+            TokenKind::Nag(_) | TokenKind::Comment(_) | TokenKind::Remark => {}
+            _ if marker.is_some() || verdict.is_some() => stray = Some((LineFault::AfterEnd, span)),
+            _ => {
+                moves.push(Token { kind, span });
+                black_number = None;
             }
         }
-
-        // What is cut short by a stray token may well be ambiguous, but that is not the fault.
-        let mut line = match solve(self, start, origins, text, &moves) {
-            Err(error) if stray.is_some() && error.kind() == LineErrorKind::SeveralReadings => {
-                Line { plies: error.plies_before().into(), ..Line::default() }
-            }
-            read => read?,
-        };
-        if let Some((fault, span)) = stray {
-            return Err(LineError::new(fault, text, span, line.plies));
+        if stray.is_some() || kind == TokenKind::Unknown {
+            break;
         }
-        let turn = if line.plies.len() % 2 == 0 { start.turn() } else { !start.turn() };
-        line.outcome = marker.flatten().or_else(|| verdict?.outcome(turn));
-        Ok(line)
     }
+
+    let read = start.resolve_line(reader, origins, text, &moves);
+    if let Some((fault, span)) = stray {
+        let before = match read {
+            Ok(line) => line.plies.into_iter().map_while(P::chess_ply).collect(),
+            // What is cut short by a stray token may well be ambiguous, but that is not the fault.
+            Err(error) if error.kind() == LineErrorKind::SeveralReadings => {
+                error.plies_before().into()
+            }
+            Err(error) => return Err(error),
+        };
+        return Err(LineError::new(fault, text, span, before));
+    }
+    let mut line = read?;
+    let turn = if line.plies.len() % 2 == 0 { start.turn() } else { !start.turn() };
+    line.outcome = marker.flatten().or_else(|| verdict?.outcome(turn));
+    Ok(line)
 }
 
 /// Skips the words "White" and "Black" above two columns.

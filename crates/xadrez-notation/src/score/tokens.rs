@@ -7,7 +7,11 @@ use super::{
     separators::split_line,
 };
 use crate::{
-    MoveReader, Notation, Spelling, algebraic, chars::is_space, descriptive, reader::Form,
+    MoveReader, Notation, Spelling,
+    algebraic::{self, Pattern},
+    chars::is_space,
+    descriptive,
+    reader::Form,
 };
 
 /// The tokens of a score, from [`MoveReader::tokens`]. It never fails and needs no position.
@@ -35,6 +39,8 @@ pub struct Tokens<'a> {
     pub(super) san: &'a [u8],
     pub(super) is_running_text: bool,
     pub(super) is_pasted: bool,
+    /// Whether the score is in coordinate notation, once a drop has asked.
+    pub(super) is_in_coordinates: Option<bool>,
     /// The start of the last token that the general tokeniser found, if an ellipsis stood before it.
     pub(super) ellipsis_end: Option<usize>,
     pub(super) numbering: Numbering,
@@ -61,6 +67,7 @@ impl MoveReader {
             san: if self.takes_san() { text.as_bytes() } else { &[] },
             is_running_text: false,
             is_pasted: false,
+            is_in_coordinates: None,
             ellipsis_end: None,
             numbering: Numbering::default(),
         }
@@ -233,6 +240,10 @@ impl<'a> Tokens<'a> {
         let algebraic = algebraic::parse(text, self.reader)
             .filter(|(pattern, _)| fits_family(pattern.notation()));
         let (form, length) = match algebraic {
+            Some((drop @ Pattern::Drop { .. }, length)) => {
+                let (pattern, length) = self.coordinate_drop(text).unwrap_or((drop, length));
+                (Form::Algebraic(pattern), length)
+            }
             Some((pattern, length)) => (Form::Algebraic(pattern), length),
             None if fits_family(Some(Notation::Descriptive)) => {
                 let Numbering { last, repeats, is_black_next } = self.numbering;
@@ -252,6 +263,25 @@ impl<'a> Tokens<'a> {
             self.san = &[];
         }
         Some((form, length))
+    }
+
+    /// A drop read with English letters, if the first move that tells is written as `e2e4`. The two
+    /// readings can differ: `P@e4` is a pawn in coordinates, and a knight in Dutch.
+    #[cold]
+    fn coordinate_drop(&mut self, text: &str) -> Option<(Pattern, usize)> {
+        let Self { reader, text: whole, .. } = *self;
+        let is_in_coordinates = self.is_in_coordinates.get_or_insert_with(|| {
+            let plain = MoveReader { reads_variants: false, ..*reader };
+            let first = plain.tokens(whole).find_map(|token| match token.kind {
+                TokenKind::Move(spelling) => Some((spelling.notation()?, &whole[token.span])),
+                _ => None,
+            });
+            first.is_some_and(|(notation, word)| {
+                notation == Notation::Coordinate
+                    && word.bytes().all(|byte| byte.is_ascii_alphanumeric() && byte != b'x')
+            })
+        });
+        is_in_coordinates.then(|| algebraic::parse(text, &reader.notation(Notation::Coordinate)))?
     }
 }
 

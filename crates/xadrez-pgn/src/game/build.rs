@@ -2,10 +2,14 @@
 
 use std::str::FromStr;
 
-use super::{Game, NodeId, Notes};
+use xadrez_notation::movetext::GamePosition;
+
+use super::{Game, NodeId, Notes, Tree};
 use crate::{
-    Error, Event, Limits, Place, ReadOptions, Reader, Record, Tags, comment::normalize_comment,
-    error::Fault, replay::Preceding,
+    Error, Limits, Place, ReadOptions, Reader, Record, Tags,
+    comment::normalize_comment,
+    error::Fault,
+    replay::{AnyEvent, Preceding, ReadStart, Replayer},
 };
 
 impl Record<'_> {
@@ -22,9 +26,9 @@ impl Record<'_> {
     ///
     /// # Errors
     ///
-    /// If the game is bad: see [`ErrorKind`](crate::ErrorKind).
+    /// If the game is bad, or of a variant: see [`ErrorKind`](crate::ErrorKind).
     pub fn to_game(&self) -> Result<Game, Error> {
-        Game::read(self)
+        Tree::read(self).map(Game)
     }
 }
 
@@ -38,13 +42,17 @@ impl FromStr for Game {
 }
 
 impl Game {
+    pub(crate) fn parse(text: &str, options: ReadOptions) -> Result<Self, Error> {
+        Tree::parse(text, options).map(Self)
+    }
+}
+
+impl<P: ReadStart> Tree<P> {
     /// Reads the only game of a text that is in memory, so that no limit applies.
     pub(crate) fn parse(text: &str, options: ReadOptions) -> Result<Self, Error> {
         let mut reader = Reader::with_options(text.as_bytes(), options.limits(Limits::NONE));
-        let game = reader
-            .next_record()?
-            .ok_or_else(|| Error::new(Fault::NoGame, Place::start(0), 1, None))?
-            .to_game()?;
+        let no_game = || Error::new(Fault::NoGame, Place::start(0), 1, None);
+        let game = Self::read(&reader.next_record()?.ok_or_else(no_game)?)?;
         match reader.next_record()? {
             Some(second) => {
                 Err(second.framed.error(Fault::SecondGame, second.framed.header.frame.start))
@@ -53,10 +61,9 @@ impl Game {
         }
     }
 
-    fn read(record: &Record) -> Result<Self, Error> {
-        let mut replay = record.replay()?;
-        let mut game =
-            Self { tags: Tags::read(record), ..Self::from_position(*replay.position_before()) };
+    pub(crate) fn read(record: &Record) -> Result<Self, Error> {
+        let mut replay = Replayer::<P>::new(record)?;
+        let mut game = Self { tags: Tags::read(record), ..Self::new(*replay.position_before()) };
         game.slots.reserve((record.movetext().len() / 5).min(512));
 
         // The next ply follows `at`. Each open variation keeps the node that it replaces.
@@ -69,25 +76,25 @@ impl Game {
             #[inline(always)]
             |event, _, preceding| {
                 match event {
-                    Event::Ply(ply) => {
+                    AnyEvent::Ply(ply) => {
                         at = game.add_child(at, ply);
                         if !waiting.before.is_empty() || !waiting.nags.is_empty() {
                             *game.notes_mut(at) = std::mem::take(&mut waiting);
                         }
                         starts_line = false;
                     }
-                    Event::Nag(nag) if starts_line || preceding == Preceding::Number => {
+                    AnyEvent::Nag(nag) if starts_line || preceding == Preceding::Number => {
                         waiting.nags.push(nag)
                     }
-                    Event::Nag(nag) => game.notes_mut(at).nags.push(nag),
-                    Event::Comment(text) if preceding == Preceding::Ply => {
+                    AnyEvent::Nag(nag) => game.notes_mut(at).nags.push(nag),
+                    AnyEvent::Comment(text) if preceding == Preceding::Ply => {
                         game.add_comments(at, normalize_comment(text).map(String::from))
                     }
-                    Event::Comment(text) => {
+                    AnyEvent::Comment(text) => {
                         follows_variation = preceding == Preceding::Bracket;
                         waiting.before.extend(normalize_comment(text).map(String::from))
                     }
-                    Event::VariationStart => {
+                    AnyEvent::VariationStart => {
                         // A comment between two variations introduces the second.
                         let introduction =
                             follows_variation.then(|| std::mem::take(&mut waiting.before));
@@ -96,7 +103,7 @@ impl Game {
                         replaced.push(at);
                         (at, starts_line) = (game.slot(at).parent, true);
                     }
-                    Event::VariationEnd => {
+                    AnyEvent::VariationEnd => {
                         let outer = replaced.pop().unwrap_or(at);
                         game.settle(if starts_line { outer } else { at }, &mut waiting);
                         (at, starts_line) = (outer, false);
@@ -109,7 +116,9 @@ impl Game {
         (game.outcome, game.warnings) = (replay.outcome(), replay.warnings().to_vec());
         Ok(game)
     }
+}
 
+impl<P: GamePosition> Tree<P> {
     /// Notes that no ply follows go to the one before them. The root takes no glyphs.
     fn settle(&mut self, id: NodeId, waiting: &mut Notes) {
         let count = waiting.before.len();

@@ -2,15 +2,17 @@
 
 use std::{iter::successors, ops::Deref};
 
-use xadrez_board::{Color, Ply, Position};
+use xadrez_board::{Color, Position};
 use xadrez_notation::Origins;
 
-use super::{Game, Node, NodeId};
+use super::{HoldsTree, Node, NodeId, PgnPosition, Tree};
+#[cfg(doc)]
+use crate::Game;
 
 /// A place in a [`Game`], with the position there. From [`Game::cursor`], from
 /// [`Game::cursor_mut`] to edit as well, or from [`Game::into_cursor`] to own the game.
 ///
-/// A call that moves it returns whether it could.
+/// A call that moves it returns whether it could. `P` is another type only in a variant's game.
 ///
 /// ```
 /// use xadrez_pgn::Game;
@@ -24,44 +26,48 @@ use super::{Game, Node, NodeId};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Cursor<G> {
+pub struct Cursor<G, P = Position> {
     pub(super) game: G,
     pub(super) id: NodeId,
-    position: Position,
+    position: P,
     /// The positions of the nodes above this one, from the root down.
-    earlier: Vec<Position>,
+    earlier: Vec<P>,
 }
 
-impl Cursor<Box<Game>> {
+impl<P: PgnPosition> Cursor<Box<P::Game>, P> {
     /// Gives the game back.
-    pub fn into_game(self) -> Game {
+    pub fn into_game(self) -> P::Game {
         *self.game
     }
 }
 
-impl<G: Deref<Target = Game>> Cursor<G> {
+impl<P: PgnPosition, G: Deref<Target = P::Game>> Cursor<G, P> {
     pub(super) fn new(game: G) -> Self {
-        Self { position: game.start, game, id: NodeId::ROOT, earlier: Vec::new() }
+        Self { position: game.tree().start, game, id: NodeId::ROOT, earlier: Vec::new() }
+    }
+
+    pub(super) fn tree(&self) -> &Tree<P> {
+        self.game.tree()
     }
 
     /// The whole game.
-    pub fn game(&self) -> &Game {
+    pub fn game(&self) -> &P::Game {
         &self.game
     }
 
     /// The node at the cursor.
-    pub fn node(&self) -> Node<'_> {
-        Node { game: &self.game, id: self.id }
+    pub fn node(&self) -> Node<'_, P> {
+        Node { tree: self.tree(), id: self.id }
     }
 
     /// The position after the node's ply.
     #[doc(alias("board"))]
-    pub fn position(&self) -> &Position {
+    pub fn position(&self) -> &P {
         &self.position
     }
 
     /// The position in which the node's ply is played; `None` at the root.
-    pub fn position_before(&self) -> Option<&Position> {
+    pub fn position_before(&self) -> Option<&P> {
         self.earlier.last()
     }
 
@@ -69,7 +75,9 @@ impl<G: Deref<Target = Game>> Cursor<G> {
     pub fn origins(&self) -> Origins {
         let plies: Vec<_> =
             successors(Some(self.node()), Node::parent).filter_map(|node| node.ply()).collect();
-        Origins::after(self.game.start(), plies.iter().rev())
+        let mut origins = self.tree().start.origins();
+        plies.into_iter().rev().for_each(|ply| P::advance_origins(&mut origins, ply));
+        origins
     }
 
     /// Goes to the main continuation.
@@ -84,7 +92,7 @@ impl<G: Deref<Target = Game>> Cursor<G> {
     }
 
     /// Goes to the child with this ply.
-    pub fn follow(&mut self, ply: impl Into<Ply>) -> bool {
+    pub fn follow(&mut self, ply: impl Into<P::Ply>) -> bool {
         let ply = Some(ply.into());
         let child = self.node().children().find(|child| child.ply() == ply).map(|child| child.id);
         child.map(|child| self.descend(child)).is_some()
@@ -93,7 +101,7 @@ impl<G: Deref<Target = Game>> Cursor<G> {
     /// Goes to the node before.
     pub fn back(&mut self) -> bool {
         let Some(position) = self.earlier.pop() else { return false };
-        (self.position, self.id) = (position, self.game.slot(self.id).parent);
+        (self.position, self.id) = (position, self.tree().slot(self.id).parent);
         true
     }
 
@@ -120,7 +128,7 @@ impl<G: Deref<Target = Game>> Cursor<G> {
     /// ```
     #[must_use = "the game may have no such move"]
     pub fn go_to_move(&mut self, number: u32, side: Color) -> bool {
-        let mut line = self.game.main_line();
+        let mut line = self.tree().main_line();
         let found =
             line.find(|(before, ..)| (before.fullmove_number(), before.turn()) == (number, side));
         found.map(|(.., node)| node.id).is_some_and(|id| self.go_to(id))
@@ -130,7 +138,7 @@ impl<G: Deref<Target = Game>> Cursor<G> {
     #[must_use = "the node may have been deleted"]
     pub fn go_to(&mut self, id: NodeId) -> bool {
         let path: Vec<NodeId> =
-            successors(self.game.node(id), Node::parent).map(|node| node.id).collect();
+            successors(self.tree().node(id), Node::parent).map(|node| node.id).collect();
         let Some((_, below_root)) = path.split_last() else { return false };
         self.go_to_start();
         below_root.iter().rev().for_each(|&child| self.descend(child));
@@ -139,7 +147,7 @@ impl<G: Deref<Target = Game>> Cursor<G> {
 
     pub(super) fn descend(&mut self, child: NodeId) {
         self.earlier.push(self.position);
-        self.game.slot(child).ply.advance_unchecked(&mut self.position);
+        self.position.advance_ply(self.game.tree().slot(child).ply);
         self.id = child;
     }
 }

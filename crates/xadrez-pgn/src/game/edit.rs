@@ -2,21 +2,21 @@
 
 use std::{fmt::Display, ops::DerefMut, time::Duration};
 
-use xadrez_board::{IllegalMove, Outcome, Ply};
-use xadrez_notation::{LineError, MoveError, MoveReader, Nag, Notation};
+use xadrez_board::Outcome;
+use xadrez_notation::{LineError, MoveError, MoveReader, Nag, Notation, movetext::GamePosition};
 
-use super::{Cursor, Game, NodeId};
+use super::{Cursor, HoldsTree, NodeId, PgnPosition, Tree};
 use crate::{Arrow, Evaluation, SquareMark, Tags, commands, comment::normalize_comment};
 
-impl<G: DerefMut<Target = Game>> Cursor<G> {
+impl<P: PgnPosition, G: DerefMut<Target = P::Game>> Cursor<G, P> {
     /// The game's tags, to edit.
     pub fn tags_mut(&mut self) -> &mut Tags {
-        self.game.tags_mut()
+        &mut self.game.tree_mut().tags
     }
 
-    /// As [`Game::set_outcome`].
+    /// As [`Game::set_outcome`](super::Game::set_outcome).
     pub fn set_outcome(&mut self, outcome: Option<Outcome>) {
-        self.game.set_outcome(outcome);
+        self.game.tree_mut().set_outcome(outcome);
     }
 
     /// Plays a ply and goes to its node. If the tree lacks it, it is added: as the continuation if
@@ -37,9 +37,9 @@ impl<G: DerefMut<Target = Game>> Cursor<G> {
     ///
     /// If the ply is not legal.
     #[doc(alias("add_variation"))]
-    pub fn play(&mut self, ply: impl Into<Ply>) -> Result<NodeId, IllegalMove> {
+    pub fn play(&mut self, ply: impl Into<P::Ply>) -> Result<NodeId, P::IllegalMove> {
         let ply = ply.into();
-        ply.play(self.position())?;
+        self.position().play_ply(ply)?;
         self.play_legal(ply);
         Ok(self.id)
     }
@@ -50,15 +50,14 @@ impl<G: DerefMut<Target = Game>> Cursor<G> {
     ///
     /// If the text is no move, or fits no legal move or several.
     pub fn play_text(&mut self, text: &str) -> Result<NodeId, MoveError> {
-        let reader = MoveReader::new();
+        let (reader, position) = (MoveReader::new(), self.position());
         // Finding the origins walks the whole line.
-        let ply = match reader.parse(text)?.notation() {
-            Some(Notation::Descriptive) => {
-                reader.read_with_origins(self.position(), &self.origins(), text)
-            }
-            _ => reader.read(self.position(), text),
-        };
-        Ok(self.play(ply?)?)
+        let is_descriptive = reader
+            .parse(text)
+            .is_ok_and(|spelling| spelling.notation() == Some(Notation::Descriptive));
+        let origins = if is_descriptive { self.origins() } else { position.origins() };
+        let ply = position.read_ply(&reader, &origins, text)?;
+        self.play(ply).map_err(Into::into)
     }
 
     /// As [`play_text`](Self::play_text), for a line of moves. If one is bad, none is played.
@@ -78,15 +77,14 @@ impl<G: DerefMut<Target = Game>> Cursor<G> {
     /// As for [`MoveReader::read_line`].
     #[doc(alias("add_line"))]
     pub fn play_line(&mut self, text: &str) -> Result<NodeId, LineError> {
-        let line =
-            MoveReader::new().read_line_with_origins(self.position(), &self.origins(), text)?;
+        let line = self.position().read_line(&MoveReader::new(), &self.origins(), text)?;
         line.plies().iter().for_each(|&ply| self.play_legal(ply));
         Ok(self.id)
     }
 
-    fn play_legal(&mut self, ply: Ply) {
+    fn play_legal(&mut self, ply: P::Ply) {
         if !self.follow(ply) {
-            let child = self.game.add_child(self.id, ply);
+            let child = self.game.tree_mut().add_child(self.id, ply);
             self.descend(child);
         }
     }
@@ -106,7 +104,9 @@ impl<G: DerefMut<Target = Game>> Cursor<G> {
     /// ```
     pub fn promote(&mut self) -> bool {
         let Some(head) = self.variation_head(self.id) else { return false };
-        self.game.reorder_siblings(head, |siblings, index| siblings.swap(index - 1, index));
+        self.game
+            .tree_mut()
+            .reorder_siblings(head, |siblings, index| siblings.swap(index - 1, index));
         true
     }
 
@@ -126,7 +126,9 @@ impl<G: DerefMut<Target = Game>> Cursor<G> {
     pub fn promote_to_main_line(&mut self) {
         let mut at = self.id;
         while let Some(head) = self.variation_head(at) {
-            self.game.reorder_siblings(head, |siblings, index| siblings[..=index].rotate_right(1));
+            self.game
+                .tree_mut()
+                .reorder_siblings(head, |siblings, index| siblings[..=index].rotate_right(1));
             at = head;
         }
     }
@@ -149,11 +151,11 @@ impl<G: DerefMut<Target = Game>> Cursor<G> {
         if !self.back() {
             return false;
         }
-        self.game.reorder_siblings(id, |siblings, index| _ = siblings.remove(index));
+        self.game.tree_mut().reorder_siblings(id, |siblings, index| _ = siblings.remove(index));
         let mut pending = vec![id];
         while let Some(id) = pending.pop() {
-            pending.extend(self.game.children(id));
-            let slot = self.game.slot_mut(id);
+            pending.extend(self.tree().children(id));
+            let slot = self.game.tree_mut().slot_mut(id);
             (slot.is_deleted, slot.notes) = (true, None);
         }
         true
@@ -162,22 +164,25 @@ impl<G: DerefMut<Target = Game>> Cursor<G> {
     /// Adds a comment after the ply; at the root, one on the whole game. Each run of white space
     /// becomes one space or, if it holds a blank line, one blank line.
     pub fn add_comment(&mut self, text: &str) {
-        self.game.add_comments(self.id, normalize_comment(text).map(String::from));
+        self.game.tree_mut().add_comments(self.id, normalize_comment(text).map(String::from));
     }
 
     /// Adds a comment that introduces the ply; at the root, one on the whole game.
     pub fn add_comment_before(&mut self, text: &str) {
         match self.id.linked() {
-            Some(id) => {
-                self.game.notes_mut(id).before.extend(normalize_comment(text).map(String::from))
-            }
+            Some(id) => self
+                .game
+                .tree_mut()
+                .notes_mut(id)
+                .before
+                .extend(normalize_comment(text).map(String::from)),
             None => self.add_comment(text),
         }
     }
 
     /// Removes the comments before and after the ply, with their commands.
     pub fn clear_comments(&mut self) {
-        let notes = self.game.notes_mut(self.id);
+        let notes = self.game.tree_mut().notes_mut(self.id);
         notes.before.clear();
         notes.after.clear();
         notes.closing = 0;
@@ -186,7 +191,7 @@ impl<G: DerefMut<Target = Game>> Cursor<G> {
     /// Replaces the annotation glyphs. The root has none, and ignores this.
     pub fn set_nags(&mut self, nags: &[Nag]) {
         if let Some(id) = self.id.linked() {
-            self.game.notes_mut(id).nags = nags.into();
+            self.game.tree_mut().notes_mut(id).nags = nags.into();
         }
     }
 
@@ -230,7 +235,7 @@ impl<G: DerefMut<Target = Game>> Cursor<G> {
 
     /// Removes every command of this name, then puts one first if there are arguments.
     fn set_command(&mut self, name: &str, arguments: impl IntoIterator<Item: Display>) {
-        let comments = &mut self.game.notes_mut(self.id).after;
+        let comments = &mut self.game.tree_mut().notes_mut(self.id).after;
         let without = |comment: &String| {
             let spans: Vec<_> = commands::find(comment)
                 .filter(|command| command.1 == name)
@@ -255,12 +260,12 @@ impl<G: DerefMut<Target = Game>> Cursor<G> {
     /// The nearest node, from `id` up, that is not its parent's main continuation.
     fn variation_head(&self, id: NodeId) -> Option<NodeId> {
         let mut upwards =
-            std::iter::successors(id.linked(), |&id| self.game.slot(id).parent.linked());
-        upwards.find(|&id| self.game.slot(self.game.slot(id).parent).first_child != id)
+            std::iter::successors(id.linked(), |&id| self.tree().slot(id).parent.linked());
+        upwards.find(|&id| self.tree().slot(self.tree().slot(id).parent).first_child != id)
     }
 }
 
-impl Game {
+impl<P: GamePosition> Tree<P> {
     fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(self.slot(id).first_child.linked(), |&child| {
             self.slot(child).next_sibling.linked()

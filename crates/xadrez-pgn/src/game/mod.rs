@@ -1,13 +1,20 @@
-//! The game tree: an arena of nodes, of which nothing recurses on depth.
+//! A game of chess as a tree.
 
 mod build;
 mod cursor;
 mod edit;
 mod node;
+mod tree;
+#[cfg(feature = "variant")]
+mod variant;
 
 pub use cursor::Cursor;
 use node::Notes;
 pub use node::{MainLine, Node};
+pub(crate) use tree::{HoldsTree, Tree};
+pub use tree::{NodeId, PgnPosition};
+#[cfg(feature = "variant")]
+pub use variant::VariantGame;
 use xadrez_board::{IllegalMove, Outcome, Ply, Position};
 
 use crate::{Tags, Warning};
@@ -26,66 +33,21 @@ use crate::{Tags, Warning};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Game {
-    tags: Tags,
-    start: Position,
-    outcome: Option<Outcome>,
-    /// The root comes first. Slots are never reused, so a stale id finds nothing.
-    slots: Vec<Slot>,
-    warnings: Vec<Warning>,
+pub struct Game(Tree<Position>);
+
+impl PgnPosition for Position {
+    type Game = Game;
 }
 
-/// Names a node of one [`Game`], and stays valid through edits until that node is deleted. In
-/// another game, unless that is a later clone, it names any node or none.
-///
-/// ```
-/// use xadrez_pgn::Game;
-///
-/// let mut game: Game = "1. e4 e5 *".parse()?;
-/// let mut cursor = game.cursor_mut();
-/// let id = cursor.play_text("d4")?;
-/// cursor.delete();
-/// assert!(game.node(id).is_none());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NodeId(u32);
-
-impl NodeId {
-    const ROOT: Self = Self(0);
-
-    /// The root is no one's child or sibling, so in a link it stands for none.
+impl HoldsTree<Position> for Game {
     #[inline]
-    fn linked(self) -> Option<Self> {
-        (self != Self::ROOT).then_some(self)
+    fn tree(&self) -> &Tree<Position> {
+        &self.0
     }
-}
 
-#[derive(Clone)]
-struct Slot {
-    /// Meaningless in the root.
-    ply: Ply,
-    is_deleted: bool,
-    parent: NodeId,
-    first_child: NodeId,
-    last_child: NodeId,
-    next_sibling: NodeId,
-    notes: Option<Box<Notes>>,
-}
-
-impl Slot {
     #[inline]
-    fn new(ply: Ply, parent: NodeId) -> Self {
-        let none = NodeId::ROOT;
-        Self {
-            ply,
-            is_deleted: false,
-            parent,
-            first_child: none,
-            last_child: none,
-            next_sibling: none,
-            notes: None,
-        }
+    fn tree_mut(&mut self) -> &mut Tree<Position> {
+        &mut self.0
     }
 }
 
@@ -97,13 +59,7 @@ impl Game {
 
     /// A game without tags or moves, from any position.
     pub fn from_position(start: Position) -> Self {
-        Self {
-            tags: Tags::new(),
-            start,
-            outcome: None,
-            slots: vec![Slot::new(Ply::Pass, NodeId::ROOT)],
-            warnings: Vec::new(),
-        }
+        Self(Tree::new(start))
     }
 
     /// A game without tags that has these plies as its main line.
@@ -124,39 +80,34 @@ impl Game {
         start: Position,
         plies: impl IntoIterator<Item: Into<Ply>>,
     ) -> Result<Self, IllegalMove> {
-        let mut game = Self::from_position(start);
-        let mut cursor = game.cursor_mut();
-        plies.into_iter().try_for_each(|ply| cursor.play(ply).map(drop))?;
-        Ok(game)
+        Tree::from_plies(start, plies.into_iter().map(Into::into)).map(Self)
     }
 
     /// The tags.
     #[doc(alias("headers"))]
     pub fn tags(&self) -> &Tags {
-        &self.tags
+        &self.0.tags
     }
 
     /// The tags, to edit. `FEN` and `Variant` are written to agree with [`start`](Self::start),
     /// whatever they are set to.
     pub fn tags_mut(&mut self) -> &mut Tags {
-        &mut self.tags
+        &mut self.0.tags
     }
 
     /// The position before the first move.
     pub fn start(&self) -> &Position {
-        &self.start
+        &self.0.start
     }
 
     /// The position after the main line.
     pub fn end(&self) -> Position {
-        let mut position = self.start;
-        self.plies().for_each(|ply| ply.advance_unchecked(&mut position));
-        position
+        self.0.end()
     }
 
     /// The result as it is recorded, never as the position has it; `None` for `*`.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.outcome
+        self.0.outcome
     }
 
     /// Sets the result, and the `Result` tag with it.
@@ -170,38 +121,34 @@ impl Game {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn set_outcome(&mut self, outcome: Option<Outcome>) {
-        self.outcome = outcome;
-        self.tags.put("Result", outcome.map_or("*", Outcome::as_str));
+        self.0.set_outcome(outcome);
     }
 
     /// What was repaired or skipped when the game was read.
     pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
+        &self.0.warnings
     }
 
     /// The node before the first move. Its comments are those on the whole game.
     pub fn root(&self) -> Node<'_> {
-        Node { game: self, id: NodeId::ROOT }
+        self.0.root()
     }
 
     /// The node with an id, unless it has been deleted.
     pub fn node(&self, id: NodeId) -> Option<Node<'_>> {
-        self.slots
-            .get(id.0 as usize)
-            .filter(|slot| !slot.is_deleted)
-            .map(|_| Node { game: self, id })
+        self.0.node(id)
     }
 
     /// The plies of the main line.
     #[doc(alias("mainline_moves"))]
     pub fn plies(&self) -> impl Iterator<Item = Ply> {
-        std::iter::successors(self.root().next(), Node::next).filter_map(|node| node.ply())
+        self.0.plies()
     }
 
     /// Each ply of the main line, with the position in which it is played and its node.
     #[doc(alias("mainline"))]
     pub fn main_line(&self) -> MainLine<'_> {
-        MainLine { position: self.start, next: self.root().next() }
+        self.0.main_line()
     }
 
     /// A cursor at the root, to walk the tree with the position at hand.
@@ -226,39 +173,6 @@ impl Game {
     /// ```
     pub fn into_cursor(self) -> Cursor<Box<Self>> {
         Cursor::new(Box::new(self))
-    }
-
-    #[inline]
-    fn slot(&self, id: NodeId) -> &Slot {
-        &self.slots[id.0 as usize]
-    }
-
-    #[inline]
-    fn slot_mut(&mut self, id: NodeId) -> &mut Slot {
-        &mut self.slots[id.0 as usize]
-    }
-
-    fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
-        self.slot_mut(id).notes.get_or_insert_default()
-    }
-
-    /// Adds a last child, even if another has the same ply: a file may repeat a move.
-    #[inline(always)]
-    fn add_child(&mut self, parent: NodeId, ply: Ply) -> NodeId {
-        let id = NodeId(
-            u32::try_from(self.slots.len()).expect("memory runs out long before 2^32 nodes"),
-        );
-        self.slots.push(Slot::new(ply, parent));
-        self.link_last(parent, id);
-        id
-    }
-
-    #[inline]
-    fn link_last(&mut self, parent: NodeId, child: NodeId) {
-        match std::mem::replace(&mut self.slot_mut(parent).last_child, child).linked() {
-            Some(sibling) => self.slot_mut(sibling).next_sibling = child,
-            None => self.slot_mut(parent).first_child = child,
-        }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::{fmt, time::Duration};
 
-use xadrez_board::{Ply, Position};
-use xadrez_notation::Nag;
+use xadrez_board::Position;
+use xadrez_notation::{Nag, movetext::GamePosition};
 
-use super::{Game, NodeId, Slot};
+use super::{NodeId, Tree, tree::Slot};
 use crate::{Arrow, Evaluation, SquareMark, commands};
 
 /// The annotations of a node.
@@ -18,7 +18,7 @@ pub(crate) struct Notes {
     pub(crate) closing: usize,
 }
 
-/// A ply of a [`Game`] with its annotations, or the root before the first.
+/// A ply of a [`Game`](super::Game) with its annotations, or the root before the first.
 ///
 /// ```
 /// use xadrez_pgn::Game;
@@ -30,20 +30,20 @@ pub(crate) struct Notes {
 /// ```
 #[doc(alias("GameNode", "ChildNode"))]
 #[derive(Clone, Copy)]
-pub struct Node<'a> {
-    pub(super) game: &'a Game,
+pub struct Node<'a, P: GamePosition = Position> {
+    pub(super) tree: &'a Tree<P>,
     pub(super) id: NodeId,
 }
 
-impl<'a> Node<'a> {
+impl<'a, P: GamePosition> Node<'a, P> {
     #[inline]
-    fn slot(&self) -> &'a Slot {
-        self.game.slot(self.id)
+    fn slot(&self) -> &'a Slot<P::Ply> {
+        self.tree.slot(self.id)
     }
 
     #[inline]
     fn follow(&self, link: NodeId) -> Option<Self> {
-        link.linked().map(|id| Self { game: self.game, id })
+        link.linked().map(|id| Self { tree: self.tree, id })
     }
 
     #[inline]
@@ -61,13 +61,13 @@ impl<'a> Node<'a> {
         let closes_line = *closing > 0
             && self.next().is_none()
             && self.next_sibling().is_some()
-            && self.game.slot(self.slot().parent).first_child == self.id;
+            && self.tree.slot(self.slot().parent).first_child == self.id;
         after.split_at(after.len().saturating_sub(if closes_line { *closing } else { 0 }))
     }
 
     /// Whether two nodes have the same ply, and annotations that are written the same.
-    pub(crate) fn is_like(&self, other: &Node) -> bool {
-        let parts = |node: &Node<'_>| (node.ply(), node.comments_around_variations().1.len());
+    pub(crate) fn is_like(&self, other: &Node<P>) -> bool {
+        let parts = |node: &Node<'_, P>| (node.ply(), node.comments_around_variations().1.len());
         parts(self) == parts(other)
             && (self.comments_before(), self.nags(), self.comments())
                 == (other.comments_before(), other.nags(), other.comments())
@@ -85,13 +85,13 @@ impl<'a> Node<'a> {
 
     /// The ply that leads to it; `None` for the root.
     #[inline]
-    pub fn ply(&self) -> Option<Ply> {
+    pub fn ply(&self) -> Option<P::Ply> {
         self.id.linked().map(|_| self.slot().ply)
     }
 
     /// The node before it; `None` for the root.
     pub fn parent(&self) -> Option<Self> {
-        self.id.linked().map(|_| Self { game: self.game, id: self.slot().parent })
+        self.id.linked().map(|_| Self { tree: self.tree, id: self.slot().parent })
     }
 
     /// The main continuation.
@@ -110,7 +110,7 @@ impl<'a> Node<'a> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[doc(alias("variations"))]
-    pub fn children(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
+    pub fn children(&self) -> impl Iterator<Item = Self> + use<'a, P> {
         std::iter::successors(self.next(), Self::next_sibling)
     }
 
@@ -162,14 +162,14 @@ impl<'a> Node<'a> {
     /// assert_eq!(game.root().commands().next(), Some(("mdl", "32")));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn commands(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+    pub fn commands(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a, P> {
         self.comments()
             .iter()
             .flat_map(|comment| commands::find(comment))
             .map(|(_, name, argument)| (name, argument))
     }
 
-    fn arguments(&self, wanted: &'static str) -> impl Iterator<Item = &'a str> + use<'a> {
+    fn arguments(&self, wanted: &'static str) -> impl Iterator<Item = &'a str> + use<'a, P> {
         self.commands().filter(move |&(name, _)| name == wanted).map(|(_, argument)| argument)
     }
 
@@ -199,17 +199,17 @@ impl<'a> Node<'a> {
     }
 
     /// The coloured squares, from `%csl`.
-    pub fn square_marks(&self) -> impl Iterator<Item = SquareMark> + use<'a> {
+    pub fn square_marks(&self) -> impl Iterator<Item = SquareMark> + use<'a, P> {
         self.arguments("csl").flat_map(|list| list.split(',')).filter_map(SquareMark::parse)
     }
 
     /// The arrows, from `%cal`.
-    pub fn arrows(&self) -> impl Iterator<Item = Arrow> + use<'a> {
+    pub fn arrows(&self) -> impl Iterator<Item = Arrow> + use<'a, P> {
         self.arguments("cal").flat_map(|list| list.split(',')).filter_map(Arrow::parse)
     }
 }
 
-impl fmt::Debug for Node<'_> {
+impl<P: GamePosition> fmt::Debug for Node<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Node")
             .field("id", &self.id)
@@ -218,7 +218,7 @@ impl fmt::Debug for Node<'_> {
     }
 }
 
-/// The main line of a game, from [`Game::main_line`]: a position, the ply played in it, its node.
+/// The main line of a game, from [`Game::main_line`](super::Game::main_line): a position, the ply played in it, its node.
 ///
 /// ```
 /// use xadrez_pgn::Game;
@@ -229,22 +229,22 @@ impl fmt::Debug for Node<'_> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct MainLine<'a> {
-    pub(super) position: Position,
-    pub(super) next: Option<Node<'a>>,
+pub struct MainLine<'a, P: GamePosition = Position> {
+    pub(super) position: P,
+    pub(super) next: Option<Node<'a, P>>,
 }
 
-impl<'a> Iterator for MainLine<'a> {
-    type Item = (Position, Ply, Node<'a>);
+impl<'a, P: GamePosition> Iterator for MainLine<'a, P> {
+    type Item = (P, P::Ply, Node<'a, P>);
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let (position, node) = (self.position, self.next?);
         let ply = node.ply()?;
-        ply.advance_unchecked(&mut self.position);
+        self.position.advance_ply(ply);
         self.next = node.next();
         Some((position, ply, node))
     }
 }
 
-impl std::iter::FusedIterator for MainLine<'_> {}
+impl<P: GamePosition> std::iter::FusedIterator for MainLine<'_, P> {}

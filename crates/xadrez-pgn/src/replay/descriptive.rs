@@ -4,23 +4,22 @@
 
 use std::ops::Range;
 
-use xadrez_board::{Ply, Position};
 use xadrez_notation::{LineError, Origins, Token, TokenKind, movetext::GamePosition};
 
 use super::{Movetext, repair::Repairs};
 
 /// The main line and the variations of a descriptive game.
-pub(super) struct DescriptiveLines<'a> {
+pub(super) struct DescriptiveLines<'a, P: GamePosition> {
     movetext: Movetext<'a>,
     moves: Vec<Token<'a>>,
     /// Each line's offset after its opening bracket, 0 for the main line, and its part of `moves`.
     lines: Vec<(usize, Range<usize>)>,
-    open: Vec<OpenLine>,
+    open: Vec<OpenLine<P::Ply>>,
 }
 
-struct OpenLine {
+struct OpenLine<Ply> {
     moves: Range<usize>,
-    reading: Option<Reading>,
+    reading: Option<Reading<Ply>>,
     handed_out: usize,
     /// Before the last ply that was handed out, where a variation would start.
     origins: Origins,
@@ -28,21 +27,21 @@ struct OpenLine {
 
 /// A line as far as it reads. Its error waits until the replay gets there, as a fault in the move
 /// numbers before it would be the true cause.
-struct Reading {
+struct Reading<Ply> {
     plies: Vec<Ply>,
     settled_later: Vec<usize>,
     error: Option<LineError>,
 }
 
 /// A ply of a descriptive line.
-pub(super) struct ResolvedPly {
+pub(super) struct ResolvedPly<Ply> {
     pub(super) ply: Ply,
     pub(super) is_settled_later: bool,
 }
 
-impl<'a> DescriptiveLines<'a> {
+impl<'a, P: GamePosition> DescriptiveLines<'a, P> {
     /// Sorts the moves into lines, and enters the main line.
-    pub(super) fn new(movetext: Movetext<'a>, mut repairs: Repairs<'a>, start: &Position) -> Self {
+    pub(super) fn new(movetext: Movetext<'a>, mut repairs: Repairs<'a>, start: &P) -> Self {
         let (mut moves, mut lines) = (Vec::new(), vec![(0, 0..0)]);
         // The moves of the lines that are open, and for each its index and first move.
         let (mut pending, mut open) = (Vec::new(), vec![(0, 0)]);
@@ -72,7 +71,7 @@ impl<'a> DescriptiveLines<'a> {
                 lines[line].1 = start..moves.len();
             }
         }
-        let main_line = OpenLine::new(lines[0].1.clone(), Origins::new(start));
+        let main_line = OpenLine::new(lines[0].1.clone(), start.origins());
         Self { movetext, moves, lines, open: vec![main_line] }
     }
 
@@ -84,9 +83,9 @@ impl<'a> DescriptiveLines<'a> {
     }
 
     /// Begins the variation that was just entered with a ply that its text does not have.
-    pub(super) fn begin_with(&mut self, ply: Ply) {
+    pub(super) fn begin_with(&mut self, ply: P::Ply) {
         if let Some(line) = self.open.last_mut() {
-            line.origins.advance(ply);
+            P::advance_origins(&mut line.origins, ply);
         }
     }
 
@@ -97,8 +96,8 @@ impl<'a> DescriptiveLines<'a> {
     /// The next ply of the open line, which is played in `position`; `None` past the line's end.
     pub(super) fn next_ply(
         &mut self,
-        position: impl FnOnce() -> Position,
-    ) -> Result<Option<ResolvedPly>, LineError> {
+        position: impl FnOnce() -> P,
+    ) -> Result<Option<ResolvedPly<P::Ply>>, LineError> {
         let Some(line) = self.open.last_mut() else { return Ok(None) };
         let reading = line.reading.get_or_insert_with(|| {
             let Movetext { reader, text, .. } = self.movetext;
@@ -114,7 +113,7 @@ impl<'a> DescriptiveLines<'a> {
                     error: None,
                 },
                 Err(error) => Reading {
-                    plies: error.plies_before().into(),
+                    plies: error.plies_before().iter().map(|&ply| ply.into()).collect(),
                     settled_later: Vec::new(),
                     error: Some(error),
                 },
@@ -125,7 +124,7 @@ impl<'a> DescriptiveLines<'a> {
             return reading.error.take().map_or(Ok(None), Err);
         };
         if let Some(previous) = index.checked_sub(1) {
-            line.origins.advance(reading.plies[previous]);
+            P::advance_origins(&mut line.origins, reading.plies[previous]);
         }
         line.handed_out += 1;
         let is_settled_later = reading.settled_later.binary_search(&index).is_ok();
@@ -133,7 +132,7 @@ impl<'a> DescriptiveLines<'a> {
     }
 }
 
-impl OpenLine {
+impl<Ply> OpenLine<Ply> {
     fn new(moves: Range<usize>, origins: Origins) -> Self {
         Self { moves, reading: None, handed_out: 0, origins }
     }

@@ -2,19 +2,16 @@
 
 use std::ops::Range;
 
-use xadrez_notation::{
-    LineError, LineErrorKind, MoveErrorKind, MoveReader, Origins, Token, TokenKind,
-    movetext::GamePosition,
-};
+use xadrez_notation::{LineError, LineErrorKind, MoveErrorKind, MoveReader, Token, TokenKind};
 
-use super::{Movetext, Replay, numbering::Turn, state::State};
+use super::{Movetext, ReadStart, Replayer, numbering::Turn, state::State};
 use crate::{
     Error, ErrorKind, Warning, WarningKind,
     error::{Cause, Fault},
     record::Framed,
 };
 
-impl State<'_> {
+impl<P: ReadStart> State<'_, P> {
     /// Keeps a warning for an offset in the movetext, or in strict mode ends the game with an error.
     pub(super) fn warn(&mut self, kind: WarningKind, at: usize) -> Result<(), Error> {
         let record = self.movetext.record;
@@ -43,7 +40,7 @@ impl State<'_> {
     pub(super) fn refuse_token(&mut self, token: Token) -> Error {
         let (Movetext { reader, text, .. }, at) = (self.movetext, token.span.start);
         let position = self.line.numbering.renumber(&self.line.position);
-        match position.resolve_line(reader, &Origins::new(&position), text, &[token]) {
+        match position.resolve_line(reader, &position.origins(), text, &[token]) {
             Err(error) => self.bad_move(error),
             // Only a descriptive line that ended before this move can have left it unread.
             Ok(_) => self.fail(Fault::AfterResult, at),
@@ -67,7 +64,7 @@ impl State<'_> {
             return error;
         }
         let reads = |reader: &MoveReader| {
-            Replay::of(movetext.trial(reader)).and_then(|mut other| other.finish()).is_ok()
+            Replayer::<P>::of(movetext.trial(reader)).and_then(|mut other| other.finish()).is_ok()
         };
         error.with_languages(movetext.reader.other_languages(reads))
     }

@@ -7,27 +7,23 @@ mod move_number;
 mod movetext;
 mod numbering;
 mod repair;
+mod replayer;
 mod start;
 mod state;
+#[cfg(feature = "variant")]
+mod variant;
 
 use std::fmt;
 
 use movetext::Movetext;
-use state::State;
-use xadrez_board::{Outcome, Ply, Position, accelerated};
-use xadrez_notation::{Nag, movetext::Lexer};
+pub(crate) use replayer::{AnyEvent, Preceding, Replayer};
+pub(crate) use start::ReadStart;
+#[cfg(feature = "variant")]
+pub use variant::{VariantEvent, VariantReplay};
+use xadrez_board::{Outcome, Ply, Position};
+use xadrez_notation::Nag;
 
 use crate::{Error, Record, Warning};
-
-/// What came last in a line, comments and glyphs aside. It tells to which ply these belong.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Preceding {
-    /// A ply, or nothing at the start of the game.
-    Ply,
-    Number,
-    /// The start or the end of a variation.
-    Bracket,
-}
 
 /// Something in the movetext of a game whose moves are legal so far.
 ///
@@ -78,30 +74,22 @@ pub enum Event<'a> {
 /// # Ok::<(), xadrez_pgn::Error>(())
 /// ```
 #[doc(alias("Visitor", "BaseVisitor"))]
-pub struct Replay<'a> {
-    tokens: Lexer<'a>,
-    state: State<'a>,
-}
+pub struct Replay<'a>(Replayer<'a, Position>);
 
 impl Record<'_> {
     /// Starts to play the game through.
     ///
     /// # Errors
     ///
-    /// If the tags are bad, or a comment is never closed. Faults in the moves come as the replay
+    /// If the tags are bad or name a variant, or a comment is never closed. Faults in the moves come as the replay
     /// reaches them.
     #[inline]
     pub fn replay(&self) -> Result<Replay<'_>, Error> {
-        Replay::of(Movetext::new(&self.framed, self.movetext()))
+        Replayer::new(self).map(Replay)
     }
 }
 
 impl<'a> Replay<'a> {
-    #[inline]
-    fn of(movetext: Movetext<'a>) -> Result<Self, Error> {
-        Ok(Self { tokens: movetext.tokens(), state: State::new(movetext)? })
-    }
-
     /// The next event, or `None` once the game has ended well. After an error there are no more.
     ///
     /// # Errors
@@ -110,7 +98,15 @@ impl<'a> Replay<'a> {
     /// strict reader meets what would be a warning.
     #[inline]
     pub fn next_event(&mut self) -> Result<Option<Event<'a>>, Error> {
-        self.find_event(|event, _, _| Some(event))
+        self.0.find_event(|event, _, _| {
+            Some(match event {
+                AnyEvent::Ply(ply) => Event::Ply(ply),
+                AnyEvent::Nag(nag) => Event::Nag(nag),
+                AnyEvent::Comment(text) => Event::Comment(text),
+                AnyEvent::VariationStart => Event::VariationStart,
+                AnyEvent::VariationEnd => Event::VariationEnd,
+            })
+        })
     }
 
     /// The next ply of the main line, played in [`position_before`](Self::position_before). The
@@ -134,13 +130,7 @@ impl<'a> Replay<'a> {
     /// As for [`next_event`](Self::next_event).
     #[inline]
     pub fn next_ply(&mut self) -> Result<Option<Ply>, Error> {
-        let is_ply = |event| if let Event::Ply(ply) = event { Some(ply) } else { None };
-        while let Some(ply) = self.find_event(|event, _, _| is_ply(event))? {
-            if self.depth() == 0 {
-                return Ok(Some(ply));
-            }
-        }
-        Ok(None)
+        self.0.next_ply()
     }
 
     /// Checks the rest of the game, variations included, and returns how many of the plies were in
@@ -161,44 +151,7 @@ impl<'a> Replay<'a> {
     ///
     /// As for [`next_event`](Self::next_event).
     pub fn finish(&mut self) -> Result<usize, Error> {
-        let before = self.state.main_plies;
-        self.find_event(|_, _, _| None::<()>)?;
-        Ok(self.state.main_plies - before)
-    }
-
-    /// Goes on until `visit` makes something of an event, or the game ends. It is also given the
-    /// [`position_before`](Self::position_before), and what precedes the event.
-    #[inline(always)]
-    pub(crate) fn find_event<T>(
-        &mut self,
-        mut visit: impl FnMut(Event<'a>, &Position, Preceding) -> Option<T>,
-    ) -> Result<Option<T>, Error> {
-        let Self { tokens, state } = self;
-        if state.is_over {
-            return Ok(None);
-        }
-        accelerated(
-            #[inline(always)]
-            || loop {
-                let is_usual = !state.needs_care;
-                while is_usual && let Some((token, span)) = tokens.next_common() {
-                    if let Some(event) = state.common_token(token, span, tokens)?
-                        && let Some(found) = visit(event, &state.line.position, state.preceding)
-                    {
-                        return Ok(Some(found));
-                    }
-                }
-                match state.any_token(tokens)? {
-                    Some(event) => {
-                        if let Some(found) = visit(event, &state.line.position, state.preceding) {
-                            return Ok(Some(found));
-                        }
-                    }
-                    None if state.is_over => return Ok(None),
-                    None => {}
-                }
-            },
-        )
+        self.0.finish()
     }
 
     /// Leaves the open variation without checking the rest of it; no [`Event::VariationEnd`]
@@ -208,43 +161,36 @@ impl<'a> Replay<'a> {
     ///
     /// If the variation is never closed.
     pub fn skip_variation(&mut self) -> Result<(), Error> {
-        let Self { tokens, state } = self;
-        if !state.outer.is_empty() && !state.is_over {
-            if !state.repairs.skip_variation(tokens) {
-                return state.end();
-            }
-            state.leave_variation();
-        }
-        Ok(())
+        self.0.skip_variation()
     }
 
     /// The position in which the last ply of the open line is played; before any, the line's start.
     #[inline(always)]
     pub fn position_before(&self) -> &Position {
-        &self.state.line.position
+        self.0.position_before()
     }
 
     /// The position after the last ply of the open line.
     #[inline]
     pub fn position_after(&self) -> Position {
-        self.state.position_after()
+        self.0.position_after()
     }
 
     /// How many variations are open: 0 in the main line.
     #[inline]
     pub fn depth(&self) -> usize {
-        self.state.outer.len()
+        self.0.depth()
     }
 
     /// Once the game has ended: its result, from the marker, else from the `Result` tag, else from
     /// words such as "Resigns".
     pub fn outcome(&self) -> Option<Outcome> {
-        self.state.outcome
+        self.0.outcome()
     }
 
     /// What has been repaired or skipped so far, in the game and just before it.
     pub fn warnings(&self) -> &[Warning] {
-        &self.state.warnings
+        self.0.warnings()
     }
 }
 

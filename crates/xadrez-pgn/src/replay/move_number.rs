@@ -2,13 +2,10 @@
 //!
 //! A move may be legal for either side, so the number is the only sign that a half-move is missing.
 
-use xadrez_board::{Color, Position};
-use xadrez_notation::{
-    LineErrorKind, MoveErrorKind, Origins, Token, TokenKind,
-    movetext::{GamePosition, Lexer},
-};
+use xadrez_board::{Color, Ply};
+use xadrez_notation::{LineErrorKind, MoveErrorKind, Token, TokenKind, movetext::Lexer};
 
-use super::{Event, Movetext, Replay, numbering::Turn, state::State};
+use super::{AnyEvent, Movetext, ReadStart, Replayer, numbering::Turn, state::State};
 use crate::{Error, WarningKind, error::Fault};
 
 /// How many moves after a number are tried for the side that it shows.
@@ -42,7 +39,7 @@ impl<'a> Following<'a> {
     }
 }
 
-impl<'a> State<'a> {
+impl<'a, P: ReadStart> State<'a, P> {
     /// Takes in a number that is out of sequence, or whose stops are not those of the side to move.
     /// It is an event only if it shows that a variation continues the last move.
     #[cold]
@@ -51,7 +48,7 @@ impl<'a> State<'a> {
         number: u32,
         at: usize,
         tokens: &Lexer<'a>,
-    ) -> Result<Option<Event<'a>>, Error> {
+    ) -> Result<Option<AnyEvent<'a, P::Ply>>, Error> {
         let shows_black =
             tokens.shows_black(&Token { kind: TokenKind::Number(number), span: at..at });
         let printed = Turn::new(number, shows_black);
@@ -98,7 +95,7 @@ impl<'a> State<'a> {
         printed: Turn,
         at: usize,
         following: &Following,
-    ) -> Result<Option<Event<'a>>, Error> {
+    ) -> Result<Option<AnyEvent<'a, P::Ply>>, Error> {
         let Some(first) = following.moves.first().map(std::slice::from_ref) else {
             return Ok(None);
         };
@@ -123,7 +120,7 @@ impl<'a> State<'a> {
         let is_confirmed = is_in_sequence && following.next_number == Some(due.after(1).number());
         let whites_position = || match replaced {
             Some(_) if is_in_sequence => self.before_whites_last_move(),
-            _ => position.pass().ok(),
+            _ => position.play_ply(Ply::Pass.into()).ok(),
         };
         if !is_confirmed
             && whites_position().is_some_and(|start| self.reads(&start, &following.moves))
@@ -139,7 +136,11 @@ impl<'a> State<'a> {
 
     /// Begins the open variation with the move that it was to replace. The line around it must then
     /// have no more moves.
-    fn continue_last_move(&mut self, printed: Turn, at: usize) -> Result<Event<'a>, Error> {
+    fn continue_last_move(
+        &mut self,
+        printed: Turn,
+        at: usize,
+    ) -> Result<AnyEvent<'a, P::Ply>, Error> {
         let outer = self.outer.last_mut().map(|outer| &mut outer.line);
         let Some((line, ply)) = outer.and_then(|line| line.last.map(|ply| (line, ply))) else {
             return Err(self.fail(Fault::WrongSide(printed.side()), at));
@@ -150,13 +151,13 @@ impl<'a> State<'a> {
             lines.begin_with(ply);
         }
         self.line.numbering.follow(printed.number(), self.due(), at);
-        self.warn(WarningKind::ContinuedLine, at).map(|()| Event::Ply(ply))
+        self.warn(WarningKind::ContinuedLine, at).map(|()| AnyEvent::Ply(ply))
     }
 
     /// Whether the moves can be played from a position, in one way or several.
-    fn reads(&self, start: &Position, moves: &[Token]) -> bool {
+    fn reads(&self, start: &P, moves: &[Token]) -> bool {
         let Movetext { reader, text, .. } = self.movetext;
-        match start.resolve_line(&reader.strict(false), &Origins::new(start), text, moves) {
+        match start.resolve_line(&reader.strict(false), &start.origins(), text, moves) {
             Ok(_) => true,
             Err(error) => matches!(
                 error.kind(),
@@ -167,17 +168,17 @@ impl<'a> State<'a> {
 
     /// Where White last moved before the open variation. A replay keeps no earlier positions, so this
     /// plays the game again; it is asked at most once in a game.
-    fn before_whites_last_move(&self) -> Option<Position> {
+    fn before_whites_last_move(&self) -> Option<P> {
         let bracket = self.outer.last().filter(|_| !self.movetext.is_trial)?.bracket;
-        let mut replay = Replay::of(self.movetext.trial(self.movetext.reader)).ok()?;
+        let mut replay = Replayer::<P>::of(self.movetext.trial(self.movetext.reader)).ok()?;
         let (mut found, mut outer) = (None, Vec::new());
         while replay.state.outer.last().is_none_or(|open| open.bracket != bracket) {
-            match replay.next_event().ok()?? {
-                Event::Ply(_) if replay.position_before().turn() == Color::White => {
+            match replay.find_event(|event, _, _| Some(event)).ok()?? {
+                AnyEvent::Ply(_) if replay.position_before().turn() == Color::White => {
                     found = Some(*replay.position_before());
                 }
-                Event::VariationStart => outer.push(found),
-                Event::VariationEnd => found = outer.pop()?,
+                AnyEvent::VariationStart => outer.push(found),
+                AnyEvent::VariationEnd => found = outer.pop()?,
                 _ => {}
             }
         }

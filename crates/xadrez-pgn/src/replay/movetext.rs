@@ -22,18 +22,12 @@ pub(super) struct Movetext<'a> {
 
 impl<'a> Movetext<'a> {
     #[inline]
-    pub(super) fn new(record: &'a Framed<'a>, whole: &'a str) -> Self {
+    pub(super) fn new(record: &'a Framed<'a>, whole: &'a str, reader: &'a MoveReader) -> Self {
         let frame = &record.header.frame;
         let decoded = |end: usize| decode_text(&record.bytes[frame.movetext..end]).len();
         let end = frame.result_end.map_or(whole.len(), decoded);
         let (text, rest) = whole.split_at_checked(end).unwrap_or((whole, ""));
-        Self {
-            record,
-            text,
-            after_result: (rest, end),
-            reader: &record.options.moves,
-            is_trial: false,
-        }
+        Self { record, text, after_result: (rest, end), reader, is_trial: false }
     }
 
     /// The same text, to be tried with this reader.

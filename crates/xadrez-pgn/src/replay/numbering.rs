@@ -1,6 +1,7 @@
 //! The printed move numbers of a line, held against the moves that were played.
 
-use xadrez_board::{Color, Position, Setup};
+use xadrez_board::Color;
+use xadrez_notation::movetext::GamePosition;
 
 use crate::error::Fault;
 
@@ -17,7 +18,7 @@ impl Turn {
 
     /// The half-move that is to be played in a position.
     #[inline(always)]
-    pub(super) fn of(position: &Position) -> Self {
+    pub(super) fn of(position: &impl GamePosition) -> Self {
         Self::new(position.fullmove_number(), position.turn() == Color::Black)
     }
 
@@ -99,13 +100,10 @@ impl Numbering {
     }
 
     /// A position with the text's move number, for messages.
-    pub(super) fn renumber(&self, position: &Position) -> Position {
-        let fullmove_number = self.as_printed(Turn::of(position)).number();
+    pub(super) fn renumber<P: GamePosition>(&self, position: &P) -> P {
         match self.offset {
             0 => *position,
-            _ => Setup { fullmove_number, ..position.to_setup() }
-                .validate_relaxed()
-                .unwrap_or(*position),
+            _ => position.renumbered(self.as_printed(Turn::of(position)).number()),
         }
     }
 

@@ -1,8 +1,10 @@
 //! Repairs to movetext that the tokeniser alone would refuse or misread. The common tokens never
 //! come here, so a clean game pays for none of it.
 
-use xadrez_board::Position;
-use xadrez_notation::{MoveReader, Nag, Notation, Token, TokenKind, movetext::Lexer};
+use xadrez_notation::{
+    MoveReader, Nag, Notation, Token, TokenKind,
+    movetext::{GamePosition, Lexer},
+};
 
 use super::Movetext;
 use crate::{Tag, WarningKind, rules_tags::GameResult};
@@ -108,11 +110,16 @@ impl<'a> Repairs<'a> {
 
     /// Whether an unknown word after a move is the novelty sign. It is not if it may as well be the
     /// letter of a knight that moves next, as in `N f6`.
-    pub(super) fn is_novelty(&self, word: &Token, tokens: &Lexer, next: &Position) -> bool {
+    pub(super) fn is_novelty(
+        &self,
+        word: &Token,
+        tokens: &Lexer,
+        next: &impl GamePosition,
+    ) -> bool {
         let letter = &self.text[word.span.clone()];
         let begins_move = |following: Token| {
             let joined = [letter, &self.text[following.span]].concat();
-            self.reader.strict(false).read(next, &joined).is_ok()
+            next.read_ply(&self.reader.strict(false), &next.origins(), &joined).is_ok()
         };
         matches!(letter, "N" | "TN") && !tokens.clone().next().is_some_and(begins_move)
     }

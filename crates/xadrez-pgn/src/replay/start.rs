@@ -2,13 +2,50 @@
 
 use std::borrow::Cow;
 
-use xadrez_board::{Position, Setup, Variant};
+use xadrez_board::{FenError, Position, Setup, Variant};
+use xadrez_notation::{MoveReader, movetext::GamePosition};
 
-use crate::{Error, Tag, WarningKind, error::Cause, record::Framed, rules_tags::VariantTag};
+use crate::{
+    Error, ReadOptions, Tag, WarningKind, error::Cause, record::Framed, rules_tags::VariantTag,
+};
+
+/// A position that a game's tags can give.
+pub(crate) trait ReadStart: GamePosition {
+    /// The reader for the moves that follow it.
+    fn move_reader(options: &ReadOptions) -> &MoveReader;
+
+    /// `warn` takes an offset in the record for each repair.
+    fn from_tags(
+        record: &Framed,
+        fen: Option<Tag>,
+        variant: Option<Tag>,
+        warn: impl FnMut(WarningKind, usize) -> Result<(), Error>,
+    ) -> Result<Self, Error>;
+}
+
+impl ReadStart for Position {
+    #[inline]
+    fn move_reader(options: &ReadOptions) -> &MoveReader {
+        &options.moves
+    }
+
+    #[inline]
+    fn from_tags(
+        record: &Framed,
+        fen: Option<Tag>,
+        variant: Option<Tag>,
+        warn: impl FnMut(WarningKind, usize) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        match (fen, variant) {
+            (None, None) => Ok(record.options.start.unwrap_or(Position::START)),
+            _ => chess_position(record, (fen, variant), "chess and Chess960", warn),
+        }
+    }
+}
 
 /// What a replay needs of the tags.
-pub(super) struct Start<'a> {
-    pub(super) position: Position,
+pub(super) struct Start<'a, P> {
+    pub(super) position: P,
     /// Whether a tag or the options give the position, so that its move number may be arbitrary.
     pub(super) is_given: bool,
     pub(super) result: Option<Tag<'a>>,
@@ -16,10 +53,10 @@ pub(super) struct Start<'a> {
 
 /// Reads the tags, calling `warn` with an offset in the record for each repair.
 #[inline]
-pub(super) fn read<'a>(
+pub(super) fn read<'a, P: ReadStart>(
     record: &Framed<'a>,
     mut warn: impl FnMut(WarningKind, usize) -> Result<(), Error>,
-) -> Result<Start<'a>, Error> {
+) -> Result<Start<'a, P>, Error> {
     let (mut fen, mut variant, mut result) = (None, None, None);
     // One bit for each name by a cheap hash, so that names are seldom compared.
     let mut seen = 0_u64;
@@ -46,23 +83,39 @@ pub(super) fn read<'a>(
 
     // Some programs write an empty FEN tag for the usual start.
     let fen = fen.filter(|tag| !tag.value_bytes().trim_ascii().is_empty());
-    let default = record.options.start;
-    let position = match (fen, variant) {
-        (None, None) => default.unwrap_or(Position::START),
-        _ => position(record, fen, variant, warn)?,
-    };
-    Ok(Start { position, is_given: fen.is_some() || default.is_some(), result })
+    let position = P::from_tags(record, fen, variant, warn)?;
+    let is_default = record.options.start.is_some_and(|start| start.board() == position.board());
+    Ok(Start { position, is_given: fen.is_some() || is_default, result })
 }
 
-fn position(
+/// The error for a `Variant` tag that names none of the `known` games.
+pub(super) fn unsupported(record: &Framed, tag: Tag, known: &'static str) -> Error {
+    let name = tag.value().chars().take(40).collect();
+    record.error(Cause::Variant { name, known }, tag.span.value.start)
+}
+
+/// Parses a `FEN` tag, and says whether its text was mended. A failure has a cause and an offset.
+pub(super) fn parse_fen<T>(
     record: &Framed,
-    fen: Option<Tag>,
-    variant: Option<Tag>,
+    tag: Tag,
+    parse: impl FnOnce(&str) -> Result<T, (Cause, usize)>,
+) -> Result<(T, bool), Error> {
+    let value = tag.value();
+    let mended = mend_fen(&value);
+    let setup = parse(&mended).map_err(|(cause, offset)| {
+        let offset = if tag.value_bytes().is_ascii() { offset } else { 0 };
+        record.error(cause, tag.span.value.start + offset)
+    })?;
+    Ok((setup, mended != value))
+}
+
+pub(super) fn chess_position(
+    record: &Framed,
+    (fen, variant): (Option<Tag>, Option<Tag>),
+    known: &'static str,
     mut warn: impl FnMut(WarningKind, usize) -> Result<(), Error>,
 ) -> Result<Position, Error> {
-    let unsupported = |tag: Tag| {
-        record.error(Cause::Variant(tag.value().chars().take(40).collect()), tag.span.value.start)
-    };
+    let unsupported = |tag: Tag| unsupported(record, tag, known);
     let stated = match variant {
         Some(tag) => VariantTag::parse(&tag.value()).ok_or_else(|| unsupported(tag))?,
         None => VariantTag::FromPosition,
@@ -70,15 +123,9 @@ fn position(
     let at = fen.or(variant).map_or(record.header.frame.start, |tag| tag.span.value.start);
 
     let (mut setup, is_mended): (Setup, _) = match fen {
-        Some(tag) => {
-            let value = tag.value();
-            let mended = mend_fen(&value);
-            let setup = mended.parse().map_err(|error: xadrez_board::FenError| {
-                let offset = if tag.value_bytes().is_ascii() { error.offset() } else { 0 };
-                record.error(Cause::Fen(error), at + offset)
-            })?;
-            (setup, mended != value)
-        }
+        Some(tag) => parse_fen(record, tag, |fen| {
+            fen.parse().map_err(|error: FenError| (Cause::Fen(error), error.offset()))
+        })?,
         None => (record.options.start.unwrap_or(Position::START).to_setup(), false),
     };
     match (stated, variant) {

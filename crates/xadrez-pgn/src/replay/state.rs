@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use xadrez_board::{Color, Outcome, Ply, Position};
+use xadrez_board::{Color, Outcome};
 use xadrez_notation::{
     Notation, Token, TokenKind,
     movetext::{CommonToken, GamePosition, Lexer},
 };
 
 use super::{
-    Event, Movetext, Preceding,
+    AnyEvent, Movetext, Preceding, ReadStart,
     descriptive::DescriptiveLines,
     ending::Ending,
     failure::warn,
@@ -19,15 +19,15 @@ use super::{
 };
 use crate::{Error, Warning, WarningKind, error::Fault};
 
-pub(super) struct State<'a> {
+pub(super) struct State<'a, P: GamePosition> {
     pub(super) movetext: Movetext<'a>,
     /// The line that is open.
-    pub(super) line: Line,
+    pub(super) line: Line<P>,
     /// The lines around it.
-    pub(super) outer: Vec<OuterLine>,
+    pub(super) outer: Vec<OuterLine<P>>,
     pub(super) main_plies: usize,
     pub(super) preceding: Preceding,
-    pub(super) descriptive: Option<Box<DescriptiveLines<'a>>>,
+    pub(super) descriptive: Option<Box<DescriptiveLines<'a, P>>>,
     pub(super) repairs: Repairs<'a>,
     ending: Ending<'a>,
     /// Whether a move needs more than to be found legal: it is not so in the usual game.
@@ -46,33 +46,33 @@ pub(super) struct State<'a> {
 
 /// The main line or a variation, as far as it has been read.
 #[derive(Clone, Copy)]
-pub(super) struct Line {
+pub(super) struct Line<P: GamePosition> {
     /// The last ply is played only when the next one comes, so a variation needs no earlier copy.
-    pub(super) position: Position,
-    pub(super) last: Option<Ply>,
+    pub(super) position: P,
+    pub(super) last: Option<P::Ply>,
     pub(super) numbering: Numbering,
     /// The side and the offset of the number of a variation that was taken to continue this line.
     pub(super) continuation: Option<(Color, usize)>,
 }
 
-pub(super) struct OuterLine {
-    pub(super) line: Line,
+pub(super) struct OuterLine<P: GamePosition> {
+    pub(super) line: Line<P>,
     /// The offset of the bracket at which it was left.
     pub(super) bracket: usize,
 }
 
-impl Line {
+impl<P: GamePosition> Line<P> {
     #[inline]
-    pub(super) fn position_after(&self) -> Position {
+    pub(super) fn position_after(&self) -> P {
         let mut position = self.position;
         if let Some(ply) = self.last {
-            ply.advance_unchecked(&mut position);
+            position.advance_ply(ply);
         }
         position
     }
 }
 
-impl<'a> State<'a> {
+impl<'a, P: ReadStart> State<'a, P> {
     pub(super) fn new(movetext: Movetext<'a>) -> Result<Self, Error> {
         let (record, header) = (movetext.record, &movetext.record.header);
         if let Some((fault, at)) = header.frame.fault {
@@ -87,7 +87,7 @@ impl<'a> State<'a> {
         if let Some(at) = record.first_undecodable() {
             warn(record, &mut warnings, WarningKind::Undecodable, || at)?;
         }
-        let start = start::read(record, |kind, at| warn(record, &mut warnings, kind, || at))?;
+        let start = start::read::<P>(record, |kind, at| warn(record, &mut warnings, kind, || at))?;
 
         let repairs = Repairs::new(&movetext, start.result);
         let descriptive = is_descriptive(&movetext, repairs)
@@ -124,7 +124,7 @@ impl<'a> State<'a> {
         token: CommonToken<'a>,
         span: Range<usize>,
         tokens: &Lexer<'a>,
-    ) -> Result<Option<Event<'a>>, Error> {
+    ) -> Result<Option<AnyEvent<'a, P::Ply>>, Error> {
         match token {
             CommonToken::Move(mv) => {
                 self.play_last();
@@ -133,7 +133,7 @@ impl<'a> State<'a> {
                 };
                 self.line.last = Some(ply);
                 self.main_plies += usize::from(self.outer.is_empty());
-                Ok(Some(Event::Ply(ply)))
+                Ok(Some(AnyEvent::Ply(ply)))
             }
             CommonToken::Number(number, is_black) => {
                 self.number(number, is_black, span.start, tokens)
@@ -149,7 +149,7 @@ impl<'a> State<'a> {
         is_black: bool,
         at: usize,
         tokens: &Lexer<'a>,
-    ) -> Result<Option<Event<'a>>, Error> {
+    ) -> Result<Option<AnyEvent<'a, P::Ply>>, Error> {
         self.preceding = Preceding::Number;
         let printed = Turn::new(number, is_black);
         if self.line.numbering.accept(printed, self.due()) {
@@ -159,11 +159,11 @@ impl<'a> State<'a> {
     }
 
     #[inline(always)]
-    fn comment(&mut self, text: &'a str, at: usize) -> Result<Event<'a>, Error> {
+    fn comment(&mut self, text: &'a str, at: usize) -> Result<AnyEvent<'a, P::Ply>, Error> {
         if text.len() > self.longest_comment {
             return Err(self.fail(Fault::CommentLength(self.longest_comment), at));
         }
-        Ok(Event::Comment(text))
+        Ok(AnyEvent::Comment(text))
     }
 
     /// The half-move that comes next, as the position counts.
@@ -173,7 +173,7 @@ impl<'a> State<'a> {
     }
 
     #[inline]
-    pub(super) fn position_after(&self) -> Position {
+    pub(super) fn position_after(&self) -> P {
         self.line.position_after()
     }
 
@@ -181,13 +181,16 @@ impl<'a> State<'a> {
     fn play_last(&mut self) {
         self.preceding = Preceding::Ply;
         if let Some(ply) = self.line.last {
-            ply.advance_unchecked(&mut self.line.position);
+            self.line.position.advance_ply(ply);
         }
     }
 
     /// Takes in the next token whatever it is, or ends the game.
     #[inline(never)]
-    pub(super) fn any_token(&mut self, tokens: &mut Lexer<'a>) -> Result<Option<Event<'a>>, Error> {
+    pub(super) fn any_token(
+        &mut self,
+        tokens: &mut Lexer<'a>,
+    ) -> Result<Option<AnyEvent<'a, P::Ply>>, Error> {
         let Some((token, repair)) = self.repairs.next(tokens) else { return self.after_result() };
         let at = token.span.start;
         if let Some(kind) = repair {
@@ -209,23 +212,23 @@ impl<'a> State<'a> {
             }
             TokenKind::Number(number) => return self.number(number, shows_black, at, tokens),
             TokenKind::Comment(text) => return self.comment(text, at).map(Some),
-            TokenKind::Nag(nag) => return Ok(Some(Event::Nag(nag))),
+            TokenKind::Nag(nag) => return Ok(Some(AnyEvent::Nag(nag))),
             TokenKind::Move(_) | TokenKind::Unknown | TokenKind::VariationStart
                 if self.ending.has_come() =>
             {
                 Fault::AfterResult
             }
             TokenKind::Unknown if self.is_novelty(&token, tokens) => {
-                return self.warn(WarningKind::Novelty, at).map(|()| Some(Event::Nag(NOVELTY)));
+                return self.warn(WarningKind::Novelty, at).map(|()| Some(AnyEvent::Nag(NOVELTY)));
             }
             TokenKind::Move(_) | TokenKind::Unknown => {
-                return self.careful_move(token).map(|ply| Some(Event::Ply(ply)));
+                return self.careful_move(token).map(|ply| Some(AnyEvent::Ply(ply)));
             }
             TokenKind::VariationStart => return self.enter_variation(token.span, tokens),
             TokenKind::VariationEnd if self.outer.is_empty() => Fault::StrayBracket,
             TokenKind::VariationEnd => {
                 self.leave_variation();
-                return Ok(Some(Event::VariationEnd));
+                return Ok(Some(AnyEvent::VariationEnd));
             }
             TokenKind::Result(_) | TokenKind::Verdict(_) if !self.outer.is_empty() => {
                 return self.warn(WarningKind::ResultInVariation, at).map(|()| None);
@@ -237,7 +240,7 @@ impl<'a> State<'a> {
                 }
                 // What neither the outcome nor the tag can say is kept as a comment.
                 let text = repair.map(|_| &self.movetext.text[token.span]);
-                return Ok(text.filter(|text| !self.ending.tag_says(text)).map(Event::Comment));
+                return Ok(text.filter(|text| !self.ending.tag_says(text)).map(AnyEvent::Comment));
             }
             TokenKind::Verdict(verdict) => {
                 let is_commentary =
@@ -274,7 +277,7 @@ impl<'a> State<'a> {
     }
 
     /// A move in a rare spelling, of a descriptive game, or that must be canonical; or no move at all.
-    fn careful_move(&mut self, token: Token<'a>) -> Result<Ply, Error> {
+    fn careful_move(&mut self, token: Token<'a>) -> Result<P::Ply, Error> {
         if let Some((side, at)) = self.line.continuation {
             return Err(self.fail(Fault::WrongSide(side), at));
         }
@@ -304,7 +307,7 @@ impl<'a> State<'a> {
         &mut self,
         bracket: Range<usize>,
         tokens: &mut Lexer<'a>,
-    ) -> Result<Option<Event<'a>>, Error> {
+    ) -> Result<Option<AnyEvent<'a, P::Ply>>, Error> {
         let (options, at) = (self.movetext.record.options, bracket.start);
         self.preceding = Preceding::Bracket;
         let fault = if options.skips_variations {
@@ -322,7 +325,7 @@ impl<'a> State<'a> {
             if let Some(lines) = &mut self.descriptive {
                 lines.enter(bracket.end);
             }
-            return Ok(Some(Event::VariationStart));
+            return Ok(Some(AnyEvent::VariationStart));
         };
         Err(self.fail(fault, at))
     }
@@ -336,7 +339,7 @@ impl<'a> State<'a> {
     }
 
     /// The next comment in the text after the result or, once there is none, the end of the game.
-    fn after_result(&mut self) -> Result<Option<Event<'a>>, Error> {
+    fn after_result(&mut self) -> Result<Option<AnyEvent<'a, P::Ply>>, Error> {
         let Some((comment, is_bare, at)) = self.movetext.next_after_result() else {
             return self.end().map(|()| None);
         };

@@ -2,14 +2,17 @@
 
 use std::fmt;
 
-use super::{Layout, Writer, tag_section::tag_section};
-use crate::Game;
+use super::{Layout, WriteOptions, Writer, tag_section::tag_section};
+use crate::{
+    PgnPosition,
+    game::{HoldsTree, Tree},
+};
 
-impl PartialEq for Game {
-    fn eq(&self, other: &Self) -> bool {
+impl<P: PgnPosition> Tree<P> {
+    fn is_written_like(&self, other: &Self) -> bool {
         let [ours, theirs] = [self, other]
-            .map(|game| tag_section(game.tags(), game.start(), game.outcome(), Layout::Export));
-        if (self.start(), self.outcome(), ours) != (other.start(), other.outcome(), theirs) {
+            .map(|game| tag_section(&game.tags, &game.start, game.outcome, Layout::Export));
+        if (self.start, self.outcome, ours) != (other.start, other.outcome, theirs) {
             return false;
         }
         let mut pending = vec![(Some(self.root()), Some(other.root()))];
@@ -24,21 +27,42 @@ impl PartialEq for Game {
         }
         true
     }
-}
 
-impl Eq for Game {}
-
-/// The export format.
-impl fmt::Display for Game {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut writer = Writer::new(Vec::new());
-        writer.write_game(self).map_err(|_| fmt::Error)?;
-        f.write_str(String::from_utf8_lossy(writer.get_ref()).trim_end())
+    /// The game as PGN in English SAN, which spells every move.
+    pub(crate) fn text(&self, options: WriteOptions) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            let mut writer = Writer::with_options(Vec::new(), options);
+            writer.begin_tree(self).finish(&self.tags, self.outcome).map_err(|_| fmt::Error)?;
+            f.write_str(String::from_utf8_lossy(writer.get_ref()).trim_end())
+        })
     }
 }
 
-impl fmt::Debug for Game {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
+macro_rules! as_its_text {
+    ($game:ty) => {
+        impl PartialEq for $game {
+            fn eq(&self, other: &Self) -> bool {
+                self.tree().is_written_like(other.tree())
+            }
+        }
+
+        impl Eq for $game {}
+
+        /// The export format.
+        impl fmt::Display for $game {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.tree().text(WriteOptions::default()).fmt(f)
+            }
+        }
+
+        impl fmt::Debug for $game {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Display::fmt(self, f)
+            }
+        }
+    };
 }
+
+as_its_text!(crate::Game);
+#[cfg(feature = "variant")]
+as_its_text!(crate::VariantGame);

@@ -7,14 +7,16 @@ mod record;
 mod stream;
 mod tag_section;
 mod tree;
+#[cfg(feature = "variant")]
+mod variant;
 
 use std::io::{self, Write};
 
 pub use stream::GameWriter;
-use xadrez_board::{IllegalMove, Position, accelerated};
-use xadrez_notation::MoveWriter;
+use xadrez_board::{IllegalMove, Position};
+use xadrez_notation::{MoveWriter, UnwritableMove};
 
-use crate::Game;
+use crate::{Game, game::HoldsTree};
 
 /// How a game is laid out.
 ///
@@ -193,6 +195,13 @@ pub enum WriteError {
     /// A variation or a glyph has no ply before it, or variations are not opened and closed in pairs.
     #[error("a variation or a glyph must follow a move, and each variation must be closed once")]
     Misplaced,
+    /// The ply is not legal in its variant.
+    #[cfg(feature = "variant")]
+    #[error("illegal move: {0}")]
+    IllegalVariantMove(xadrez_variant::IllegalVariantMove),
+    /// The notation cannot spell a move of a variant.
+    #[error(transparent)]
+    Unwritable(UnwritableMove),
 }
 
 impl From<IllegalMove> for WriteError {
@@ -240,12 +249,7 @@ impl<W: Write> Writer<W> {
     ///
     /// If the output fails.
     pub fn write_game(&mut self, game: &Game) -> io::Result<()> {
-        let mut stream = self.begin_game(game.start());
-        accelerated(
-            #[inline(always)]
-            || tree::write(&mut stream, game),
-        );
-        stream.write_out(game.tags(), game.outcome())
+        self.begin_tree(game.tree()).write_out(game.tags(), game.outcome())
     }
 
     /// Begins a game that is given ply by ply, without a tree.

@@ -1,7 +1,7 @@
 //! Spelling out movetext: numbers, moves, glyphs, comments and brackets.
 
-use xadrez_board::{Color, Outcome, Ply, Position};
-use xadrez_notation::{Nag, Origins, movetext::GamePosition};
+use xadrez_board::{Color, Outcome};
+use xadrez_notation::{Nag, Origins, UnwritableMove, movetext::GamePosition};
 
 use super::{Layout, Parts, WriteOptions, lines::Lines};
 
@@ -16,21 +16,30 @@ pub(super) struct Movetext<'a> {
     is_at_bracket: bool,
     /// Whether the last word is a bare move, to which `!` or `?` may be joined.
     follows_move: bool,
+    /// The first move that the notation could not spell, which makes the text worthless.
+    pub(super) unwritable: Option<UnwritableMove>,
 }
 
 impl<'a> Movetext<'a> {
     pub(super) fn new(text: &'a mut Vec<u8>, options: &'a WriteOptions) -> Self {
         let lines = Lines::new(text, options.line_width, options.has(Parts::PARAGRAPHS));
-        Self { options, lines, is_interrupted: true, is_at_bracket: false, follows_move: false }
+        Self {
+            options,
+            lines,
+            is_interrupted: true,
+            is_at_bracket: false,
+            follows_move: false,
+            unwritable: None,
+        }
     }
 
     /// Writes a ply that is legal in the position.
     #[inline(always)]
-    pub(super) fn ply(
+    pub(super) fn ply<P: GamePosition>(
         &mut self,
-        position: &Position,
+        position: &P,
         origins: &Origins,
-        ply: Ply,
+        ply: P::Ply,
         comments_before: &[String],
     ) {
         // Anywhere else, only its place after the number ties a comment to the ply that follows.
@@ -59,8 +68,11 @@ impl<'a> Movetext<'a> {
     }
 
     #[inline(never)]
-    fn any_move(&mut self, position: &Position, origins: &Origins, ply: Ply) {
-        self.lines.word(&self.options.moves.write_with_origins(position, origins, ply));
+    fn any_move<P: GamePosition>(&mut self, position: &P, origins: &Origins, ply: P::Ply) {
+        match position.write_ply(&self.options.moves, Some(origins), ply) {
+            Ok(text) => self.lines.word(&text),
+            Err(error) => _ = self.unwritable.get_or_insert(error),
+        }
     }
 
     pub(super) fn nag(&mut self, nag: Nag) {

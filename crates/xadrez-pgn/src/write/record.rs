@@ -2,10 +2,17 @@
 
 use std::io::Write;
 
-use xadrez_notation::{Notation, Origins};
+use xadrez_board::Position;
+use xadrez_notation::Notation;
 
-use super::{WriteError, Writer};
-use crate::{Event, Record, Tags, Warning, comment::normalize_comment, replay::Preceding};
+use super::{GameWriter, WriteError, Writer};
+use crate::{
+    PgnPosition, Record, Tags, Warning,
+    comment::normalize_comment,
+    error::Cause,
+    game::Tree,
+    replay::{AnyEvent, Preceding, ReadStart, Replayer},
+};
 
 impl<W: Write> Writer<W> {
     /// Checks a game and writes it, and returns its warnings. A bad game leaves no trace.
@@ -27,12 +34,19 @@ impl<W: Write> Writer<W> {
     ///
     /// # Errors
     ///
-    /// [`WriteError::BadGame`] if the game is bad, and [`WriteError::Io`] if the output fails.
+    /// [`WriteError::BadGame`] if the game is bad or of a variant, and [`WriteError::Io`] if the output fails.
     pub fn write_record(&mut self, record: &Record) -> Result<Vec<Warning>, WriteError> {
-        let mut replay = record.replay()?;
-        let mut origins = Origins::new(replay.position_before());
+        self.write_record_as::<Position>(record)
+    }
+
+    pub(super) fn write_record_as<P: PgnPosition + ReadStart>(
+        &mut self,
+        record: &Record,
+    ) -> Result<Vec<Warning>, WriteError> {
+        let mut replay = Replayer::<P>::new(record)?;
+        let mut origins = replay.position_before().origins();
         let is_descriptive = self.options.moves.notation() == Notation::Descriptive;
-        let mut stream = self.begin_game(replay.position_before());
+        let mut stream = GameWriter::new(self, replay.position_before());
         let movetext = &mut stream.movetext;
         let mut takes_nags = false;
         // Only the tree can put variations, and notes that stand out of order, in their places.
@@ -40,17 +54,17 @@ impl<W: Write> Writer<W> {
             #[inline(always)]
             |event, position, preceding| {
                 match event {
-                    Event::Ply(ply) => {
+                    AnyEvent::Ply(ply) => {
                         movetext.ply(position, &origins, ply, &[]);
                         if is_descriptive {
-                            origins.advance(ply);
+                            P::advance_origins(&mut origins, ply);
                         }
                         takes_nags = true;
                     }
-                    Event::Nag(nag) if takes_nags && preceding == Preceding::Ply => {
+                    AnyEvent::Nag(nag) if takes_nags && preceding == Preceding::Ply => {
                         movetext.nag(nag)
                     }
-                    Event::Comment(text) if preceding == Preceding::Ply => {
+                    AnyEvent::Comment(text) if preceding == Preceding::Ply => {
                         if let Some(comment) = normalize_comment(text) {
                             movetext.comment(&comment);
                         }
@@ -61,12 +75,18 @@ impl<W: Write> Writer<W> {
                 None
             },
         )?;
-        if needs_tree.is_some() {
-            let game = record.to_game()?;
-            self.write_game(&game)?;
-            return Ok(game.warnings().to_vec());
+        let (written, warnings) = if needs_tree.is_some() {
+            let game = Tree::<P>::read(record)?;
+            (self.begin_tree(&game).finish(&game.tags, game.outcome), game.warnings)
+        } else {
+            (stream.finish(&Tags::read(record), replay.outcome()), replay.warnings().to_vec())
+        };
+        match written {
+            Err(WriteError::Unwritable(error)) => {
+                let framed = &record.framed;
+                Err(framed.error(Cause::Unwritable(error), framed.header.frame.start).into())
+            }
+            _ => written.map(|()| warnings),
         }
-        stream.write_out(&Tags::read(record), replay.outcome())?;
-        Ok(replay.warnings().to_vec())
     }
 }

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use xadrez_board::{Outcome, Ply, Position};
-use xadrez_notation::{Nag, Notation, Origins};
+use xadrez_board::{Outcome, Position};
+use xadrez_notation::{Nag, Notation, Origins, movetext::GamePosition};
 
 use super::{
     Layout, Parts, WriteError, WriteOptions, Writer, movetext::Movetext, tag_section::tag_section,
 };
-use crate::{Tags, comment::normalize_comment};
+use crate::{PgnPosition, Tags, comment::normalize_comment};
 
 /// A game being written ply by ply, from [`Writer::begin_game`]. Nothing reaches the output until
 /// [`finish`](Self::finish), so a game that is dropped leaves no trace.
@@ -27,37 +27,37 @@ use crate::{Tags, comment::normalize_comment};
 /// ```
 #[derive(Debug)]
 #[must_use = "nothing is written without `finish`"]
-pub struct GameWriter<'a, W> {
+pub struct GameWriter<'a, W, P: GamePosition = Position> {
     output: &'a mut W,
     head: &'a mut Vec<u8>,
     pub(super) options: &'a WriteOptions,
     pub(super) movetext: Movetext<'a>,
-    start: Position,
-    line: OpenLine,
-    outer: Vec<OpenLine>,
+    start: P,
+    line: OpenLine<P>,
+    outer: Vec<OpenLine<P>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct OpenLine {
+struct OpenLine<P: GamePosition> {
     /// Before the last ply, where a variation would start.
-    position: Position,
+    position: P,
     origins: Origins,
-    last: Option<Ply>,
+    last: Option<P::Ply>,
 }
 
-impl<'a, W: Write> GameWriter<'a, W> {
-    pub(super) fn new(writer: &'a mut Writer<W>, start: &Position) -> Self {
+impl<'a, W: Write, P: PgnPosition> GameWriter<'a, W, P> {
+    pub(super) fn new(writer: &'a mut Writer<W>, start: &P) -> Self {
         let Writer { output, options, head, movetext } = writer;
-        let line = OpenLine { position: *start, origins: Origins::new(start), last: None };
+        let line = OpenLine { position: *start, origins: start.origins(), last: None };
         let movetext = Movetext::new(movetext, options);
         Self { output, head, options, movetext, start: *start, line, outer: Vec::new() }
     }
 
     /// The position in which the next ply is played.
-    pub fn position(&self) -> Position {
+    pub fn position(&self) -> P {
         let mut position = self.line.position;
         if let Some(ply) = self.line.last {
-            ply.advance_unchecked(&mut position);
+            position.advance_ply(ply);
         }
         position
     }
@@ -67,9 +67,12 @@ impl<'a, W: Write> GameWriter<'a, W> {
     /// # Errors
     ///
     /// If the ply is not legal.
-    pub fn play(&mut self, ply: impl Into<Ply>) -> Result<(), WriteError> {
+    pub fn play(&mut self, ply: impl Into<P::Ply>) -> Result<(), WriteError>
+    where
+        WriteError: From<P::IllegalMove>,
+    {
         let ply = ply.into();
-        ply.play(&self.position())?;
+        self.position().play_ply(ply)?;
         self.play_legal(ply, &[]);
         Ok(())
     }
@@ -129,12 +132,12 @@ impl<'a, W: Write> GameWriter<'a, W> {
     ///
     /// # Errors
     ///
-    /// If a variation is still open, or the output fails.
+    /// If a variation is still open, the notation cannot spell a variant's move, or the output fails.
     pub fn finish(self, tags: &Tags, outcome: Option<Outcome>) -> Result<(), WriteError> {
-        if self.outer.is_empty() {
-            Ok(self.write_out(tags, outcome)?)
-        } else {
-            Err(WriteError::Misplaced)
+        match self.movetext.unwritable {
+            _ if !self.outer.is_empty() => Err(WriteError::Misplaced),
+            Some(error) => Err(WriteError::Unwritable(error)),
+            None => Ok(self.write_out(tags, outcome)?),
         }
     }
 
@@ -144,12 +147,12 @@ impl<'a, W: Write> GameWriter<'a, W> {
     }
 
     #[inline(always)]
-    pub(super) fn play_legal(&mut self, ply: Ply, comments_before: &[String]) {
+    pub(super) fn play_legal(&mut self, ply: P::Ply, comments_before: &[String]) {
         let line = &mut self.line;
         if let Some(last) = line.last.replace(ply) {
-            last.advance_unchecked(&mut line.position);
+            line.position.advance_ply(last);
             if self.options.moves.notation() == Notation::Descriptive {
-                line.origins.advance(last);
+                P::advance_origins(&mut line.origins, last);
             }
         }
         if !self.is_shown() {

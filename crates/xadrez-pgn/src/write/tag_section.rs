@@ -1,13 +1,13 @@
 //! Which tags are written, and in what order.
 
-use std::{borrow::Cow, mem};
+use std::{borrow::Cow, fmt::Display, mem};
 
-use xadrez_board::{Outcome, Position, Setup, Variant};
+use xadrez_board::Outcome;
 
 use super::Layout;
 use crate::{
     Tags,
-    rules_tags::{GameResult, VariantTag},
+    rules_tags::{GameResult, StateStart},
 };
 
 /// The standard's Seven Tag Roster, with what stands for an unknown value.
@@ -26,7 +26,7 @@ type Section<'a> = Vec<(&'a str, Cow<'a, str>)>;
 /// A game's tags, made to agree with how it starts and ends.
 pub(crate) fn tag_section<'a>(
     tags: &'a Tags,
-    start: &Position,
+    start: &(impl StateStart + Display),
     outcome: Option<Outcome>,
     layout: Layout,
 ) -> Section<'a> {
@@ -62,35 +62,17 @@ pub(crate) fn tag_section<'a>(
 }
 
 /// Sets `Variant`, `FEN` and `SetUp`, keeping their text where it says the right thing.
-fn state_start(section: &mut Section, start: &Position) {
-    let is_chess960 = start.variant() == Variant::Chess960;
-    let fits = |tag| match tag {
-        VariantTag::Stated(variant) => variant == start.variant(),
-        VariantTag::FromPosition => !is_chess960,
-        VariantTag::Shuffle => !is_chess960 && start.castling_rights().is_empty(),
-    };
-    match take_spelling(section, "Variant") {
-        Some(value) if VariantTag::parse(&value).is_some_and(fits) => {}
-        None if !is_chess960 => {}
-        _ => set(section, "Variant", if is_chess960 { "Chess960" } else { "Standard" }.into()),
+fn state_start(section: &mut Section, start: &(impl StateStart + Display)) {
+    if !start.fits_variant_tag(take_spelling(section, "Variant").as_deref()) {
+        set(section, "Variant", start.variant_tag().into());
     }
-
-    let is_start = |fen: &str| {
-        let setup = fen.parse().map(|setup| Setup { variant: start.variant(), ..setup });
-        let is_inferred_rightly =
-            is_chess960 || fen.parse().is_ok_and(|setup: Setup| setup.variant == Variant::Standard);
-        is_inferred_rightly
-            && setup.is_ok_and(|setup| setup.validate_relaxed().as_ref() == Ok(start))
-    };
-    match take_spelling(section, "FEN") {
+    let fen = take_spelling(section, "FEN");
+    if !start.fits_fen_tag(fen.as_deref()) {
+        set(section, "FEN", start.to_string().into());
+    } else if fen.is_none() {
         // Other programs refuse a game that announces a position and gives none.
-        None if *start == Position::START && !is_chess960 => {
-            return section.retain(|(name, value)| {
-                !(name.eq_ignore_ascii_case("SetUp") && value.trim() == "1")
-            });
-        }
-        Some(fen) if is_start(&fen) => {}
-        _ => set(section, "FEN", start.to_string().into()),
+        return section
+            .retain(|(name, value)| !(name.eq_ignore_ascii_case("SetUp") && value.trim() == "1"));
     }
     take_spelling(section, "SetUp");
     set(section, "SetUp", "1".into());

@@ -2,21 +2,35 @@
 
 use std::io::Write;
 
-use super::{GameWriter, Parts};
-use crate::{Game, Node};
+use xadrez_board::accelerated;
 
-enum Task<'a> {
+use super::{GameWriter, Parts, Writer};
+use crate::{Node, PgnPosition, game::Tree};
+
+enum Task<'a, P: PgnPosition> {
     /// A main continuation, its alternatives, and the rest of its line.
-    Line(Node<'a>),
+    Line(Node<'a, P>),
     /// An alternative with its line in brackets, and then the alternatives after it.
-    Variation(Node<'a>),
+    Variation(Node<'a, P>),
     Close,
     /// The comments that end a line, after the variations to its last ply.
     Comments(&'a [String]),
 }
 
+impl<W: Write> Writer<W> {
+    /// A game whose movetext is spelt out, and that only remains to be finished.
+    pub(super) fn begin_tree<P: PgnPosition>(&mut self, game: &Tree<P>) -> GameWriter<'_, W, P> {
+        let mut stream = GameWriter::new(self, &game.start);
+        accelerated(
+            #[inline(always)]
+            || write(&mut stream, game),
+        );
+        stream
+    }
+}
+
 #[inline(always)]
-pub(super) fn write(stream: &mut GameWriter<impl Write>, game: &Game) {
+fn write<P: PgnPosition>(stream: &mut GameWriter<impl Write, P>, game: &Tree<P>) {
     game.root().comments().iter().for_each(|comment| stream.push_comment(comment));
     let mut tasks = Vec::from_iter(game.root().next().map(Task::Line));
     while let Some(task) = tasks.pop() {
@@ -50,7 +64,7 @@ pub(super) fn write(stream: &mut GameWriter<impl Write>, game: &Game) {
 }
 
 #[inline(always)]
-fn write_node(stream: &mut GameWriter<impl Write>, node: Node) {
+fn write_node<P: PgnPosition>(stream: &mut GameWriter<impl Write, P>, node: Node<P>) {
     let (Some(ply), notes) = (node.ply(), node.notes()) else { return };
     stream.play_legal(ply, &notes.before);
     notes.nags.iter().for_each(|&nag| stream.push_nag(nag));

@@ -7,8 +7,9 @@ use std::{
 
 use clap::Parser;
 use xadrez_cli::{games::ReadArgs, report::Report};
-use xadrez_draw::{Budget, Finding, audit};
-use xadrez_pgn::{Error, Game, Place, Record, Warning};
+use xadrez_draw::{Budget, audit};
+use xadrez_pgn::{Error, ErrorKind, Place, Record, Tags, Warning};
+use xadrez_variant::Rules;
 
 /// Check every move of every game, variations too.
 ///
@@ -28,27 +29,54 @@ struct Args {
 
 enum Checked {
     Good { plies: usize, warnings: Vec<Warning> },
-    Unlawful(Box<Finding>, Place, u64),
+    Unlawful(String, Place, u64),
 }
 
 fn replay(record: &Record) -> Result<Checked, Error> {
-    let mut replay = record.replay()?;
-    Ok(Checked::Good { plies: replay.finish()?, warnings: replay.warnings().to_vec() })
+    match record.replay() {
+        Ok(mut replay) => {
+            Ok(Checked::Good { plies: replay.finish()?, warnings: replay.warnings().to_vec() })
+        }
+        Err(error) if error.kind() == ErrorKind::Variant => {
+            let mut replay = record.variant_replay()?;
+            Ok(Checked::Good { plies: replay.finish()?, warnings: replay.warnings().to_vec() })
+        }
+        Err(error) => Err(error),
+    }
 }
 
 /// Whether an arbiter or a site, rather than the board or the clock, gave the result.
-fn is_awarded(game: &Game) -> bool {
-    let termination = game.tags().get("Termination").unwrap_or_default().to_lowercase();
+fn is_awarded(tags: &Tags) -> bool {
+    let termination = tags.get("Termination").unwrap_or_default().to_lowercase();
     ["abandon", "adjudicat", "infraction", "illegal", "death", "emergency"]
         .iter()
         .any(|word| termination.contains(word))
 }
 
+/// The Laws do not cover variants, so only the result is held against the last position.
+fn audit_variant(record: &Record) -> Result<Checked, Error> {
+    let game = record.to_variant_game()?;
+    let recorded = game.outcome().filter(|_| !is_awarded(game.tags()));
+    Ok(match recorded.zip(game.end().ending()) {
+        Some((recorded, ending)) if recorded != ending.outcome() => {
+            let finding = format!(
+                "the result is {recorded}, but the game ended {} ({ending})",
+                ending.outcome()
+            );
+            Checked::Unlawful(finding, record.place(), record.number())
+        }
+        _ => Checked::Good { plies: game.plies().count(), warnings: game.warnings().to_vec() },
+    })
+}
+
 fn replay_and_audit(record: &Record) -> Result<Checked, Error> {
+    if record.rules()? != Rules::Standard {
+        return audit_variant(record);
+    }
     let game = record.to_game()?;
-    let recorded = game.outcome().filter(|_| !is_awarded(&game));
+    let recorded = game.outcome().filter(|_| !is_awarded(game.tags()));
     Ok(match audit(game.start(), game.plies(), recorded, Budget::DEFAULT) {
-        Some(finding) => Checked::Unlawful(Box::new(finding), record.place(), record.number()),
+        Some(finding) => Checked::Unlawful(finding.to_string(), record.place(), record.number()),
         None => Checked::Good { plies: game.plies().count(), warnings: game.warnings().to_vec() },
     })
 }

@@ -5,8 +5,9 @@ use std::{io, path::PathBuf, process::ExitCode};
 use clap::{Parser, ValueEnum};
 use xadrez_board::Outcome;
 use xadrez_cli::{games::ReadArgs, report::Report, rewrite::Rewrite, tag_filter::TagFilter};
-use xadrez_notation::{Language, MoveText, MoveWriter, Notation};
-use xadrez_pgn::{Error, Game, Layout, Record, Tags, Warning, WriteError, WriteOptions, Writer};
+use xadrez_notation::{Language, MoveText, MoveWriter, Notation, movetext::GamePosition};
+use xadrez_pgn::{Error, Layout, Record, Tags, Warning, WriteError, WriteOptions, Writer};
+use xadrez_variant::{Rules, VariantPosition};
 
 const EXAMPLES: &str = "Examples:
   xadrez-convert games.pgn --to long --to-language de -o partien.pgn
@@ -113,21 +114,40 @@ impl Args {
             Format::Compact => pgn(Layout::Compact),
             Format::Moves => WriteOptions::new(Layout::Moves),
             Format::Json => {
-                let game = record.to_game()?;
-                return Ok((json(&game, &moves)?, game.warnings().to_vec()));
+                return json(record, &moves);
             }
         };
         let mut writer = Writer::with_options(Vec::new(), options.moves(moves));
-        let warnings = writer.write_record(record)?;
+        let warnings = writer.write_variant_record(record)?;
         Ok((writer.into_inner(), warnings))
     }
 }
 
-fn json(game: &Game, writer: &MoveWriter) -> io::Result<Vec<u8>> {
-    let moves = writer.write_each(game.start(), game.plies());
-    let result = game.outcome().map_or("*", Outcome::as_str);
-    let mut line =
-        serde_json::to_vec(&JsonGame { tags: game.tags(), moves: moves.collect(), result })?;
+fn json(record: &Record, writer: &MoveWriter) -> Result<(Vec<u8>, Vec<Warning>), WriteError> {
+    if record.rules()? == Rules::Standard {
+        let game = record.to_game()?;
+        let moves = writer.write_each(game.start(), game.plies()).collect();
+        return Ok((json_line(game.tags(), moves, game.outcome())?, game.warnings().to_vec()));
+    }
+    // A move that cannot be spelt is reported with the game's place, as in the other formats.
+    let options = WriteOptions::new(Layout::Moves).moves(*writer);
+    Writer::with_options(io::sink(), options).write_variant_record(record)?;
+    let game = record.to_variant_game()?;
+    let mut origins = game.start().origins();
+    let moves = game.main_line().map(|(position, ply, _)| {
+        let text = position.write_ply(writer, Some(&origins), ply);
+        VariantPosition::advance_origins(&mut origins, ply);
+        text.map_err(WriteError::Unwritable)
+    });
+    Ok((
+        json_line(game.tags(), moves.collect::<Result<_, _>>()?, game.outcome())?,
+        game.warnings().to_vec(),
+    ))
+}
+
+fn json_line(tags: &Tags, moves: Vec<MoveText>, outcome: Option<Outcome>) -> io::Result<Vec<u8>> {
+    let result = outcome.map_or("*", Outcome::as_str);
+    let mut line = serde_json::to_vec(&JsonGame { tags, moves, result })?;
     line.push(b'\n');
     Ok(line)
 }

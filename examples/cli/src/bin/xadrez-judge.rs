@@ -6,13 +6,15 @@ use std::{
 };
 
 use clap::Parser;
-use xadrez_board::{Color, Ply, Position, Setup};
+use xadrez_board::{Color, Outcome, Ply, Position, Setup};
 use xadrez_cli::{
     lines::{LineFault, Lines},
     report::Report,
+    variant_game::Standing,
 };
 use xadrez_draw::{Budget, CanMate, History, Judgement, Rules, Status};
 use xadrez_notation::{Epd, MoveReader, MoveWriter};
+use xadrez_variant::VariantSetup;
 
 const EXAMPLES: &str = "Examples:
   xadrez-judge '4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1'
@@ -30,6 +32,10 @@ struct Args {
     /// Answer with a line of JSON
     #[arg(long)]
     json: bool,
+
+    /// The rules: standard, antichess, atomic, crazyhouse, horde, king-of-the-hill, racing-kings or three-check
+    #[arg(long, value_name = "NAME", default_value = "standard")]
+    variant: xadrez_variant::Rules,
 
     /// Admit positions with material or checks that no game can reach
     #[arg(long)]
@@ -50,6 +56,9 @@ struct Answer<'a> {
     status: &'a str,
     white_can_mate: Option<bool>,
     black_can_mate: Option<bool>,
+    /// Only in a variant, where the status does not tell the winner.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<&'a str>,
 }
 
 /// What stands before and after the word `moves`, unless that is within a string of EPD.
@@ -106,28 +115,67 @@ impl Args {
         Ok(history)
     }
 
-    fn answer(&self, history: &Result<History, LineFault>) -> anyhow::Result<()> {
-        let rules = if self.online { Rules::Online } else { Rules::Fide };
-        let judged = history.as_ref().map(|history| {
-            (history, history.judge(rules, self.budget.map_or(Budget::DEFAULT, Budget::positions)))
-        });
-        let text = match (judged, self.json) {
-            (Ok((history, judgement)), true) => {
-                let [white_can_mate, black_can_mate] =
-                    Color::ALL.map(|color| judgement.can_mate(color).to_bool());
-                serde_json::to_string(&Answer {
-                    fen: &history.position().fen(),
-                    status: judgement.status().name(),
-                    white_can_mate,
-                    black_can_mate,
-                })?
-            }
-            (Ok((history, judgement)), false) => describe(history, &judgement, rules),
-            (Err(fault), true) => serde_json::json!({ "error": fault.cause }).to_string(),
-            (Err(_), false) => return Ok(()),
+    fn read_variant(&self, question: &str) -> Result<Standing, LineFault> {
+        let (fen, moves) = split_at_moves(question);
+        let setup = match fen.trim() {
+            "startpos" => self.variant.start().to_setup(),
+            _ => VariantSetup::from_fen(self.variant, fen)
+                .map_err(|error| LineFault::new(error.offset(), error))?,
         };
-        Ok(writeln!(io::stdout(), "{text}")?)
+        let start = if self.relaxed { setup.validate_relaxed() } else { setup.validate() }
+            .map_err(|error| LineFault::new(0, error))?;
+        let line = MoveReader::new().read_variant_line(&start, moves).map_err(|error| {
+            LineFault::new(question.len() - moves.len() + error.span().start, error)
+        })?;
+        Ok(Standing::after(start, line.plies()))
     }
+
+    fn draw_rules(&self) -> Rules {
+        if self.online { Rules::Online } else { Rules::Fide }
+    }
+
+    fn answer(&self, question: &str) -> Result<String, LineFault> {
+        if self.variant != xadrez_variant::Rules::Standard {
+            return Ok(self.answer_variant(&self.read_variant(question)?));
+        }
+        let (history, rules) = (self.read(question)?, self.draw_rules());
+        let judgement =
+            history.judge(rules, self.budget.map_or(Budget::DEFAULT, Budget::positions));
+        if !self.json {
+            return Ok(describe(&history, &judgement, rules));
+        }
+        let can_mate = Color::ALL.map(|color| judgement.can_mate(color).to_bool());
+        Ok(json(&history.position().fen(), judgement.status().name(), can_mate, None))
+    }
+
+    fn answer_variant(&self, standing: &Standing) -> String {
+        let (fen, (status, outcome)) =
+            (standing.position.fen(), standing.status(self.draw_rules()));
+        let can_win = Color::ALL.map(|color| standing.can_win(color));
+        if self.json {
+            return json(&fen, &status, can_win, Some(outcome.map_or("*", Outcome::as_str)));
+        }
+        let detail = match outcome {
+            Some(outcome) => outcome.to_string(),
+            None => format!("occurrence {} of this position", standing.repetitions),
+        };
+        let mut lines = vec![fen.to_string(), format!("{status}: {detail}")];
+        let hopeless = Color::ALL
+            .into_iter()
+            .filter(|color| outcome.is_none() && can_win[color.index()] == Some(false));
+        lines.extend(hopeless.map(|color| format!("{color} has too little material to win")));
+        lines.join("\n  ")
+    }
+}
+
+fn json(
+    fen: &str,
+    status: &str,
+    [white_can_mate, black_can_mate]: [Option<bool>; 2],
+    result: Option<&str>,
+) -> String {
+    let answer = Answer { fen, status, white_can_mate, black_can_mate, result };
+    serde_json::to_string(&answer).expect("text and truth values are always JSON")
 }
 
 fn describe(history: &History, judgement: &Judgement, rules: Rules) -> String {
@@ -167,8 +215,15 @@ fn main() -> ExitCode {
         let reads_lines = Lines::asks_standard_input(&args.question);
         Lines::each_question(&args.question, !args.json, report, |question, _| {
             let is_blank = reads_lines && question.as_ref().is_ok_and(|it| it.trim().is_empty());
-            let history = question.and_then(|question| args.read(question));
-            args.answer(&history).map(|()| history.err().filter(|_| !is_blank))
+            let answer = question.and_then(|question| args.answer(question));
+            match &answer {
+                Ok(text) => writeln!(io::stdout(), "{text}")?,
+                Err(fault) if args.json => {
+                    writeln!(io::stdout(), "{}", serde_json::json!({ "error": fault.cause }))?
+                }
+                Err(_) => {}
+            }
+            Ok(answer.err().filter(|_| !is_blank))
         })
     })
 }

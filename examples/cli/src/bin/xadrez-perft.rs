@@ -14,12 +14,15 @@ use xadrez_board::{Position, Setup};
 use xadrez_cli::{
     estimate::{self, Estimate},
     lines::{LineFault, Lines},
+    playout::Playout,
     report::{Report, Status},
 };
 use xadrez_notation::{Epd, MoveWriter};
+use xadrez_variant::{Rules, VariantSetup};
 
 const EXAMPLES: &str = "Examples:
   xadrez-perft --depth 6 --divide
+  xadrez-perft --depth 5 --variant crazyhouse
   xadrez-perft --suite standard.epd --depth 5
   xadrez-perft --depth 80 --estimate      (how many games of 40 moves are there?)";
 
@@ -34,7 +37,11 @@ const MAX_ESTIMATE_DEPTH: u32 = 20_000;
 struct Args {
     /// The position to start from [default: the initial one]
     #[arg(long, conflicts_with = "suite")]
-    fen: Option<Setup>,
+    fen: Option<String>,
+
+    /// The rules: standard, antichess, atomic, crazyhouse, horde, king-of-the-hill, racing-kings or three-check
+    #[arg(long, value_name = "NAME", default_value = "standard")]
+    variant: Rules,
 
     /// The length of the lines, in plies; with --suite, the deepest count to check
     #[arg(long, value_name = "D", required_unless_present = "suite")]
@@ -70,9 +77,8 @@ struct Args {
     seed: u64,
 }
 
-fn play_every_leaf(position: &Position, depth: u32) -> u64 {
-    let moves = position.legal_moves();
-    let next = moves.iter().map(|&mv| position.play_unchecked(mv));
+fn play_every_leaf(position: &impl Playout, depth: u32) -> u64 {
+    let next = position.moves().into_iter().map(|mv| position.after(mv));
     match depth {
         0 => 1,
         1 => next.map(|leaf| _ = std::hint::black_box(&leaf)).count() as u64,
@@ -82,21 +88,32 @@ fn play_every_leaf(position: &Position, depth: u32) -> u64 {
 
 impl Args {
     /// `depth` must be within the limit.
-    fn count(&self, position: &Position, depth: u32) -> u64 {
+    fn count(&self, position: &impl Playout, depth: u32) -> u64 {
         if depth >= PARALLEL_DEPTH {
-            position
-                .legal_moves()
-                .par_iter()
-                .map(|&mv| self.count(&position.play_unchecked(mv), depth - 1))
-                .sum()
+            let moves = Vec::from_iter(position.moves());
+            moves.par_iter().map(|&mv| self.count(&position.after(mv), depth - 1)).sum()
         } else if self.no_bulk {
             play_every_leaf(position, depth)
         } else {
-            position.perft(depth).unwrap_or_default()
+            position.count_lines(depth).unwrap_or_default()
         }
     }
 
-    fn run_count(&self, report: &mut Report, start: &Position, depth: u32) -> anyhow::Result<()> {
+    fn run(&self, report: &mut Report, start: &impl Playout) -> anyhow::Result<()> {
+        let depth = self.depth.unwrap_or_default();
+        if self.estimate {
+            self.run_estimate(report, start, depth)
+        } else {
+            self.run_count(report, start, depth)
+        }
+    }
+
+    fn run_count<P: Playout>(
+        &self,
+        report: &mut Report,
+        start: &P,
+        depth: u32,
+    ) -> anyhow::Result<()> {
         ensure!(
             depth <= Position::MAX_PERFT_DEPTH,
             "the depth is past the limit of {}; try --estimate",
@@ -104,11 +121,11 @@ impl Args {
         );
         let mut counts = Vec::new();
         if let Some(rest) = depth.checked_sub(1) {
-            let moves = start.legal_moves();
+            let moves = Vec::from_iter(start.moves());
             for &mv in report.step_progress("counting", moves.len()).wrap_iter(moves.iter()) {
                 counts.push((
-                    MoveWriter::UCI.write(start, mv),
-                    self.count(&start.play_unchecked(mv), rest),
+                    start.write_ply(&MoveWriter::UCI, None, P::ply(mv))?,
+                    self.count(&start.after(mv), rest),
                 ));
             }
         }
@@ -127,7 +144,7 @@ impl Args {
     fn run_estimate(
         &self,
         report: &mut Report,
-        start: &Position,
+        start: &impl Playout,
         depth: u32,
     ) -> anyhow::Result<()> {
         ensure!(depth <= MAX_ESTIMATE_DEPTH, "the depth is past the limit of {MAX_ESTIMATE_DEPTH}");
@@ -150,8 +167,28 @@ impl Args {
 
     /// How many counts of a line were checked.
     fn check_line(&self, line: &str) -> Result<usize, LineFault> {
-        let epd = line.parse::<Epd>().map_err(|error| LineFault::new(error.offset(), error))?;
-        let position = epd.position().map_err(|error| LineFault::new(0, error))?;
+        if self.variant == Rules::Standard {
+            let epd = line.parse::<Epd>().map_err(|error| LineFault::new(error.offset(), error))?;
+            let position = epd.position().map_err(|error| LineFault::new(0, error))?;
+            return self.check_counts(line, &position, &epd);
+        }
+        let (fen, counts) = line.split_once(';').unwrap_or((line, ""));
+        let setup = VariantSetup::from_fen(self.variant, fen)
+            .map_err(|error| LineFault::new(error.offset(), error))?;
+        let position = setup.validate_relaxed().map_err(|error| LineFault::new(0, error))?;
+        // EPD has no pockets or checks, so its parser is given the operations after another position.
+        let epd = format!("8/8/8/8/8/8/8/8 w - - ;{counts}")
+            .parse()
+            .map_err(|error| LineFault::new(fen.len(), error))?;
+        self.check_counts(line, &position, &epd)
+    }
+
+    fn check_counts(
+        &self,
+        line: &str,
+        position: &impl Playout,
+        epd: &Epd,
+    ) -> Result<usize, LineFault> {
         let depths = epd.operations().filter_map(|(opcode, operands)| {
             Some((opcode.strip_prefix(['D', 'd'])?.parse().ok()?, opcode, operands))
         });
@@ -175,7 +212,7 @@ impl Args {
                     Position::MAX_PERFT_DEPTH
                 )));
             }
-            let count = self.count(&position, depth);
+            let count = self.count(position, depth);
             if count != expected {
                 return Err(fault(format!("depth {depth} has {count} lines, not {expected}")));
             }
@@ -215,14 +252,18 @@ fn main() -> ExitCode {
         rayon::ThreadPoolBuilder::new()
             .num_threads(xadrez_cli::thread_count(args.threads).get().min(256))
             .build_global()?;
-        let start = args
-            .fen
-            .map_or(Ok(Position::START), |setup| setup.validate_relaxed())
-            .context("--fen")?;
-        match (&args.suite, args.depth.unwrap_or_default()) {
-            (Some(path), _) => args.run_suite(report, path),
-            (None, depth) if args.estimate => args.run_estimate(report, &start, depth),
-            (None, depth) => args.run_count(report, &start, depth),
+        match (&args.suite, &args.fen, args.variant) {
+            (Some(path), ..) => args.run_suite(report, path),
+            (None, None, Rules::Standard) => args.run(report, &Position::START),
+            (None, None, rules) => args.run(report, &rules.start()),
+            (None, Some(fen), Rules::Standard) => {
+                let setup: Setup = fen.parse().context("--fen")?;
+                args.run(report, &setup.validate_relaxed().context("--fen")?)
+            }
+            (None, Some(fen), rules) => {
+                let setup = VariantSetup::from_fen(rules, fen).context("--fen")?;
+                args.run(report, &setup.validate_relaxed().context("--fen")?)
+            }
         }
     })
 }

@@ -1,6 +1,11 @@
-//! The tags that say how a game is played and how it ended: `Variant` and `Result`.
+//! The tags that say how a game is played and how it ended: `Variant`, `FEN` and `Result`.
 
-use xadrez_board::{Color, Outcome, Variant};
+#[cfg(feature = "variant")]
+mod variant;
+
+#[cfg(feature = "variant")]
+pub(crate) use variant::RulesTag;
+use xadrez_board::{Color, Outcome, Position, Setup, Variant};
 use xadrez_notation::{MoveReader, TokenKind};
 
 /// What a `Variant` tag says.
@@ -16,9 +21,7 @@ pub(crate) enum VariantTag {
 impl VariantTag {
     /// `None` for a game with other rules.
     pub(crate) fn parse(value: &str) -> Option<Self> {
-        let name: String =
-            value.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
-        Some(match name.as_str() {
+        Some(match bare_name(value).as_str() {
             "standard" | "chess" | "normal" | "classical" | "orthodox" | "regular"
             | "standardchess" | "rapid" | "blitz" | "bullet" | "lightning" | "untimed" => {
                 Self::Stated(Variant::Standard)
@@ -28,6 +31,48 @@ impl VariantTag {
             "" | "fromposition" => Self::FromPosition,
             "wild2" | "wild3" | "wild4" | "nocastle" => Self::Shuffle,
             _ => return None,
+        })
+    }
+}
+
+/// The letters and digits of a name, in lower case.
+fn bare_name(value: &str) -> String {
+    value.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// How the tags give a position as the start of a game.
+pub(crate) trait StateStart {
+    /// Whether a `Variant` tag with this value, or none, is right.
+    fn fits_variant_tag(&self, value: Option<&str>) -> bool;
+
+    fn variant_tag(&self) -> String;
+
+    /// Whether a `FEN` tag with this value, or none, is right.
+    fn fits_fen_tag(&self, value: Option<&str>) -> bool;
+}
+
+impl StateStart for Position {
+    fn fits_variant_tag(&self, value: Option<&str>) -> bool {
+        let is_chess960 = self.variant() == Variant::Chess960;
+        match value.map_or(Some(VariantTag::FromPosition), VariantTag::parse) {
+            Some(VariantTag::Stated(variant)) => variant == self.variant(),
+            Some(VariantTag::FromPosition) => !is_chess960,
+            Some(VariantTag::Shuffle) => !is_chess960 && self.castling_rights().is_empty(),
+            None => false,
+        }
+    }
+
+    fn variant_tag(&self) -> String {
+        if self.variant() == Variant::Chess960 { "Chess960" } else { "Standard" }.into()
+    }
+
+    fn fits_fen_tag(&self, value: Option<&str>) -> bool {
+        let (variant, is_chess960) = (self.variant(), self.variant() == Variant::Chess960);
+        let Some(fen) = value else { return *self == Position::START && !is_chess960 };
+        fen.parse().is_ok_and(|setup: Setup| {
+            let is_inferred_rightly = is_chess960 || setup.variant == Variant::Standard;
+            is_inferred_rightly
+                && Setup { variant, ..setup }.validate_relaxed().as_ref() == Ok(self)
         })
     }
 }

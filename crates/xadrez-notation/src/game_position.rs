@@ -1,0 +1,231 @@
+//! All that reading and writing a game asks of its rules.
+
+use core::fmt;
+
+use xadrez_board::{Board, Color, IllegalMove, Ply, Position, Setup};
+
+use crate::{
+    Line, LineError, MoveError, MoveReader, MoveText, MoveWriter, Origins, Spelling, Token,
+    UnwritableMove, algebraic::quick::PlainMove, line,
+};
+
+pub(crate) mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for xadrez_board::Position {}
+}
+
+/// A position in which moves are read and written: a [`Position`] or, with the feature `variant`, a
+/// `VariantPosition`. It is sealed, so that it can grow with the games that this crate knows.
+///
+/// ```
+/// use xadrez_board::Position;
+/// use xadrez_notation::{MoveReader, MoveWriter, movetext::GamePosition};
+///
+/// /// The position after a move, and the move's SAN.
+/// fn play<P: GamePosition>(mut position: P, text: &str) -> Option<(P, String)> {
+///     let ply = position.read_ply(&MoveReader::new(), &position.origins(), text).ok()?;
+///     let san = position.write_ply(&MoveWriter::SAN, None, ply).ok()?;
+///     position.advance_ply(ply);
+///     Some((position, san.to_string()))
+/// }
+/// assert_eq!(play(Position::START, "g1f3").unwrap().1, "Nf3");
+/// ```
+pub trait GamePosition: Copy + Eq + fmt::Debug + fmt::Display + sealed::Sealed {
+    /// A move or a pass.
+    type Ply: Copy + Eq + fmt::Debug + From<Ply>;
+
+    /// Why a ply is refused.
+    type IllegalMove: core::error::Error + Into<MoveError>;
+
+    /// The placement of the pieces.
+    fn board(&self) -> &Board;
+
+    /// The side to move.
+    fn turn(&self) -> Color;
+
+    /// The number of the move, from 1.
+    fn fullmove_number(&self) -> u32;
+
+    /// The same position with another move number, unless that is 0.
+    #[must_use]
+    fn renumbered(&self, fullmove_number: u32) -> Self;
+
+    /// Where the pieces began, if the game starts here.
+    fn origins(&self) -> Origins {
+        Origins::of_board(self.board())
+    }
+
+    /// A ply as chess has it, unless it is a drop.
+    fn chess_ply(ply: Self::Ply) -> Option<Ply>;
+
+    /// Follows the pieces through a legal ply.
+    #[inline]
+    fn advance_origins(origins: &mut Origins, ply: Self::Ply) {
+        origins.advance(Self::chess_ply(ply).unwrap_or(Ply::Pass));
+    }
+
+    /// The position after a ply.
+    ///
+    /// # Errors
+    ///
+    /// If the ply is not legal.
+    fn play_ply(&self, ply: Self::Ply) -> Result<Self, Self::IllegalMove>;
+
+    /// Plays a ply that is known to be legal.
+    fn advance_ply(&mut self, ply: Self::Ply);
+
+    /// The legal ply that a common token means, if there is exactly one.
+    fn find_plain(&self, mv: PlainMove) -> Option<Self::Ply>;
+
+    /// The same for any spelling, which `reader` has found in `text`. A strict reader also wants the
+    /// text to be canonical. [`resolve_line`](Self::resolve_line) says why there is no ply.
+    fn find_spelt(&self, reader: &MoveReader, spelling: Spelling, text: &str) -> Option<Self::Ply>;
+
+    /// Reads a move as [`MoveReader::read_with_origins`] does.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no move, or fits no legal move or several.
+    fn read_ply(
+        &self,
+        reader: &MoveReader,
+        origins: &Origins,
+        text: &str,
+    ) -> Result<Self::Ply, MoveError>;
+
+    /// Reads a score as [`MoveReader::read_line_with_origins`] does.
+    ///
+    /// # Errors
+    ///
+    /// If the score has no reading, or several.
+    fn read_line(
+        &self,
+        reader: &MoveReader,
+        origins: &Origins,
+        text: &str,
+    ) -> Result<Line<Self::Ply>, LineError>;
+
+    /// Reads consecutive moves as [`MoveReader::read_line`] does, for a caller that sorts out the
+    /// variations itself. `moves` are tokens of `text`.
+    ///
+    /// # Errors
+    ///
+    /// If a token is no move or fits none, or if the line has several readings.
+    fn resolve_line(
+        &self,
+        reader: &MoveReader,
+        origins: &Origins,
+        text: &str,
+        moves: &[Token],
+    ) -> Result<Line<Self::Ply>, LineError>;
+
+    /// The text of a legal ply.
+    ///
+    /// # Errors
+    ///
+    /// If the writer's notation cannot spell it.
+    fn write_ply(
+        &self,
+        writer: &MoveWriter,
+        origins: Option<&Origins>,
+        ply: Self::Ply,
+    ) -> Result<MoveText, UnwritableMove>;
+
+    /// The same as ASCII in eight bytes with its length, if the ply is a usual one and the writer's
+    /// notation is plain SAN. Copying all eight bytes spares a caller a branch.
+    fn write_plain(&self, writer: &MoveWriter, ply: Self::Ply) -> Option<([u8; 8], usize)>;
+}
+
+impl GamePosition for Position {
+    type Ply = Ply;
+    type IllegalMove = IllegalMove;
+
+    #[inline(always)]
+    fn board(&self) -> &Board {
+        self.board()
+    }
+
+    #[inline(always)]
+    fn turn(&self) -> Color {
+        self.turn()
+    }
+
+    #[inline(always)]
+    fn fullmove_number(&self) -> u32 {
+        self.fullmove_number()
+    }
+
+    fn renumbered(&self, fullmove_number: u32) -> Self {
+        Setup { fullmove_number, ..self.to_setup() }.validate_relaxed().unwrap_or(*self)
+    }
+
+    #[inline(always)]
+    fn chess_ply(ply: Ply) -> Option<Ply> {
+        Some(ply)
+    }
+
+    #[inline]
+    fn play_ply(&self, ply: Ply) -> Result<Self, IllegalMove> {
+        ply.play(self)
+    }
+
+    #[inline(always)]
+    fn advance_ply(&mut self, ply: Ply) {
+        ply.advance_unchecked(self);
+    }
+
+    #[inline(always)]
+    fn find_plain(&self, mv: PlainMove) -> Option<Ply> {
+        mv.find(self).map(Ply::Move)
+    }
+
+    #[inline]
+    fn find_spelt(&self, reader: &MoveReader, spelling: Spelling, text: &str) -> Option<Ply> {
+        spelling.find(self).filter(|&ply| reader.check_spelling(self, None, ply, text).is_ok())
+    }
+
+    fn read_ply(
+        &self,
+        reader: &MoveReader,
+        origins: &Origins,
+        text: &str,
+    ) -> Result<Ply, MoveError> {
+        reader.read_with_origins(self, origins, text)
+    }
+
+    fn read_line(
+        &self,
+        reader: &MoveReader,
+        origins: &Origins,
+        text: &str,
+    ) -> Result<Line, LineError> {
+        line::read(reader, self, origins, text)
+    }
+
+    fn resolve_line(
+        &self,
+        reader: &MoveReader,
+        origins: &Origins,
+        text: &str,
+        moves: &[Token],
+    ) -> Result<Line, LineError> {
+        line::solve(reader, self, origins, text, moves)
+    }
+
+    #[inline]
+    fn write_ply(
+        &self,
+        writer: &MoveWriter,
+        origins: Option<&Origins>,
+        ply: Ply,
+    ) -> Result<MoveText, UnwritableMove> {
+        Ok(writer.spell(self, origins, ply))
+    }
+
+    #[inline(always)]
+    fn write_plain(&self, writer: &MoveWriter, ply: Ply) -> Option<([u8; 8], usize)> {
+        let (word, length) = writer.plain_san(self, ply.to_move()?)?;
+        Some((word.to_le_bytes(), length))
+    }
+}

@@ -1,0 +1,140 @@
+//! The moves of variants. The grammar and the spelling are those of chess, with drops and promotions
+//! to a king added.
+
+mod read;
+mod write;
+
+use xadrez_board::{Board, Color, Ply, Position, Setup, Variant};
+use xadrez_variant::{
+    IllegalVariantMove, Rules, VariantMove, VariantPly, VariantPosition, VariantSetup,
+};
+
+use crate::{
+    Line, LineError, MoveError, MoveReader, MoveText, MoveWriter, Origins, Spelling, Token,
+    UnwritableMove,
+    game_position::{GamePosition, sealed::Sealed},
+    line,
+    movetext::PlainMove,
+};
+
+/// The position in chess, if the pieces of this variant move and capture as they do there. Only then
+/// does descriptive notation apply.
+fn as_chess(position: &VariantPosition) -> Option<Position> {
+    matches!(position.rules(), Rules::Standard | Rules::KingOfTheHill | Rules::ThreeCheck)
+        .then_some(())?;
+    let VariantSetup {
+        board,
+        turn,
+        castling_rights,
+        en_passant,
+        halfmove_clock,
+        fullmove_number,
+        is_chess960,
+        ..
+    } = position.to_setup();
+    let variant = if is_chess960 { Variant::Chess960 } else { Variant::Standard };
+    Setup { board, turn, castling_rights, en_passant, halfmove_clock, fullmove_number, variant }
+        .validate_relaxed()
+        .ok()
+}
+
+impl Sealed for VariantPosition {}
+
+impl GamePosition for VariantPosition {
+    type Ply = VariantPly;
+    type IllegalMove = IllegalVariantMove;
+
+    #[inline]
+    fn board(&self) -> &Board {
+        self.board()
+    }
+
+    #[inline]
+    fn turn(&self) -> Color {
+        self.turn()
+    }
+
+    #[inline]
+    fn fullmove_number(&self) -> u32 {
+        self.fullmove_number()
+    }
+
+    fn renumbered(&self, fullmove_number: u32) -> Self {
+        VariantSetup { fullmove_number, ..self.to_setup() }.validate_relaxed().unwrap_or(*self)
+    }
+
+    #[inline]
+    fn chess_ply(ply: VariantPly) -> Option<Ply> {
+        match ply.to_move() {
+            Some(VariantMove::Board(mv)) => Some(mv.into()),
+            Some(VariantMove::Drop { .. }) => None,
+            None => Some(Ply::Pass),
+        }
+    }
+
+    fn play_ply(&self, ply: VariantPly) -> Result<Self, IllegalVariantMove> {
+        ply.play(self)
+    }
+
+    #[inline]
+    fn advance_ply(&mut self, ply: VariantPly) {
+        ply.advance_unchecked(self);
+    }
+
+    #[inline]
+    fn find_plain(&self, mv: PlainMove) -> Option<VariantPly> {
+        read::resolve(mv.pattern(), self).ok()
+    }
+
+    fn find_spelt(
+        &self,
+        reader: &MoveReader,
+        spelling: Spelling,
+        text: &str,
+    ) -> Option<VariantPly> {
+        read::spelt(reader, self, None, spelling, text).ok()
+    }
+
+    fn read_ply(
+        &self,
+        reader: &MoveReader,
+        origins: &Origins,
+        text: &str,
+    ) -> Result<VariantPly, MoveError> {
+        let reader = reader.variants(true);
+        read::spelt(&reader, self, Some(origins), reader.parse(text)?, text)
+    }
+
+    fn read_line(
+        &self,
+        reader: &MoveReader,
+        origins: &Origins,
+        text: &str,
+    ) -> Result<Line<VariantPly>, LineError> {
+        line::read(&reader.variants(true), self, origins, text)
+    }
+
+    fn resolve_line(
+        &self,
+        reader: &MoveReader,
+        origins: &Origins,
+        text: &str,
+        moves: &[Token],
+    ) -> Result<Line<VariantPly>, LineError> {
+        read::line(reader, self, origins, text, moves)
+    }
+
+    fn write_ply(
+        &self,
+        writer: &MoveWriter,
+        origins: Option<&Origins>,
+        ply: VariantPly,
+    ) -> Result<MoveText, UnwritableMove> {
+        write::spell(writer, self, origins, ply)
+    }
+
+    #[inline]
+    fn write_plain(&self, _: &MoveWriter, _: VariantPly) -> Option<([u8; 8], usize)> {
+        None
+    }
+}
