@@ -8,4 +8,6 @@ mod reading;
 mod repairs;
 mod support;
 mod tree;
+#[cfg(feature = "variant")]
+mod variants;
 mod writing;

@@ -21,3 +21,4 @@ mod released;
 mod reported;
 mod shared_data;
 mod support;
+mod variants;
