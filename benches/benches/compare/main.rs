@@ -9,6 +9,7 @@ mod perft;
 mod pgn;
 mod race;
 mod text;
+mod variant;
 
 use std::cell::LazyCell;
 
@@ -24,6 +25,13 @@ fn main() {
         ("Perft, bulk counting", &perft::bulk),
         ("Perft against the baseline", &perft::baseline),
         ("Perft, playing every leaf", &perft::leaves),
+        ("Variant perft, Antichess", &variant::antichess),
+        ("Variant perft, Atomic", &variant::atomic),
+        ("Variant perft, Crazyhouse", &variant::crazyhouse),
+        ("Variant perft, Horde", &variant::horde),
+        ("Variant perft, King of the Hill", &variant::king_of_the_hill),
+        ("Variant perft, Racing Kings", &variant::racing_kings),
+        ("Variant perft, Three-check", &variant::three_check),
         ("Replay of masters.pgn", &|work| pgn::replay(work, &masters)),
         ("Replay of lichess.pgn", &|work| pgn::replay(work, &lichess)),
         ("Replay on two threads", &|work| pgn::two_threads(work, &masters)),

@@ -50,12 +50,17 @@ fn gigachess_leaves(board: &mut gigachess::Board, depth: u32) -> u64 {
 
 fn over_positions(work: &str, runners: impl Fn(&'static str, u32) -> Vec<Runner<'static>>) {
     let races = WIKI_POSITIONS.map(|case| race::race(&runners(case.fen, case.timing_depth)));
+    print_mean(work, &races);
+}
+
+/// Prints the geometric mean of several races, whose checksums count lines.
+pub(crate) fn print_mean(work: &str, races: &[(Vec<Standing>, u64)]) {
     let mean = |figure: &dyn Fn(&[Standing], u64) -> f64| {
         races
             .iter()
             .map(|(standings, lines)| figure(standings, *lines))
             .product::<f64>()
-            .powf(1.0 / 6.0)
+            .powf(1.0 / races.len() as f64)
     };
     let standing = |(index, first): (usize, &Standing)| Standing {
         name: first.name,
