@@ -53,7 +53,11 @@ fn every_move_of_random_games_reads_back_in_every_language() {
                     continue;
                 };
                 let reader = MoveReader::new().notation(notation).language(language).strict(true);
-                assert_eq!(reader.read_variant(&position, &text), Ok(mv.into()), "{position} {text} {language}");
+                assert_eq!(
+                    reader.read_variant(&position, &text),
+                    Ok(mv.into()),
+                    "{position} {text} {language}"
+                );
             }
             position.advance_unchecked(mv);
         }
@@ -63,7 +67,8 @@ fn every_move_of_random_games_reads_back_in_every_language() {
 
 #[test]
 fn a_drop_has_english_letters_among_coordinates() {
-    let (start, dutch) = (position(Rules::Crazyhouse, POCKETS), MoveReader::new().language(Language::Dutch));
+    let (start, dutch) =
+        (position(Rules::Crazyhouse, POCKETS), MoveReader::new().language(Language::Dutch));
     let first = |text| {
         let line = dutch.read_variant_line(&start, text).unwrap();
         MoveWriter::UCI.write_variant(&start, line.plies()[0]).unwrap()
@@ -80,7 +85,13 @@ fn a_refusal_has_its_kind_and_its_cause() {
         (Rules::Crazyhouse, POCKETS, "@e8", Illegal, "illegal move: "),
         (Rules::Crazyhouse, POCKETS, "K@e4", Illegal, "pocket"),
         (Rules::Crazyhouse, POCKETS, "N@e9", Malformed, "not a move"),
-        (Rules::Crazyhouse, POCKETS, "K-K2", Malformed, "descriptive notation is not read in Crazyhouse"),
+        (
+            Rules::Crazyhouse,
+            POCKETS,
+            "K-K2",
+            Malformed,
+            "descriptive notation is not read in Crazyhouse",
+        ),
         (Rules::Atomic, "4k3/8/8/8/8/8/8/4K3 w", "N@e4", Illegal, "drop"),
         (Rules::Atomic, "4k3/P7/8/8/8/8/8/4K3 w", "a8=K", Illegal, "promot"),
         (Rules::Antichess, "8/7p/8/8/8/8/8/K1K5 w", "Kb1", Ambiguous, "a1 and c1"),
@@ -101,8 +112,14 @@ fn what_a_notation_cannot_spell_is_an_error() {
         written.map_or_else(|error| error.to_string(), |text| text.to_string())
     };
     assert_eq!(written(Notation::Numeric, "e8=Q"), "57581");
-    assert_eq!(written(Notation::Numeric, "e8=K"), "numeric notation cannot spell a promotion to a king");
-    assert_eq!(written(Notation::Descriptive, "e8=Q"), "descriptive notation cannot spell the moves of this variant");
+    assert_eq!(
+        written(Notation::Numeric, "e8=K"),
+        "numeric notation cannot spell a promotion to a king"
+    );
+    assert_eq!(
+        written(Notation::Descriptive, "e8=Q"),
+        "descriptive notation cannot spell the moves of this variant"
+    );
     assert_eq!(MoveWriter::SAN.write_variant(&antichess, VariantPly::Pass).unwrap(), "--");
 }
 

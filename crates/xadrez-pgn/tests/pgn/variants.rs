@@ -1,7 +1,10 @@
 //! The games of variants: tags, replay, the tree and writing.
 
 use xadrez_notation::{Language, MoveWriter, Notation};
-use xadrez_pgn::{ErrorKind, Game, ReadOptions, Reader, VariantEvent, VariantGame, WarningKind, WriteError, WriteOptions, Writer};
+use xadrez_pgn::{
+    ErrorKind, Game, ReadOptions, Reader, VariantEvent, VariantGame, WarningKind, WriteError,
+    WriteOptions, Writer,
+};
 use xadrez_testkit::{pgn_cases, shared_text};
 use xadrez_variant::{Rules, VariantPosition, VariantSetup};
 
@@ -38,9 +41,16 @@ fn the_tag_is_read_in_its_usual_spellings() {
     for (name, rules, is_chess960) in cases {
         let text = format!("[Variant \"{name}\"] *");
         let game: VariantGame = text.parse().unwrap();
-        assert_eq!((*game.start(), game.start().is_chess960()), (rules.start(), is_chess960), "{name}");
+        assert_eq!(
+            (*game.start(), game.start().is_chess960()),
+            (rules.start(), is_chess960),
+            "{name}"
+        );
         assert!(game.to_string().contains(&text[..text.len() - 2]), "{game}");
-        assert_eq!(Reader::new(text.as_bytes()).next_record().unwrap().unwrap().rules().unwrap(), rules);
+        assert_eq!(
+            Reader::new(text.as_bytes()).next_record().unwrap().unwrap().rules().unwrap(),
+            rules
+        );
     }
 }
 
@@ -50,7 +60,10 @@ fn other_variants_are_refused_by_name_and_the_calls_for_chess_refuse_all() {
         let error = format!("[Variant \"{name}\"] 1. e4 *").parse::<VariantGame>().unwrap_err();
         assert!(error.kind() == ErrorKind::Variant && error.to_string().contains(name), "{error}");
     }
-    assert_eq!("[Variant \"Atomic\"] 1. e4 *".parse::<Game>().unwrap_err().kind(), ErrorKind::Variant);
+    assert_eq!(
+        "[Variant \"Atomic\"] 1. e4 *".parse::<Game>().unwrap_err().kind(),
+        ErrorKind::Variant
+    );
     let error = "1. e4 d5 2. exd5 Qxd5 3. @e4 *".parse::<VariantGame>().unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Move);
 }
@@ -63,12 +76,17 @@ fn a_game_of_chess_reads_the_same_by_either_call() {
             let record = owned.record();
             match (record.to_game(), record.to_variant_game()) {
                 (Ok(game), Ok(any)) => {
-                    assert_eq!((game.to_string(), game.warnings()), (any.to_string(), any.warnings()));
+                    assert_eq!(
+                        (game.to_string(), game.warnings()),
+                        (any.to_string(), any.warnings())
+                    );
                     assert_eq!(any.to_standard(), Some(game));
                     good += 1;
                 }
                 (Err(error), Err(other)) => assert_eq!(error.place(), other.place()),
-                (chess, any) => assert_eq!(chess.unwrap_err().kind(), ErrorKind::Variant, "{any:?}"),
+                (chess, any) => {
+                    assert_eq!(chess.unwrap_err().kind(), ErrorKind::Variant, "{any:?}")
+                }
             }
         }
     }
@@ -80,13 +98,15 @@ fn a_fen_tag_is_read_by_the_variants_rules() {
     let game = |variant: &str, fen: &str, moves: &str| {
         format!("[Variant \"{variant}\"][FEN \"{fen}\"] {moves}").parse::<VariantGame>()
     };
-    let ninth_rank = game("Crazyhouse", "4k3/8/8/8/8/8/8/4K2Q~/Np w - - 0 9", "9. N@f6+ *").unwrap();
+    let ninth_rank =
+        game("Crazyhouse", "4k3/8/8/8/8/8/8/4K2Q~/Np w - - 0 9", "9. N@f6+ *").unwrap();
     assert_eq!(ninth_rank.end().to_string(), "4k3/8/5N2/8/8/8/8/4K2Q~[p] b - - 1 9");
     assert!(ninth_rank.to_string().contains("4K2Q~/Np w"));
     let checks = game("Three-check", "4k3/8/8/8/8/8/8/4K2R w - - 0 1 +2+0", "1. Rh8# 1-0").unwrap();
     assert_eq!(checks.end().outcome(), checks.outcome());
 
-    let repaired = game("Antichess", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", "*").unwrap();
+    let repaired =
+        game("Antichess", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", "*").unwrap();
     assert_eq!(repaired.warnings()[0].kind(), WarningKind::RepairedFen);
     assert!(repaired.to_string().contains(" w - - 0 1"));
     let error = game("Atomic", "4k3/8/8/8/8/8/8/4K3[Q] w - - 0 1", "*").unwrap_err();
@@ -116,17 +136,25 @@ fn a_move_that_cannot_be_spelt_leaves_no_trace() {
     let text = "[Variant \"Crazyhouse\"] 1. e4 d5 2. exd5 Qxd5 3. Nc3 (3. @e4) *";
     let options = WriteOptions::default().moves(MoveWriter::new(Notation::Numeric));
     let mut writer = Writer::with_options(Vec::new(), options);
-    assert!(matches!(writer.write_variant_game(&text.parse().unwrap()), Err(WriteError::Unwritable(_))));
+    assert!(matches!(
+        writer.write_variant_game(&text.parse().unwrap()),
+        Err(WriteError::Unwritable(_))
+    ));
     let mut reader = Reader::new(text.as_bytes());
     let record = reader.next_record().unwrap().unwrap();
     let Err(WriteError::BadGame(error)) = writer.write_variant_record(&record) else { panic!() };
     assert_eq!((error.kind(), writer.get_ref().len()), (ErrorKind::Unwritable, 0));
-    assert!(Writer::with_options(Vec::new(), options.variations(false)).write_variant_record(&record).is_ok());
+    assert!(
+        Writer::with_options(Vec::new(), options.variations(false))
+            .write_variant_record(&record)
+            .is_ok()
+    );
 }
 
 /// A game with variations and notes, at times from a later position or with Chess960's castling.
 fn random_tree(rules: Rules, random: &mut fastrand::Rng) -> VariantGame {
-    let mut start = VariantSetup { is_chess960: random.bool(), ..rules.start().to_setup() }.validate().unwrap();
+    let mut start =
+        VariantSetup { is_chess960: random.bool(), ..rules.start().to_setup() }.validate().unwrap();
     for _ in 0..random.usize(..2) * 30 {
         let next = random.choice(start.legal_moves().iter()).map(|&mv| start.play_unchecked(mv));
         start = next.filter(VariantPosition::has_legal_move).unwrap_or(start);
@@ -152,7 +180,8 @@ fn edited_trees_are_written_and_read_back() {
             assert_round_trip(&games, notation, language);
         }
         let like_chess = [Rules::KingOfTheHill, Rules::ThreeCheck];
-        let games: Vec<_> = games.into_iter().filter(|game| like_chess.contains(&game.start().rules())).collect();
+        let games: Vec<_> =
+            games.into_iter().filter(|game| like_chess.contains(&game.start().rules())).collect();
         assert_round_trip(&games, Notation::Numeric, language);
         assert_round_trip(&games, Notation::Descriptive, language);
     }
@@ -162,19 +191,24 @@ fn edited_trees_are_written_and_read_back() {
 #[test]
 fn a_game_is_serialised_as_its_text() {
     let game = random_tree(Rules::Crazyhouse, &mut fastrand::Rng::with_seed(1));
-    assert_eq!(serde_json::from_str::<VariantGame>(&serde_json::to_string(&game).unwrap()).unwrap(), game);
+    assert_eq!(
+        serde_json::from_str::<VariantGame>(&serde_json::to_string(&game).unwrap()).unwrap(),
+        game
+    );
 }
 
 #[test]
 #[ignore = "reads XADREZ_TEST_DATA"]
 fn the_games_of_python_chess_are_spelt_alike_and_survive_three_notations() {
-    let read = read_all(shared_text("variants/games.pgn").as_bytes(), ReadOptions::new().strict(true));
+    let read =
+        read_all(shared_text("variants/games.pgn").as_bytes(), ReadOptions::new().strict(true));
     let games: Vec<_> = read.into_iter().map(Result::unwrap).collect();
     assert_eq!(games.len(), 280);
     for game in games.iter().filter(|game| game.end().outcome().is_some()) {
         assert_eq!(game.end().outcome(), game.outcome(), "{game}");
     }
     for notation in [Notation::San, Notation::Long, Notation::Coordinate] {
-        [Language::English, Language::Dutch, Language::Russian].map(|language| assert_round_trip(&games, notation, language));
+        [Language::English, Language::Dutch, Language::Russian]
+            .map(|language| assert_round_trip(&games, notation, language));
     }
 }
