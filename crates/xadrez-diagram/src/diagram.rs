@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use xadrez_board::{Board, Color, Position, Square, Tint};
+use xadrez_board::{Board, Color, Piece, Position, Role, Square, Tint};
 
 /// A board with highlights, marks and arrows. By default it has coordinates, and White at the bottom.
 ///
@@ -25,6 +25,8 @@ pub struct Diagram {
     pub(crate) marks: [Option<Tint>; 64],
     pub(crate) arrows: Vec<(Square, Square, Tint)>,
     pub(crate) route: Vec<Square>,
+    /// The number of pieces in hand, by colour and role.
+    pub(crate) pockets: Option<[[u8; 6]; 2]>,
 }
 
 impl Diagram {
@@ -40,6 +42,7 @@ impl Diagram {
             marks: [None; 64],
             arrows: Vec::new(),
             route: Vec::new(),
+            pockets: None,
         }
     }
 
@@ -57,6 +60,44 @@ impl Diagram {
     pub fn of(position: &Position) -> Self {
         let check = position.is_check().then(|| position.king(position.turn()));
         Self { turn: Some(position.turn()), check, ..Self::new(*position.board()) }
+    }
+
+    /// Shows whose move it is, in SVG by a disc beside the coordinates.
+    pub fn turn(self, side: Color) -> Self {
+        Self { turn: Some(side), ..self }
+    }
+
+    /// Highlights the square of a king in check.
+    ///
+    /// ```
+    /// use xadrez_board::{Board, Square};
+    /// use xadrez_diagram::Diagram;
+    ///
+    /// let diagram = Diagram::new(Board::START).check(Square::E8);
+    /// assert!(diagram.ascii().to_string().starts_with("8  r  n  b  q !k! b"));
+    /// ```
+    pub fn check(self, king: Square) -> Self {
+        Self { check: Some(king), ..self }
+    }
+
+    /// Shows the pieces that both sides hold in hand, as in Crazyhouse: up to 99 of each. A side's
+    /// pocket is a row at its edge of the board, which is there even if the pocket is empty.
+    ///
+    /// ```
+    /// use xadrez_board::{Board, Piece};
+    /// use xadrez_diagram::Diagram;
+    ///
+    /// let diagram = Diagram::new(Board::EMPTY).pockets("pNpq".chars().filter_map(Piece::from_char));
+    /// let text = diagram.ascii().to_string();
+    /// assert!(text.starts_with("  [q p p]\n8 ") && text.ends_with("  h\n  [N]\n"));
+    /// ```
+    pub fn pockets(self, pieces: impl IntoIterator<Item = Piece>) -> Self {
+        let mut counts = [[0_u8; 6]; 2];
+        for piece in pieces {
+            let count = &mut counts[piece.color.index()][piece.role.index()];
+            *count = (*count + 1).min(99);
+        }
+        Self { pockets: Some(counts), ..self }
     }
 
     /// Puts a side at the bottom.
@@ -145,6 +186,13 @@ impl Diagram {
     pub(crate) fn number(&self, square: Square) -> Option<usize> {
         let index = self.route.iter().position(|&step| step == square)?;
         self.board.piece_at(square).is_none().then_some(index + 1)
+    }
+
+    /// The kinds of piece that a side holds, the strongest first, each with its count.
+    pub(crate) fn pocket(&self, side: Color) -> impl Iterator<Item = (Piece, usize)> {
+        let counts = self.pockets.unwrap_or_default()[side.index()];
+        let held = move |role: Role| (role.of(side), usize::from(counts[role.index()]));
+        Role::ALL.into_iter().rev().map(held).filter(|&(_, count)| count > 0)
     }
 
     pub(crate) fn is_of_last_move(&self, square: Square) -> bool {

@@ -64,6 +64,19 @@ fn write_glyph(f: &mut Formatter, character: char, (x, y): (i32, i32)) -> fmt::R
     )
 }
 
+/// Writes a number below 100 in a disc around a point.
+fn write_number(f: &mut Formatter, number: usize, (x, y): (i32, i32)) -> fmt::Result {
+    writeln!(
+        f,
+        r#"<circle cx="{x}" cy="{y}" r="25" fill="{PAPER}" stroke="{INK}" stroke-width="2"/>"#
+    )?;
+    let digit = |value: usize| char::from(b'0' + value as u8);
+    if number >= 10 {
+        write_glyph(f, digit(number / 10), (x - 8, y))?;
+    }
+    write_glyph(f, digit(number % 10), (x + if number >= 10 { 8 } else { 0 }, y))
+}
+
 /// The length of a vector, by Newton's method, since `core` has no square root.
 fn length(x: i32, y: i32) -> f64 {
     let square = f64::from(x * x + y * y);
@@ -85,23 +98,30 @@ impl Diagram {
         fmt::from_fn(|f| {
             let margin = MARGINS[usize::from(self.has_coordinates)];
             let size = BOARD + 2 * margin;
+            let top = margin + if self.pockets.is_some() { SQUARE } else { 0 };
+            let height = BOARD + 2 * top;
             write!(
                 f,
-                r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-{margin} -{margin} {size} {size}" "#
+                r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-{margin} -{top} {size} {height}" "#
             )?;
             writeln!(
                 f,
-                r#"width="{0}" height="{0}" role="img"><title>{1}</title>"#,
+                r#"width="{}" height="{}" role="img"><title>{}</title>"#,
                 size / 2,
+                height / 2,
                 self.board
             )?;
             writeln!(
                 f,
-                r#"<rect x="-{margin}" y="-{margin}" width="{size}" height="{size}" fill="{PAPER}"/>"#
+                r#"<rect x="-{margin}" y="-{top}" width="{size}" height="{height}" fill="{PAPER}"/>"#
             )?;
             self.write_squares(f)?;
             if self.has_coordinates {
                 self.write_margin(f)?;
+            }
+            if self.pockets.is_some() {
+                self.write_pocket(f, !self.bottom, -top)?;
+                self.write_pocket(f, self.bottom, BOARD + margin)?;
             }
             self.write_route(f)?;
             self.board
@@ -179,6 +199,18 @@ impl Diagram {
         })
     }
 
+    /// A tray as wide as the board, whose top is at `y`. A number beside a piece counts several.
+    fn write_pocket(&self, f: &mut Formatter, side: Color, y: i32) -> fmt::Result {
+        writeln!(f, r#"<rect y="{y}" width="{BOARD}" height="{SQUARE}" fill="{LIGHT}"/>"#)?;
+        for ((piece, count), x) in self.pocket(side).zip((0..).map(|place| place * (BOARD / 6))) {
+            write_piece(f, piece, (x, y))?;
+            if count > 1 {
+                write_number(f, count, (x + SQUARE + 5, y + 68))?;
+            }
+        }
+        Ok(())
+    }
+
     fn write_route(&self, f: &mut Formatter) -> fmt::Result {
         if self.route.len() > 1 {
             write!(
@@ -192,19 +224,11 @@ impl Diagram {
                 .try_for_each(|(x, y)| write!(f, "{x},{y} "))?;
             writeln!(f, r#""/>"#)?;
         }
-        for (number, (x, y)) in Square::ALL
+        for (number, centre) in Square::ALL
             .into_iter()
             .filter_map(|square| Some((self.number(square)?, self.centre(square))))
         {
-            writeln!(
-                f,
-                r#"<circle cx="{x}" cy="{y}" r="25" fill="{PAPER}" stroke="{INK}" stroke-width="2"/>"#
-            )?;
-            let digit = |value: usize| char::from(b'0' + value as u8);
-            if number >= 10 {
-                write_glyph(f, digit(number / 10), (x - 8, y))?;
-            }
-            write_glyph(f, digit(number % 10), (x + if number >= 10 { 8 } else { 0 }, y))?;
+            write_number(f, number, centre)?;
         }
         Ok(())
     }

@@ -1,7 +1,10 @@
 //! Diagrams as text, three columns to a square.
 
 use alloc::string::String;
-use core::fmt::{self, Display, Write};
+use core::{
+    fmt::{self, Display, Write},
+    iter,
+};
 
 use xadrez_board::{Color, Piece, Square};
 
@@ -17,6 +20,10 @@ const CHECK: u8 = 167;
 const TINTS: [[u8; 2]; 4] = [[65, 71], [131, 174], [172, 178], [67, 74]];
 const PIECE_COLORS: [u8; 2] = [231, 16];
 
+fn figurine(piece: Piece) -> char {
+    FIGURINES[piece.color.index()][piece.role.index()]
+}
+
 impl Diagram {
     /// Letters, with White's in capitals. Brackets show the last move `[ ]`, marks `( )` and check `! !`.
     ///
@@ -28,7 +35,9 @@ impl Diagram {
     /// assert_eq!(text.lines().next(), Some("8  r  n  b  q  k  b  n  r"));
     /// ```
     pub fn ascii(&self) -> impl Display {
-        self.text(|square, line| self.write_plain(square, line, Piece::to_char, '.'))
+        self.text(Piece::to_char, |square, line| {
+            self.write_plain(square, line, Piece::to_char, '.')
+        })
     }
 
     /// Like [`ascii`](Self::ascii), with figurines that suit dark text on a light background.
@@ -41,13 +50,13 @@ impl Diagram {
     /// assert_eq!(text.lines().next(), Some("8  ♜  ♞  ♝  ♛  ♚  ♝  ♞  ♜"));
     /// ```
     pub fn unicode(&self) -> impl Display {
-        let figurine = |piece: Piece| FIGURINES[piece.color.index()][piece.role.index()];
-        self.text(move |square, line| self.write_plain(square, line, figurine, '·'))
+        self.text(figurine, |square, line| self.write_plain(square, line, figurine, '·'))
     }
 
     /// Figurines on coloured squares, for a terminal with ANSI's 256 colours.
     pub fn ansi(&self) -> impl Display {
-        self.text(|square, line| {
+        // Off the coloured squares, only letters tell the sides apart on any background.
+        self.text(Piece::to_char, |square, line| {
             let shade = usize::from(square.is_light());
             let background = match self.marks[square.index()] {
                 Some(tint) => TINTS[tint as usize][shade],
@@ -96,9 +105,31 @@ impl Diagram {
         }
     }
 
-    /// Every line ends with a line feed.
-    fn text(&self, write_square: impl Fn(Square, &mut String) -> fmt::Result) -> impl Display {
+    fn write_pocket_line(
+        &self,
+        f: &mut fmt::Formatter,
+        side: Color,
+        letter: fn(Piece) -> char,
+    ) -> fmt::Result {
+        if self.pockets.is_none() {
+            return Ok(());
+        }
+        f.write_str(if self.has_coordinates { "  [" } else { "[" })?;
+        let pieces = self.pocket(side).flat_map(|(piece, count)| iter::repeat_n(piece, count));
+        for (index, piece) in pieces.enumerate() {
+            write!(f, "{}{}", if index > 0 { " " } else { "" }, letter(piece))?;
+        }
+        writeln!(f, "]")
+    }
+
+    /// Every line ends with a line feed. `letter` writes the pieces in the pockets.
+    fn text(
+        &self,
+        letter: fn(Piece) -> char,
+        write_square: impl Fn(Square, &mut String) -> fmt::Result,
+    ) -> impl Display {
         fmt::from_fn(move |f| {
+            self.write_pocket_line(f, !self.bottom, letter)?;
             for row in 0..8 {
                 let mut line = String::new();
                 if self.has_coordinates {
@@ -114,6 +145,7 @@ impl Diagram {
                     .try_for_each(|column| write!(f, "  {}", self.square_at(0, column).file()))?;
                 writeln!(f)?;
             }
+            self.write_pocket_line(f, self.bottom, letter)?;
             self.arrows
                 .iter()
                 .try_for_each(|(from, to, tint)| writeln!(f, "{from} -> {to} ({tint})"))

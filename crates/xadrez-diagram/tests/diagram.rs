@@ -1,7 +1,7 @@
 //! Diagrams in each form.
 
 use proptest::proptest;
-use xadrez_board::{Board, Color, Position, Square::*, Tint};
+use xadrez_board::{Board, Color, Piece, Position, Square::*, Tint};
 use xadrez_diagram::{Diagram, piece_svg};
 use xadrez_testkit::{property_config, strategy};
 
@@ -42,6 +42,45 @@ fn colour_never_leaks_past_a_line() {
     let text = sample().ansi().to_string();
     assert!(text.lines().take(8).all(|line| line.ends_with("\x1b[0m")));
     assert!(text.contains("48;5;167;38;5;16m ♚") && text.contains("38;5;231m ♚"));
+}
+
+fn pieces(letters: &str) -> impl Iterator<Item = Piece> {
+    letters.chars().filter_map(Piece::from_char)
+}
+
+#[test]
+fn text_has_each_pocket_at_its_side() {
+    let diagram = sample().pockets(pieces("PpQPn"));
+    let (plain, text) = (sample().ascii().to_string(), diagram.ascii().to_string());
+    assert_eq!(text, format!("  [n p]\n{}", plain.replace("e7 ->", "  [Q P P]\ne7 ->")));
+    assert!(diagram.ansi().to_string().starts_with("  [n p]\n8 "));
+
+    let flipped = Diagram::new(Board::EMPTY).bottom(Color::Black).coordinates(false);
+    let text = flipped.pockets(pieces("r")).unicode().to_string();
+    assert!(text.starts_with("[]\n · ") && text.ends_with(" ·\n[♜]\n"));
+}
+
+#[test]
+fn svg_draws_any_placement_with_its_pockets() {
+    let horde: Board = "8/8/8/1PP2PP1/PPPPPPPP/PPPPPPPP/PPPPPPPP/PPPPPPPP".parse().unwrap();
+    let held = format!("QNN{}", "p".repeat(300));
+    let svg = Diagram::new(horde).pockets(pieces(&held)).svg().to_string();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    assert_eq!(document.root_element().attribute("viewBox"), Some("-44 -144 888 1088"));
+
+    let tagged = |name| document.descendants().filter(move |node| node.has_tag_name(name));
+    let places: Vec<_> = tagged("g").filter_map(|node| node.attribute("transform")).collect();
+    assert_eq!(places[..3], ["translate(0 -144)", "translate(0 844)", "translate(133 844)"]);
+    assert_eq!((places.len(), tagged("circle").count()), (3 + 36, 2));
+}
+
+#[test]
+fn a_board_with_turn_and_check_is_the_diagram_of_its_position() {
+    let position: Position = "R3k3/8/8/8/8/8/8/4K3 b - - 0 1".parse().unwrap();
+    assert_eq!(
+        Diagram::new(*position.board()).turn(Color::Black).check(E8),
+        Diagram::of(&position)
+    );
 }
 
 proptest! {
