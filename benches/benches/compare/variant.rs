@@ -37,7 +37,7 @@ pub(crate) fn atomic(work: &str) {
 }
 
 pub(crate) fn crazyhouse(work: &str) {
-    let fen = "r1bqk2r/ppp2ppp/2n1p3/4P3/1b1P4/3B1N2/PPP2PPP/R1BQK2R[NPn] b KQkq - 0 8";
+    let fen = "r1bqk2r/ppp2ppp/2n1p3/4P3/1b1P4/3B1N2/PPP2PPP/R1BQK2R[NPn] w KQkq - 0 8";
     compare::<variant::Crazyhouse>(work, Rules::Crazyhouse, fen, [5, 4]);
 }
 

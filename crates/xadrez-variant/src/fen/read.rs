@@ -183,10 +183,13 @@ impl VariantSetup {
         let mut fields = fields(text).fuse();
         let first = fields.next().unwrap_or(Field { text: "", offset: text.len() });
         let (placement, pockets) = split_off_pockets(first);
-        let promoted = read_marks(rules, placement)?;
-        let common = read_common(placement, [fields.next(), fields.next(), fields.next()])?;
-        let pockets = read_pockets(rules, pockets)?;
-        let mut setup = Self { rules, pockets, promoted, ..common.into() };
+        let (promoted, pockets) = (read_marks(rules, placement), read_pockets(rules, pockets));
+        let common = read_common(placement, [fields.next(), fields.next(), fields.next()]);
+        let faults = [promoted.err(), common.err(), pockets.err()].into_iter().flatten();
+        if let Some(first) = faults.min_by_key(VariantFenError::offset) {
+            return Err(first);
+        }
+        let mut setup = Self { rules, pockets: pockets?, promoted: promoted?, ..common?.into() };
         read_tail(&mut setup, fields)?;
         Ok(setup)
     }
