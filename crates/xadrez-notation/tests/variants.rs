@@ -125,7 +125,7 @@ fn what_a_notation_cannot_spell_is_an_error() {
 
 #[test]
 fn a_descriptive_line_ends_where_the_variant_does() {
-    let text = "1. P-K3 P-QR3 2. K-K2 P-R4 3. K-Q3 P-R5 4. K-Q4";
+    let text = "1. P-K3 P-QR3 2. K-K2 P-QR4 3. K-Q3 P-R5 4. K-Q4";
     let (reader, start) = (MoveReader::new(), Rules::KingOfTheHill.start());
     assert_eq!(reader.read_variant_line(&start, text).unwrap().plies().len(), 7);
     let error = reader.read_variant_line(&start, &format!("{text} P-R6")).unwrap_err();

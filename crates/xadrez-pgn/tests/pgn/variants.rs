@@ -208,7 +208,8 @@ fn the_games_of_python_chess_are_spelt_alike_and_survive_three_notations() {
         assert_eq!(game.end().outcome(), game.outcome(), "{game}");
     }
     for notation in [Notation::San, Notation::Long, Notation::Coordinate] {
-        [Language::English, Language::Dutch, Language::Russian]
-            .map(|language| assert_round_trip(&games, notation, language));
+        for language in [Language::English, Language::Dutch, Language::Russian] {
+            assert_round_trip(&games, notation, language);
+        }
     }
 }

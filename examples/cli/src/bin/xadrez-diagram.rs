@@ -4,13 +4,14 @@ use std::{process::ExitCode, str::FromStr};
 
 use anyhow::ensure;
 use clap::Parser;
-use xadrez_board::{Color, Position, Setup, Square, Tint};
+use xadrez_board::{Color, Role, Square, Tint};
 use xadrez_cli::{
     lines::{LineFault, Lines},
     picture::PictureArgs,
     report::Report,
 };
 use xadrez_diagram::Diagram;
+use xadrez_variant::{Rules, VariantSetup};
 
 const EXAMPLES: &str = "Examples:
   xadrez-diagram startpos --flip
@@ -22,6 +23,9 @@ const EXAMPLES: &str = "Examples:
 struct Args {
     /// A FEN, its first field, or "startpos". Without it, or with -, each line of standard input is drawn
     fen: Vec<String>,
+    /// The rules, for their initial position and their checks [default: standard, or as the FEN shows]
+    #[arg(long, value_name = "NAME")]
+    variant: Option<Rules>,
     /// Put Black at the bottom
     #[arg(long)]
     flip: bool,
@@ -71,17 +75,18 @@ impl<const N: usize> FromStr for Pointer<N> {
 
 impl Args {
     fn draw(&self, fen: &str) -> Result<String, LineFault> {
-        let mut diagram = match fen.trim() {
-            "startpos" => Diagram::of(&Position::START),
-            field if !field.contains(char::is_whitespace) => Diagram::new(parse(fen)?.board),
-            _ => {
-                let mut setup = parse(fen)?;
-                setup.repair();
-                setup
-                    .validate_relaxed()
-                    .map_or_else(|_| Diagram::new(setup.board), |position| Diagram::of(&position))
-            }
-        };
+        let mut setup = self.read(fen)?;
+        let mut diagram = Diagram::new(setup.board);
+        if setup.rules == Rules::Crazyhouse {
+            diagram = diagram.pockets(setup.pockets.pieces());
+        }
+        setup.repair();
+        let states_turn = fen.trim() == "startpos" || fen.trim().contains(char::is_whitespace);
+        if let Some(position) = setup.validate_relaxed().ok().filter(|_| states_turn) {
+            let king = position.board().by_piece(Role::King.of(position.turn()));
+            let checked = king.single().filter(|_| position.is_check());
+            diagram = checked.into_iter().fold(diagram.turn(position.turn()), Diagram::check);
+        }
         diagram = diagram
             .bottom(if self.flip { Color::Black } else { Color::White })
             .coordinates(!self.no_coordinates);
@@ -99,10 +104,21 @@ impl Args {
             .fold(diagram, |diagram, &Pointer([from, to], tint)| diagram.arrow(from, to, tint));
         Ok(self.picture.draw(&diagram))
     }
-}
 
-fn parse(fen: &str) -> Result<Setup, LineFault> {
-    fen.parse::<Setup>().map_err(|error| LineFault::new(error.offset(), error))
+    /// Pockets or a count of checks show the rules of a FEN, if none are stated.
+    fn read(&self, fen: &str) -> Result<VariantSetup, LineFault> {
+        let has_brackets = fen.contains('[');
+        let rules =
+            self.variant.unwrap_or(if has_brackets { Rules::Crazyhouse } else { Rules::Standard });
+        if fen.trim() == "startpos" {
+            return Ok(rules.start().to_setup());
+        }
+        let read = |rules| VariantSetup::from_fen(rules, fen);
+        let shown = || read(Rules::Crazyhouse).or_else(|_| read(Rules::ThreeCheck)).ok();
+        read(rules).or_else(|error| {
+            shown().filter(|_| self.variant.is_none()).ok_or(LineFault::new(error.offset(), error))
+        })
+    }
 }
 
 fn main() -> ExitCode {

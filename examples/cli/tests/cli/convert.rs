@@ -22,6 +22,11 @@ fn every_case_with_one_thread_and_two() {
                 &[path, "--to", "coordinate", "--format", "json", "--threads", threads],
                 "",
             );
+            // Its bad game is good Crazyhouse, which only the library's calls for chess refuse.
+            if path.ends_with("bad-variant-between-good.pgn") {
+                assert_eq!((converted.code, json_lines(&converted.out).len()), (0, 3));
+                continue;
+            }
             case.assert_games(&json_lines(&converted.out));
             let checked = run(CHECK, &[path, "--threads", threads], "");
             assert!(
