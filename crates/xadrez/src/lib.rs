@@ -23,6 +23,7 @@
 //! | `diagram` | A position as text or SVG | `alloc` | Yes |
 //! | `variant` | The seven variants of Lichess, in `notation` and `pgn` too | `core` | |
 //! | `prose` | Games in books and articles | `std` | |
+//! | `query` | Choosing games: conditions, duplicates, opening names | `std` | |
 //! | `search` | Choosing a move; opening books | `std` | |
 //! | `endgame` | Tablebases | `std`, and a C compiler for zstd | |
 //! | `table` | A playing table: seats, clocks, offers and ratings | `alloc` | |
@@ -54,6 +55,9 @@ pub use xadrez_prose as prose;
 #[cfg(feature = "protocol")]
 #[doc(inline)]
 pub use xadrez_protocol as protocol;
+#[cfg(feature = "query")]
+#[doc(inline)]
+pub use xadrez_query as query;
 #[cfg(feature = "search")]
 #[doc(inline)]
 pub use xadrez_search as search;

@@ -25,7 +25,6 @@ mod prose;
 pub mod report;
 pub mod rewrite;
 pub mod standings;
-pub mod tag_filter;
 pub mod time;
 pub mod tour;
 pub mod variant_game;

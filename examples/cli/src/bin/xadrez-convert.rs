@@ -4,7 +4,7 @@ use std::{io, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
 use xadrez_board::Outcome;
-use xadrez_cli::{games::ReadArgs, report::Report, rewrite::Rewrite, tag_filter::TagFilter};
+use xadrez_cli::{games::ReadArgs, report::Report, rewrite::Rewrite};
 use xadrez_notation::{Language, MoveText, MoveWriter, Notation, movetext::GamePosition};
 use xadrez_pgn::{Error, Layout, Record, Tags, Warning, WriteError, WriteOptions, Writer};
 use xadrez_variant::{Rules, VariantPosition};
@@ -41,7 +41,7 @@ struct Args {
     /// Take only games that meet every such condition: White=Tal, Event~open (contains, in any
     /// case), Result!=1-0, WhiteElo>=2500, Date<1950-07. The others are not checked
     #[arg(long, value_name = "CONDITION")]
-    tag: Vec<TagFilter>,
+    tag: Vec<xadrez_query::TagCondition>,
 
     /// Set the bad games aside in this file, byte for byte
     #[arg(long, value_name = "FILE")]
@@ -91,7 +91,7 @@ enum Converted {
 
 impl Args {
     fn convert(&self, record: &Record) -> Converted {
-        if !self.tag.iter().all(|filter| filter.accepts(record)) {
+        if !self.tag.iter().all(|filter| filter.accepts(record.tag(filter.name()).as_deref())) {
             return Converted::Unwanted;
         }
         match self.write(record) {

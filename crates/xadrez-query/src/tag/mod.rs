@@ -5,14 +5,36 @@ mod values;
 use std::{borrow::Cow, cmp::Ordering, str::FromStr};
 
 use values::{Date, DateError};
-use xadrez_pgn::Record;
+use xadrez_pgn::{Record, Tags};
+
+use crate::{
+    ParseConditionError,
+    text::{contains_folded, folded, starts_with_folded, within_quotes},
+};
 
 const USAGE: &str = "expected a tag's name, one of = != ~ !~ < <= > >=, and a value";
 const SIGNS: [char; 8] = ['=', '!', '~', '<', '>', '≤', '≥', '≠'];
 
-/// A condition such as `White=Tal`, `Event~olympiad` or `WhiteElo>=2500`.
+/// A condition on a tag, which parses from its name in any case, an operator and a value:
+/// `White=Tal`, `Event~olympiad`, `WhiteElo>=2500`, `Date<1950-07`.
+///
+/// | Operator | The tag |
+/// |---|---|
+/// | `=` | Is the value, letter for letter, or the same date, number or result |
+/// | `~` | Contains the value, in any case |
+/// | `!=`, `!~` | Does not. A missing tag meets only these |
+/// | `<`, `<=`, `>`, `>=` | Comes before or after the value, as a date, a number, or parts between full stops |
+///
+/// Parsing fails if the meaning is not clear, as in `Date>01/02/2001` or `WhiteElo>strong`.
+///
+/// ```
+/// let condition: xadrez_query::TagCondition = "Date<1950".parse()?;
+/// assert!(condition.accepts(Some("1927.??.??")));
+/// assert!(!condition.accepts(Some("????.??.??")) && !condition.accepts(None));
+/// # Ok::<(), xadrez_query::ParseConditionError>(())
+/// ```
 #[derive(Clone, Debug)]
-pub struct TagFilter {
+pub struct TagCondition {
     name: String,
     test: Test,
     is_negated: bool,
@@ -90,17 +112,16 @@ impl Kind {
     }
 }
 
-/// The text within a pair of quotes, which some shells pass on.
-fn within_quotes(text: &str) -> Option<&str> {
-    [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')]
-        .into_iter()
-        .find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close))
+impl FromStr for TagCondition {
+    type Err = ParseConditionError;
+
+    fn from_str(text: &str) -> Result<Self, ParseConditionError> {
+        Self::parse(text).map_err(|reason| ParseConditionError::new(reason, 0))
+    }
 }
 
-impl FromStr for TagFilter {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
+impl TagCondition {
+    fn parse(text: &str) -> Result<Self, &'static str> {
         let text = within_quotes(text.trim()).unwrap_or(text);
         let (name, rest) = text.split_at(text.find(SIGNS).ok_or(USAGE)?);
         let (is_spaced, name) = (name.ends_with(char::is_whitespace), name.trim());
@@ -170,7 +191,7 @@ fn equality(kind: Kind, typed: &str, value: &str, is_quoted: bool) -> Result<Tes
 }
 
 fn containment(kind: Kind, value: &str) -> Test {
-    let mut texts = vec![value.to_lowercase()];
+    let mut texts = vec![folded(value).collect()];
     if kind == Kind::Date {
         texts.push(value.replace(['-', '/'], "."));
     }
@@ -200,7 +221,9 @@ fn bound(kind: Kind, value: &str, is_quoted: bool) -> Result<Value, &'static str
         _ if value.is_empty() || value.contains('?') => Err("an unknown value has no order"),
         _ if is_numeric => Ok(Value::Parts(value.to_owned())),
         Kind::Round => Err("expected a round, as 9 or 10.1"),
-        _ if value.contains(SIGNS) && !is_quoted => Err("give each condition a --tag of its own"),
+        _ if value.contains(SIGNS) && !is_quoted => {
+            Err("these are several conditions; give each by itself")
+        }
         Kind::Eco if is_text => Ok(Value::Parts(eco(value))),
         _ if is_text || is_time || is_quoted => Ok(Value::Parts(value.to_owned())),
         _ => values::number(value)
@@ -224,18 +247,29 @@ impl Value {
     }
 }
 
-impl TagFilter {
-    /// Whether a game meets the condition. A tag that is missing meets only `!=` and `!~`.
-    pub fn accepts(&self, record: &Record) -> bool {
-        self.tag(record).is_some_and(|tag| self.test.holds(&tag)) != self.is_negated
+impl TagCondition {
+    /// The name of the tag, as it was typed.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
-    fn tag<'a>(&self, record: &Record<'a>) -> Option<Cow<'a, str>> {
-        record.tag(&self.name).or_else(|| {
-            let tag = record.tags().rfind(|tag| tag.name().eq_ignore_ascii_case(&self.name))?;
-            Some(tag.value())
-        })
+    /// Whether the tag's value, or `None` for a missing tag, meets the condition.
+    pub fn accepts(&self, value: Option<&str>) -> bool {
+        value.is_some_and(|value| self.test.holds(value)) != self.is_negated
     }
+}
+
+/// The tag with this name, or else the last whose name differs only in case.
+pub(crate) fn in_record<'a>(record: &Record<'a>, name: &str) -> Option<Cow<'a, str>> {
+    record
+        .tag(name)
+        .or_else(|| Some(record.tags().rfind(|tag| tag.name().eq_ignore_ascii_case(name))?.value()))
+}
+
+/// As [`in_record`].
+pub(crate) fn in_tags<'a>(tags: &'a Tags, name: &str) -> Option<Cow<'a, str>> {
+    let in_any_case = || tags.iter().filter(|(other, _)| other.eq_ignore_ascii_case(name)).last();
+    tags.get(name).or_else(|| Some(in_any_case()?.1)).map(Cow::Borrowed)
 }
 
 impl Test {
@@ -245,11 +279,11 @@ impl Test {
                 texts.iter().any(|text| text == tag)
                     || value.as_ref().and_then(|value| value.order_of(tag)) == Some(Ordering::Equal)
             }
-            Self::Contains(texts) => {
+            Self::Contains(texts) => texts.iter().any(|text| {
                 // The first word has a space before it like any other.
-                let tag = format!(" {}", tag.to_lowercase());
-                texts.iter().any(|text| if text == " " { &tag[1..] } else { &tag }.contains(text))
-            }
+                let word = text.strip_prefix(' ').filter(|word| !word.is_empty());
+                contains_folded(tag, text) || word.is_some_and(|word| starts_with_folded(tag, word))
+            }),
             Self::Orders(holds, value) => value.order_of(tag).is_some_and(holds),
         }
     }

@@ -2,9 +2,16 @@
 
 use std::cmp::Ordering;
 
+use arrayvec::ArrayVec;
+
+/// One more than a date has, so that too many can be told.
+const MAX_PARTS: usize = 4;
+
+type Parts = ArrayVec<u32, MAX_PARTS>;
+
 /// A year, and perhaps its month and day.
 #[derive(Clone, Debug)]
-pub(super) struct Date(Vec<u32>);
+pub(super) struct Date(Parts);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum DateError {
@@ -30,30 +37,33 @@ fn digits(text: &str) -> Option<u32> {
 
 /// The leading parts of a date that are known, the year first, and whether nothing else was there
 /// but question marks.
-fn known_parts(text: &str) -> Result<(Vec<u32>, bool), DateError> {
-    let parts: Vec<&str> = text.split(['.', '-', '/']).collect();
+fn known_parts(text: &str) -> Result<(Parts, bool), DateError> {
+    let all_parts = text.split(['.', '-', '/']);
+    let parts: ArrayVec<&str, MAX_PARTS> = all_parts.clone().take(MAX_PARTS).collect();
     let number = |part| digits(part).ok_or(DateError::Malformed);
     match parts[..] {
         [all] if all.len() == 8 => {
             let all = number(all)?;
-            Ok((vec![all / 10_000, all / 100 % 100, all % 100], true))
+            Ok((Parts::from_iter([all / 10_000, all / 100 % 100, all % 100]), true))
         }
         [month, year] if month.len() <= 2 && year.len() == 4 => {
-            Ok((vec![number(year)?, number(month)?], true))
+            Ok((Parts::from_iter([number(year)?, number(month)?]), true))
         }
         [first, second, year] if first.len() <= 2 && year.len() == 4 => {
             match (digits(first), digits(second), number(year)?) {
                 (Some(day), Some(month), year) if day > 12 || day == month => {
-                    Ok((vec![year, month, day], true))
+                    Ok((Parts::from_iter([year, month, day]), true))
                 }
-                (Some(month), Some(day), year) if day > 12 => Ok((vec![year, month, day], true)),
+                (Some(month), Some(day), year) if day > 12 => {
+                    Ok((Parts::from_iter([year, month, day]), true))
+                }
                 (_, _, year) => Err(DateError::Ambiguous(year)),
             }
         }
         [year, _, ..] if year.len() <= 2 => Err(DateError::Malformed),
         _ => {
-            let known: Vec<u32> = parts.iter().map_while(|part| digits(part)).collect();
-            let is_whole = parts[known.len()..].iter().all(|part| part.bytes().all(|b| b == b'?'));
+            let known: Parts = parts.iter().map_while(|part| digits(part)).collect();
+            let is_whole = all_parts.skip(known.len()).all(|part| part.bytes().all(|b| b == b'?'));
             Ok((known, is_whole))
         }
     }
@@ -79,7 +89,7 @@ impl Date {
         let without_time = tag.trim().split([' ', 'T']).next()?;
         let known = match known_parts(without_time) {
             Ok((known, _)) => known,
-            Err(DateError::Ambiguous(year)) => vec![year],
+            Err(DateError::Ambiguous(year)) => Parts::from_iter([year]),
             Err(DateError::Malformed) => return None,
         };
         for (at, wanted) in self.0.iter().enumerate() {
@@ -103,7 +113,9 @@ pub(super) fn number(text: &str) -> Option<f64> {
         return text.parse().ok();
     }
     if first.len() <= 3 && groups.all(|group| group.len() == 3 && is_digits(group)) {
-        return text.replace(|c: char| !c.is_ascii_digit() && c != '-', "").parse().ok();
+        let digits = unsigned.chars().filter_map(|c| c.to_digit(10));
+        let size = digits.fold(0.0, |size, digit| size * 10.0 + f64::from(digit));
+        return Some(if text.starts_with('-') { -size } else { size });
     }
     unsigned.split('.').all(is_digits).then(|| text.parse().ok())?
 }

@@ -1,0 +1,339 @@
+//! Conditions on whole games.
+
+use std::{
+    borrow::Cow,
+    convert::Infallible,
+    ops::{Bound, Not, RangeBounds},
+    sync::Arc,
+};
+
+use xadrez_board::{Ply, Position};
+use xadrez_pgn::{Error, Game, Record, VariantGame};
+
+use crate::{
+    Bounds, GameEnd, LastingTest, MoveKind, Openings, ParseConditionError, TagCondition,
+    bounds::any_of,
+    formula::{Formula, Join, Verdict},
+    line::{LinePosition, Walk},
+    openings::OpeningTest,
+    tag::{in_record, in_tags},
+};
+
+/// The most lists that [`Condition::requirements`] keeps for each side of an `or`.
+const MAX_CROSSED: usize = 4;
+
+/// What a game must be like. The default takes every game.
+///
+/// Only the main line counts, with its first position. The tags are tested first, and a game that
+/// they decide is not replayed. The other parts are tested from left to right, as far as they matter.
+///
+/// ```
+/// use xadrez_query::{Condition, GameEnd};
+///
+/// let quick_mate = Condition::ends(GameEnd::Checkmate).and(Condition::plies(..20));
+/// let condition = quick_mate.and(!Condition::tag("Event~blitz".parse()?));
+/// assert!(condition.find_in_game(&"1. f3 e5 2. g4 Qh4# 0-1".parse()?).is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Condition {
+    formula: Formula<Test>,
+    /// Whether some part needs no moves.
+    has_tags: bool,
+}
+
+/// That a game meets a [`Condition`], and where.
+///
+/// ```
+/// use xadrez_query::{Condition, Match, MoveKind};
+///
+/// let game = "1. e4 a6 2. e5 d5 3. exd6 *".parse()?;
+/// assert_eq!(Condition::has(MoveKind::EnPassant).find_in_game(&game), Some(Match::at(5)));
+/// assert_eq!(Condition::plies(5..).find_in_game(&game), Some(Match::WHOLE_GAME));
+/// # Ok::<(), xadrez_pgn::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Match(Option<usize>);
+
+impl Match {
+    /// A match without a ply.
+    pub const WHOLE_GAME: Self = Self(None);
+
+    /// A match that begins after so many plies.
+    pub const fn at(ply: usize) -> Self {
+        Self(Some(ply))
+    }
+
+    /// The number of plies that have been played when the match begins; 0 is the start.
+    ///
+    /// It comes from the leftmost part that has a ply, among those by which the condition holds.
+    /// Tags, lengths and negated parts have none, and there is none if the tags alone decide.
+    pub const fn ply(self) -> Option<usize> {
+        self.0
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Test {
+    Always,
+    Tag(TagCondition),
+    Line(LineTest),
+}
+
+/// A test that needs the moves.
+#[derive(Clone, Debug)]
+enum LineTest {
+    Reaches(LastingTest),
+    Ends(GameEnd),
+    Has(MoveKind),
+    Plies(Bound<usize>, Bound<usize>),
+    Opening(OpeningTest),
+}
+
+impl Walk for LineTest {
+    type Output = Verdict<usize>;
+
+    #[inline]
+    fn walk<P: LinePosition>(
+        &self,
+        start: &P,
+        mut plies: impl Iterator<Item = P::Ply>,
+    ) -> Verdict<usize> {
+        let ply = match self {
+            Self::Reaches(test) => test.find(start, plies),
+            Self::Ends(end) => start.length_if_ending(plies, *end),
+            Self::Has(kind) => plies.position(|ply| kind.fits(ply.into())).map(|index| index + 1),
+            Self::Opening(test) => {
+                start.as_chess().and_then(|start| test.find(start, plies.map_while(P::chess_ply)))
+            }
+            &Self::Plies(least, most) => {
+                let enough = match (least, most) {
+                    (_, Bound::Included(limit) | Bound::Excluded(limit))
+                    | (Bound::Included(limit) | Bound::Excluded(limit), _) => {
+                        limit.saturating_add(1)
+                    }
+                    (Bound::Unbounded, Bound::Unbounded) => 0,
+                };
+                return (least, most).contains(&plies.take(enough).count()).into();
+            }
+        };
+        ply.map_or(Verdict::Fails, Verdict::HoldsBy)
+    }
+}
+
+impl Condition {
+    fn new(test: Test) -> Self {
+        Self { has_tags: !matches!(test, Test::Line(_)), formula: Formula::new(test) }
+    }
+
+    /// A tag meets a condition.
+    pub fn tag(condition: TagCondition) -> Self {
+        Self::new(Test::Tag(condition))
+    }
+
+    /// Some position passes a [`PositionTest`](crate::PositionTest). The match is at the first.
+    pub fn reaches(test: impl Into<LastingTest>) -> Self {
+        Self::new(Test::Line(LineTest::Reaches(test.into())))
+    }
+
+    /// The game ends so. The match is at its last position.
+    pub fn ends(end: GameEnd) -> Self {
+        Self::new(Test::Line(LineTest::Ends(end)))
+    }
+
+    /// The game has such a move. The match is at the position after the first.
+    pub fn has(kind: MoveKind) -> Self {
+        Self::new(Test::Line(LineTest::Has(kind)))
+    }
+
+    /// The number of plies is in this range.
+    pub fn plies(range: impl RangeBounds<usize>) -> Self {
+        let (least, most) = (range.start_bound().cloned(), range.end_bound().cloned());
+        Self::new(Test::Line(LineTest::Plies(least, most)))
+    }
+
+    /// The game's [opening](Openings::of_game) has an ECO code (`B90`, `B9` for ten codes, or
+    /// `B90-B99`), or else has the text in its name, in any case. The match is at the last named
+    /// position. The game's own `ECO` and `Opening` tags play no part.
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    /// use xadrez_query::{Condition, Match, Openings};
+    ///
+    /// let openings: Arc<Openings> = Arc::new("C00\tFrench\t1. e4 e6".parse()?);
+    /// let condition = Condition::opening(openings, "french")?;
+    /// assert_eq!(condition.find_in_game(&"1. e4 e6 2. d4 *".parse()?), Some(Match::at(2)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the text is empty or fits none of the openings, as when it is misspelt.
+    pub fn opening(openings: Arc<Openings>, text: &str) -> Result<Self, ParseConditionError> {
+        Ok(Self::new(Test::Line(LineTest::Opening(OpeningTest::new(openings, text)?))))
+    }
+
+    /// Both conditions. They may hold in different positions.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        match (self.formula.single(), other.formula.single()) {
+            (_, Some(Test::Always)) => self,
+            (Some(Test::Always), _) => other,
+            _ => self.join(Join::And, other),
+        }
+    }
+
+    /// Either condition.
+    #[must_use]
+    pub fn or(self, other: Self) -> Self {
+        self.join(Join::Or, other)
+    }
+
+    fn join(self, join: Join, other: Self) -> Self {
+        let has_tags = self.has_tags || other.has_tags;
+        Self { formula: self.formula.join(join, other.formula), has_tags }
+    }
+
+    /// Tests a game as it was read, whatever its rules.
+    ///
+    /// The game is replayed only until the answer is known. So a match does not show that the rest
+    /// is good; [`Record::to_game`] and the writers check that.
+    ///
+    /// # Errors
+    ///
+    /// If the part of the game that had to be replayed is bad.
+    pub fn find_in_record(&self, record: &Record) -> Result<Option<Match>, Error> {
+        self.find(|name| in_record(record, name), |test| test.walk_record(record))
+    }
+
+    /// Tests a game.
+    pub fn find_in_game(&self, game: &Game) -> Option<Match> {
+        let walk = |test: &LineTest| Ok::<_, Infallible>(test.walk(game.start(), game.plies()));
+        let Ok(found) = self.find(|name| in_tags(game.tags(), name), walk);
+        found
+    }
+
+    /// Tests a game of any variant.
+    pub fn find_in_variant_game(&self, game: &VariantGame) -> Option<Match> {
+        let walk = |test: &LineTest| Ok::<_, Infallible>(test.walk_variant_game(game));
+        let Ok(found) = self.find(|name| in_tags(game.tags(), name), walk);
+        found
+    }
+
+    /// Tests a game of chess or Chess960 that is stored in some other way.
+    ///
+    /// `tag` gives the value of a tag, and is asked for the name as the [`TagCondition`] spells it.
+    /// To agree with the other calls, it should fall back on a name that differs only in ASCII case.
+    ///
+    /// The plies are not checked: illegal ones give a meaningless answer, but no panic. Each part of
+    /// the condition takes from a clone of `plies` only until its answer is known. Only some
+    /// [endings](Self::ends) allocate.
+    ///
+    /// ```
+    /// use xadrez_board::{Ply, Position, Square::*};
+    /// use xadrez_query::{Condition, Match};
+    ///
+    /// let plies = [Ply::from(Position::START.find_move(E2, E4, None)?)];
+    /// let condition = Condition::tag("White=Tal".parse()?).and(Condition::reaches("1. e4".parse::<xadrez_query::PositionTest>()?));
+    /// let tag = |name: &str| name.eq_ignore_ascii_case("White").then(|| "Tal".into());
+    /// assert_eq!(condition.find_in_line(tag, &Position::START, plies.into_iter()), Some(Match::at(1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn find_in_line<'t>(
+        &self,
+        tag: impl Fn(&str) -> Option<Cow<'t, str>>,
+        start: &Position,
+        plies: impl Iterator<Item = Ply> + Clone,
+    ) -> Option<Match> {
+        let Ok(found) = self.find(tag, |test| Ok::<_, Infallible>(test.walk(start, plies.clone())));
+        found
+    }
+
+    #[inline]
+    fn find<'t, E>(
+        &self,
+        tag: impl Fn(&str) -> Option<Cow<'t, str>>,
+        walk: impl Fn(&LineTest) -> Result<Verdict<usize>, E>,
+    ) -> Result<Option<Match>, E> {
+        let meets = |test: &TagCondition| test.accepts(tag(test.name()).as_deref());
+        // The answer if all that needs the moves goes one way, and whether that made no difference.
+        let by_tags = |assumed: bool| {
+            let mut is_certain = true;
+            let holds = self.formula.holds(|test, is_negated| match test {
+                Test::Always => !is_negated,
+                Test::Tag(test) => meets(test) != is_negated,
+                Test::Line(_) => {
+                    is_certain = false;
+                    assumed
+                }
+            });
+            (holds, is_certain)
+        };
+        if self.has_tags {
+            match by_tags(true) {
+                (false, _) => return Ok(None),
+                (true, is_certain) if is_certain || by_tags(false).0 => {
+                    return Ok(Some(Match::WHOLE_GAME));
+                }
+                (true, _) => {}
+            }
+        }
+        let verdict = self.formula.evaluate(|test, is_negated| {
+            let verdict = match test {
+                Test::Always => Verdict::Holds,
+                Test::Tag(test) => meets(test).into(),
+                Test::Line(test) => walk(test)?,
+            };
+            Ok(if is_negated { (!verdict.holds()).into() } else { verdict })
+        })?;
+        Ok(match verdict {
+            Verdict::Fails => None,
+            Verdict::Holds => Some(Match::WHOLE_GAME),
+            Verdict::HoldsBy(ply) => Some(Match::at(ply)),
+        })
+    }
+
+    /// What an index can narrow by. A game of chess or Chess960 can match only if, for each inner
+    /// list, some position of its main line is within one of that list's [`Bounds`].
+    ///
+    /// So an empty outer list says nothing, and an empty inner list that no game matches. An inner
+    /// list has at most 64 entries.
+    pub fn requirements(&self) -> Vec<Vec<Bounds>> {
+        let mut lists = self.formula.fold(
+            |test, is_negated| match test {
+                _ if is_negated => Vec::new(),
+                Test::Line(LineTest::Reaches(lasting)) => vec![lasting.test.bounds()],
+                Test::Line(LineTest::Opening(test)) => vec![test.bounds()],
+                _ => Vec::new(),
+            },
+            |join, mut left: Vec<Vec<Bounds>>, right| {
+                if join == Join::And {
+                    left.extend(right);
+                    return left;
+                }
+                let crossed = left.iter().take(MAX_CROSSED).flat_map(|left| {
+                    let right = right.iter().take(MAX_CROSSED);
+                    right.map(move |right| any_of(left.iter().chain(right).copied()))
+                });
+                crossed.collect()
+            },
+        );
+        lists.retain(|list| !list.contains(&Bounds::ANY));
+        lists
+    }
+}
+
+impl Default for Condition {
+    fn default() -> Self {
+        Self::new(Test::Always)
+    }
+}
+
+impl Not for Condition {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self { formula: self.formula.negated(), ..self }
+    }
+}

@@ -1,0 +1,169 @@
+//! Games that were seen before.
+
+use std::{borrow::Cow, collections::HashSet};
+
+use sha2::{Digest, Sha256};
+use xadrez_board::{Color, Ply, Position, Role};
+use xadrez_pgn::{Error, Game, Record, VariantGame};
+use xadrez_variant::{VariantMove, VariantPly};
+
+use crate::{
+    line::{LinePosition, Walk},
+    tag::{in_record, in_tags},
+    text::folded,
+};
+
+/// The games seen so far, as their [`Fingerprint`]s.
+///
+/// Two games are the same if they have the same rules, first position and main line. Comments,
+/// variations, counters and the result make no difference, and tags only
+/// [if players count](Self::by_players). A million games take 36 MB, and half as much again for a
+/// moment while the set grows.
+///
+/// ```
+/// use xadrez_query::Duplicates;
+///
+/// let mut duplicates = Duplicates::new();
+/// let rule = duplicates.rule();
+/// assert!(duplicates.insert(rule.of_game(&"1. e4 e5 *".parse()?)));
+/// assert!(!duplicates.insert(rule.of_game(&"1. P-K4 {Best by test.} P-K4 1-0".parse()?)));
+/// # Ok::<(), xadrez_pgn::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Duplicates {
+    rule: DuplicateRule,
+    seen: HashSet<Fingerprint>,
+}
+
+/// What makes two games the same, from [`Duplicates::rule`]. It is `Copy`, so that worker threads
+/// can make fingerprints while one thread keeps the set.
+///
+/// ```
+/// let rule = xadrez_query::Duplicates::new().by_players(true).rule();
+/// let tal = rule.of_game(&r#"[White "Tal"] 1. e4 *"#.parse()?);
+/// assert_ne!(tal, rule.of_game(&r#"[White "Keres"] 1. e4 *"#.parse()?));
+/// # Ok::<(), xadrez_pgn::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DuplicateRule {
+    has_players: bool,
+}
+
+/// The first 128 bits of the SHA-256 of what a [`DuplicateRule`] compares.
+///
+/// Games are compared by this alone. Among a billion different games, the odds that any two share
+/// one are below 1 in 10²⁰. The values may change between releases.
+///
+/// ```
+/// use xadrez_query::{Duplicates, Fingerprint};
+///
+/// let fingerprint: Fingerprint = Duplicates::new().rule().of_game(&"1. d4 *".parse()?);
+/// assert_eq!(size_of_val(&fingerprint), 16);
+/// # Ok::<(), xadrez_pgn::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fingerprint([u8; 16]);
+
+impl Duplicates {
+    /// An empty set, in which the players do not count.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether the tags `White` and `Black` must agree too, so that two pairs of players may each
+    /// have the same short draw. Case, spaces and punctuation are ignored.
+    #[must_use]
+    pub fn by_players(self, has_players: bool) -> Self {
+        Self { rule: DuplicateRule { has_players }, ..self }
+    }
+
+    /// The rule that makes fingerprints for this set.
+    pub fn rule(&self) -> DuplicateRule {
+        self.rule
+    }
+
+    /// Adds a game, and returns whether it is new.
+    pub fn insert(&mut self, fingerprint: Fingerprint) -> bool {
+        self.seen.insert(fingerprint)
+    }
+}
+
+impl DuplicateRule {
+    /// The fingerprint of a game as it was read, whatever its rules.
+    ///
+    /// # Errors
+    ///
+    /// If the game is bad.
+    pub fn of_record(self, record: &Record) -> Result<Fingerprint, Error> {
+        self.players(|name| in_record(record, name)).walk_record(record)
+    }
+
+    /// The fingerprint of a game.
+    pub fn of_game(self, game: &Game) -> Fingerprint {
+        self.of_line(|name| in_tags(game.tags(), name), game.start(), game.plies())
+    }
+
+    /// The fingerprint of a game of any variant.
+    pub fn of_variant_game(self, game: &VariantGame) -> Fingerprint {
+        self.players(|name| in_tags(game.tags(), name)).walk_variant_game(game)
+    }
+
+    /// The fingerprint of a game that is given as for [`Condition::find_in_line`](crate::Condition::find_in_line).
+    pub fn of_line<'t>(
+        self,
+        tag: impl Fn(&str) -> Option<Cow<'t, str>>,
+        start: &Position,
+        plies: impl Iterator<Item = Ply>,
+    ) -> Fingerprint {
+        self.players(tag).walk(start, plies)
+    }
+
+    fn players<'t>(self, tag: impl Fn(&str) -> Option<Cow<'t, str>>) -> Players {
+        let mut players = String::new();
+        for name in ["White", "Black"] {
+            if let Some(player) = self.has_players.then(|| tag(name)).flatten() {
+                players.extend(folded(&player).filter(|c| c.is_alphanumeric()));
+            }
+            players.push('\n');
+        }
+        Players(players)
+    }
+}
+
+/// The names that count, each on a line.
+struct Players(String);
+
+impl Walk for Players {
+    type Output = Fingerprint;
+
+    /// Each part has a fixed length or an end mark, so different games give different bytes.
+    fn walk<P: LinePosition>(&self, start: &P, plies: impl Iterator<Item = P::Ply>) -> Fingerprint {
+        let (start, mut bytes) = (start.to_variant(), Vec::with_capacity(512));
+        bytes.extend(self.0.bytes().chain(start.rules().pgn_name().bytes()).chain([b'\n']));
+        let board = start.board();
+        let sets = [board.by_color(Color::White), start.castling_rights(), start.promoted()];
+        for set in Role::ALL.map(|role| board.by_role(role)).into_iter().chain(sets) {
+            bytes.extend(set.0.to_le_bytes());
+        }
+        bytes.push(start.turn().index() as u8);
+        bytes.push(start.en_passant().map_or(u8::MAX, |square| square.index() as u8));
+        for color in Color::ALL {
+            bytes.extend(Role::ALL.map(|role| start.pockets().count(role.of(color))));
+            bytes.push(start.remaining_checks(color).unwrap_or(u8::MAX));
+        }
+        for ply in plies {
+            // No move has the bits 0.
+            match ply.into() {
+                VariantPly::Move(VariantMove::Board(mv)) => {
+                    bytes.extend(mv.to_bits().to_le_bytes())
+                }
+                VariantPly::Move(VariantMove::Drop { role, to }) => {
+                    bytes.extend([0, 0, role.index() as u8, to.index() as u8]);
+                }
+                VariantPly::Pass => bytes.extend([0, 0, u8::MAX]),
+            }
+        }
+        let digest = Sha256::digest(&bytes);
+        Fingerprint(std::array::from_fn(|index| digest[index]))
+    }
+}

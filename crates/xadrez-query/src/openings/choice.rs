@@ -1,0 +1,78 @@
+//! Choosing openings by their code or name.
+
+use std::sync::Arc;
+
+use xadrez_board::{Ply, Position};
+
+use super::{Opening, Openings};
+use crate::{
+    Bounds, ParseConditionError,
+    bounds::any_of,
+    text::{bare, folded},
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct OpeningTest {
+    openings: Arc<Openings>,
+    /// For each opening, whether it is asked for.
+    is_wanted: Arc<[bool]>,
+}
+
+/// Whether a text is a code or its beginning: `B`, `B9`, `B90`, or `B90a` as Scid extends them.
+pub(super) fn begins_code(text: &str) -> bool {
+    matches!(
+        text.to_ascii_lowercase().as_bytes(),
+        [b'a'..=b'e'] | [b'a'..=b'e', b'0'..=b'9'] | [b'a'..=b'e', b'0'..=b'9', b'0'..=b'9', ..]
+    ) && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'/')
+}
+
+/// The words of a name, so that case, apostrophes and punctuation make no difference.
+fn words(name: &str) -> String {
+    let letters: String = folded(name).filter(|&c| !"'’".contains(c)).collect();
+    let words = letters.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ").replace("defence", "defense")
+}
+
+impl OpeningTest {
+    pub(crate) fn new(openings: Arc<Openings>, text: &str) -> Result<Self, ParseConditionError> {
+        let text = bare(text).to_ascii_lowercase();
+        let (first, last) = text.split_once(['-', '–']).unwrap_or((&text, &text));
+        let (first, last, part) = (first.trim(), last.trim(), words(&text));
+        if part.is_empty() {
+            return Err(ParseConditionError::new("expected an ECO code, or a part of a name", 0));
+        }
+        // B90-99 is short for B90-B99.
+        let last = match first.get(..1) {
+            Some(volume) if last.starts_with(|c: char| c.is_ascii_digit()) => {
+                [volume, last].concat()
+            }
+            _ => last.to_owned(),
+        };
+        let is_range = begins_code(first) && begins_code(&last);
+        let fits = |opening: &Opening| {
+            if is_range {
+                let code = opening.eco.to_ascii_lowercase();
+                *first <= *code && (code <= last || code.starts_with(&last))
+            } else {
+                words(&opening.name).contains(&part)
+            }
+        };
+        let is_wanted: Arc<[bool]> = openings.iter().map(fits).collect();
+        if !is_wanted.contains(&true) {
+            let what = if is_range { "such a code" } else { "this in its name" };
+            return Err(ParseConditionError::new(format_args!("no opening has {what}"), 0));
+        }
+        Ok(Self { openings, is_wanted })
+    }
+
+    /// The number of plies before the last named position, if that is wanted.
+    pub(crate) fn find(&self, start: &Position, plies: impl Iterator<Item = Ply>) -> Option<usize> {
+        let (played, place) = self.openings.last_named(start, plies)?;
+        self.is_wanted[place].then_some(played)
+    }
+
+    pub(crate) fn bounds(&self) -> Vec<Bounds> {
+        let wanted = self.openings.iter().zip(&*self.is_wanted).filter(|(_, wanted)| **wanted);
+        any_of(wanted.map(|(opening, _)| Bounds::of_board(opening.position.board())))
+    }
+}
