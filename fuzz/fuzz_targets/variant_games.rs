@@ -6,10 +6,11 @@ use libfuzzer_sys::arbitrary::{self, Unstructured};
 use shakmaty::{
     CastlingMode, EnPassantMode, Position as _,
     fen::Fen,
-    san::Suffix,
+    san::{SanPlus, Suffix},
     variant::{Variant, VariantPosition as Peer},
 };
 use xadrez_board::{Bitboard, Board, Color, Position, Role, Square};
+use xadrez_notation::{MoveReader, MoveWriter};
 use xadrez_variant::{Rules, VariantMove, VariantPosition, VariantSetup};
 
 /// In the order of `Rules::ALL`.
@@ -47,7 +48,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             return;
         }
         let Ok(&(mv, their_move)) = input.choose(&moves) else { return };
-        compare_move(&ours, mv, their_move);
+        compare_move((&ours, mv), (&theirs, their_move));
         ours = ours.play(mv).unwrap();
         theirs.play_unchecked(their_move);
     }
@@ -121,6 +122,18 @@ fn paired_moves(ours: &VariantPosition, theirs: &Peer) -> Vec<(VariantMove, shak
 }
 
 /// Compares what the two say of the move that is about to be played.
-fn compare_move(ours: &VariantPosition, mv: VariantMove, their_move: shakmaty::Move) {
+fn compare_move(
+    (ours, mv): (&VariantPosition, VariantMove),
+    (theirs, their_move): (&Peer, shakmaty::Move),
+) {
+    let san = SanPlus::from_move(theirs.clone(), their_move).to_string();
+    assert_eq!(MoveWriter::SAN.write_variant(ours, mv).unwrap(), san.as_str(), "{ours:?}");
+    for text in [san, their_move.to_uci(CastlingMode::Chess960).to_string()] {
+        assert_eq!(
+            MoveReader::new().read_variant(ours, &text),
+            Ok(mv.into()),
+            "{text} in {ours:?}"
+        );
+    }
     assert_eq!(ours.is_capture(mv), their_move.is_capture(), "{mv:?} in {ours:?}");
 }

@@ -38,6 +38,19 @@ pub struct Tags {
 #[non_exhaustive]
 pub struct TagNameError;
 
+impl Record<'_> {
+    /// The tags as a game has them, with no move checked. Of two with one name, the later holds.
+    ///
+    /// ```
+    /// let mut reader = xadrez_pgn::Reader::new(r#"[Date "1960.03.15"] 1. e5 *"#.as_bytes());
+    /// assert!(reader.next_record()?.expect("one game").to_tags().date().is_some());
+    /// # Ok::<(), xadrez_pgn::Error>(())
+    /// ```
+    pub fn to_tags(&self) -> Tags {
+        Tags::read(self)
+    }
+}
+
 impl Tags {
     /// No tags.
     pub fn new() -> Self {
