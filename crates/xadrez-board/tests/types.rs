@@ -1,8 +1,23 @@
 //! The small types: sizes, conversions and text forms.
 
 use proptest::prelude::*;
-use xadrez_board::{Bitboard, Board, File, Move, Position, Rank, Square};
+use xadrez_board::{Bitboard, Board, File, Move, Piece, Position, Rank, Square};
 use xadrez_testkit::{property_config, strategy};
+
+#[test]
+fn editing_a_set_of_squares_is_editing_each() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for piece in "PNBRQKpnbrqk".chars().filter_map(Piece::from_char) {
+        let squares = Bitboard(random.u64(..));
+        let (mut filled, mut emptied) = (Board::START, Board::START);
+        for square in squares {
+            filled.set(square, Some(piece));
+            emptied.set(square, None);
+        }
+        assert_eq!(Board::START.with(piece, squares), filled);
+        assert_eq!(Board::START.without(squares), emptied);
+    }
+}
 
 #[test]
 fn sizes_are_pinned() {

@@ -140,7 +140,7 @@ impl VariantPosition {
         count
     }
 
-    /// Whether the side to move can capture, if nothing restrains its men. So it is in Antichess.
+    /// Whether the side to move can capture, if nothing restrains its men, as in Antichess.
     pub(crate) fn can_capture(&self) -> bool {
         let victims = self.board.by_color(!self.turn);
         self.en_passant.is_some()
@@ -229,7 +229,8 @@ impl VariantPosition {
         }
     }
 
-    /// The moves of a pinned piece to those of `targets` that are on its own line.
+    /// The moves of a pinned piece to those of `targets` that are between its king and the pinner, or
+    /// hold the pinner.
     #[inline(always)]
     fn generate_pinned(
         &self,

@@ -8,7 +8,9 @@ impl VariantPosition {
     /// Whether the material alone shows that `color` cannot win, however the opponent plays. It decides
     /// a loss on time, and the game is drawn once it holds for both sides.
     ///
-    /// `false` promises no win: blocked pawns, for example, are not looked at.
+    /// `false` promises no win: blocked pawns, for example, are not looked at. In one case `true`
+    /// follows Lichess although a mate exists: in Horde, for a knight and bishops of one shade against
+    /// a bare king.
     ///
     /// ```
     /// use xadrez_board::Color;
