@@ -17,7 +17,7 @@ where
     let races = [0, 1].map(|index| {
         let (ours, depth) = (positions[index], depths[index]);
         let fen: Fen = ours.fen().parse().expect("a FEN");
-        let theirs: Peer = fen.into_position(CastlingMode::Standard).ok().expect("a position");
+        let theirs: Peer = fen.into_position(CastlingMode::Standard).expect("a position");
         race::race(&[
             runner("xadrez", || ours.perft(depth).unwrap_or_default()),
             runner("shakmaty", || shakmaty::perft(&theirs, depth)),
