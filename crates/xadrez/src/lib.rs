@@ -107,3 +107,7 @@ struct Migrating;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/recipes.md")]
 struct Recipes;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/variants.md")]
+struct Variants;
