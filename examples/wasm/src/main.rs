@@ -21,5 +21,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let history = History::from_plies(start, line.plies())?;
     assert_eq!(history.status(Rules::Fide), Status::Over(Ending::Checkmate(Color::Black)));
     assert!(Diagram::of(history.position()).svg().to_string().starts_with("<svg "));
+
+    let atomic = xadrez::variant::Rules::Atomic.start();
+    assert_eq!(atomic.perft(3), Some(8902));
+    assert!(MoveReader::new().read_variant(&atomic, "Nf3").is_ok());
     Ok(())
 }

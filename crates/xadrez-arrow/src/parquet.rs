@@ -1,0 +1,87 @@
+//! Writing a table as a Parquet file.
+
+use std::{
+    fmt,
+    io::{self, Write},
+};
+
+use arrow_array::RecordBatch;
+use parquet::{arrow::ArrowWriter, basic::Compression, file::properties::WriterProperties};
+
+use crate::{Batcher, Columns, Rows};
+
+/// A row group ends once it takes so much memory.
+const ROW_GROUP_MEMORY: usize = 32 << 20;
+
+/// Writes rows as Parquet, compressed with zstd, in flat memory.
+///
+/// ```
+/// use xadrez_arrow::{Columns, ParquetWriter};
+///
+/// let columns = Columns::games();
+/// let mut writer = ParquetWriter::new(Vec::new(), &columns)?;
+/// writer.write(&columns.rows_of_game(1, &"1. e4 e5 *".parse()?))?;
+/// assert!(writer.finish()?.ends_with(b"PAR1"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use = "the file is incomplete without `finish`"]
+pub struct ParquetWriter<W> {
+    output: W,
+    batcher: Batcher,
+    /// It writes to memory, so that the output's errors keep their kind and it need not be `Send`.
+    encoder: ArrowWriter<Vec<u8>>,
+}
+
+impl<W: Write> ParquetWriter<W> {
+    /// Begins a file.
+    ///
+    /// # Errors
+    ///
+    /// If the encoder cannot be set up.
+    pub fn new(output: W, columns: &Columns) -> io::Result<Self> {
+        let properties = WriterProperties::builder()
+            .set_compression(Compression::ZSTD(Default::default()))
+            .build();
+        let encoder = ArrowWriter::try_new(Vec::new(), columns.schema(), Some(properties))?;
+        Ok(Self { output, batcher: Batcher::new(columns), encoder })
+    }
+
+    /// Writes a game's rows.
+    ///
+    /// # Errors
+    ///
+    /// If the output fails.
+    ///
+    /// # Panics
+    ///
+    /// If the rows have another number of columns.
+    pub fn write(&mut self, rows: &Rows) -> io::Result<()> {
+        self.batcher.push(rows).iter().try_for_each(|batch| self.encode(batch))
+    }
+
+    fn encode(&mut self, batch: &RecordBatch) -> io::Result<()> {
+        self.encoder.write(batch)?;
+        if self.encoder.memory_size() >= ROW_GROUP_MEMORY {
+            self.encoder.flush()?;
+        }
+        self.output.write_all(&std::mem::take(self.encoder.inner_mut()))
+    }
+
+    /// Ends the file, and gives back the output, which is not flushed.
+    ///
+    /// # Errors
+    ///
+    /// If the output fails.
+    pub fn finish(mut self) -> io::Result<W> {
+        let rest = self.batcher.finish();
+        self.encode(&rest)?;
+        self.output.write_all(&self.encoder.into_inner()?)?;
+        Ok(self.output)
+    }
+}
+
+impl<W> fmt::Debug for ParquetWriter<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ParquetWriter").finish_non_exhaustive()
+    }
+}

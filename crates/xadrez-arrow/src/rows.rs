@@ -1,0 +1,293 @@
+//! The values of one game's rows.
+
+use std::{fmt::Write, ops::Range};
+
+use xadrez_board::{Color, Outcome, Position, Score, Variant, accelerated};
+use xadrez_notation::{MoveWriter, movetext::GamePosition};
+use xadrez_pgn::{Error, ErrorKind, Game, Node, Record, Tags, VariantGame, Warning};
+use xadrez_variant::VariantPosition;
+
+use crate::{Columns, columns::Content};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Cell {
+    Null,
+    Integer(i64),
+    Bits(u64),
+    Real(f64),
+    Text(Range<usize>),
+    Tags,
+}
+
+/// The rows of one game, for a [`Batcher`](crate::Batcher) with the same columns.
+///
+/// ```
+/// let rows = xadrez_arrow::Columns::plies().rows_of_game(1, &"1. e4 e5 *".parse()?);
+/// assert_eq!(rows.len(), 2);
+/// # Ok::<(), xadrez_pgn::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Rows {
+    pub(crate) length: usize,
+    /// Row after row.
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) text: String,
+    pub(crate) tags: Tags,
+}
+
+impl Rows {
+    /// Their number.
+    pub fn len(&self) -> usize {
+        self.length
+    }
+
+    /// Whether there is none, as for the plies of a game without moves.
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    fn text(&mut self, text: impl std::fmt::Display) -> Cell {
+        let start = self.text.len();
+        _ = write!(self.text, "{text}");
+        Cell::Text(start..self.text.len())
+    }
+
+    fn copy(&mut self, text: &str) -> Cell {
+        self.text.push_str(text);
+        Cell::Text(self.text.len() - text.len()..self.text.len())
+    }
+}
+
+/// How the columns name the rules and the start of a game.
+trait Start: GamePosition {
+    fn variant_name(&self) -> String;
+
+    fn is_initial(&self) -> bool;
+}
+
+impl Start for Position {
+    fn variant_name(&self) -> String {
+        if self.variant() == Variant::Chess960 { "chess960" } else { "standard" }.into()
+    }
+
+    fn is_initial(&self) -> bool {
+        self.is_identical(&Self::START)
+    }
+}
+
+impl Start for VariantPosition {
+    fn variant_name(&self) -> String {
+        self.to_standard().map_or_else(|| self.rules().to_string(), |chess| chess.variant_name())
+    }
+
+    fn is_initial(&self) -> bool {
+        *self == self.rules().start() && !self.is_chess960()
+    }
+}
+
+/// A game that has been checked.
+struct Source<'a, P: GamePosition> {
+    number: u64,
+    offset: Option<u64>,
+    tags: Tags,
+    start: P,
+    outcome: Option<Outcome>,
+    plies: Vec<P::Ply>,
+    /// The main line's root, if the notes have been read.
+    root: Option<Node<'a, P>>,
+}
+
+fn integer(value: Option<impl TryInto<i64>>) -> Cell {
+    value.and_then(|value| value.try_into().ok()).map_or(Cell::Null, Cell::Integer)
+}
+
+/// The days since 1970 of a date that is complete.
+fn days(tags: &Tags) -> Option<i64> {
+    let date = tags.date()?;
+    let date =
+        jiff::civil::Date::new(date.year() as i16, date.month()? as i8, date.day()? as i8).ok()?;
+    Some(date.duration_since(jiff::civil::date(1970, 1, 1)).as_hours() / 24)
+}
+
+#[inline(always)]
+fn push_move<P: GamePosition>(text: &mut String, writer: &MoveWriter, position: &P, ply: P::Ply) {
+    match position.write_plain(writer, ply) {
+        Some((ascii, length)) => {
+            text.extend(ascii[..length].iter().map(|&byte| char::from(byte & 0x7f)))
+        }
+        None => text.extend(position.write_ply(writer, None, ply).as_deref()),
+    }
+}
+
+impl<P: Start> Source<'_, P> {
+    /// The value of a column that is the same in all rows of the game.
+    fn game_cell(&self, content: Content, rows: &mut Rows) -> Cell {
+        match content {
+            Content::Game => integer(Some(self.number)),
+            Content::Offset => integer(self.offset),
+            Content::Tag(name) => self
+                .tags
+                .get(name)
+                .filter(|value| !matches!(*value, "" | "?"))
+                .map_or(Cell::Null, |value| rows.copy(value)),
+            Content::Date => integer(days(&self.tags)),
+            Content::Year => integer(self.tags.date().map(|date| date.year())),
+            Content::Result => {
+                self.outcome.map_or(Cell::Null, |outcome| rows.copy(outcome.as_str()))
+            }
+            Content::Rating(color) => integer(self.tags.rating(color)),
+            Content::Variant => rows.copy(&self.start.variant_name()),
+            Content::Start if !self.start.is_initial() => rows.text(self.start),
+            Content::Plies => integer(Some(self.plies.len())),
+            Content::Moves => self.moves(&mut rows.text),
+            Content::Tags => Cell::Tags,
+            _ => Cell::Null,
+        }
+    }
+
+    fn moves(&self, text: &mut String) -> Cell {
+        let (start, mut position) = (text.len(), self.start);
+        text.reserve(5 * self.plies.len());
+        accelerated(
+            #[inline(always)]
+            || {
+                for &ply in &self.plies {
+                    push_move(text, &MoveWriter::SAN, &position, ply);
+                    text.push(' ');
+                    position.advance_ply(ply);
+                }
+            },
+        );
+        Cell::Text(start..start.max(text.len().saturating_sub(1)))
+    }
+
+    fn rows(self, columns: &Columns) -> Rows {
+        let mut rows = Rows {
+            length: 1,
+            cells: Vec::new(),
+            text: String::with_capacity(256),
+            tags: Tags::new(),
+        };
+        let shared: Vec<_> =
+            columns.chosen.iter().map(|&(_, content)| self.game_cell(content, &mut rows)).collect();
+        if columns.is_by_ply {
+            self.ply_rows(columns, &shared, &mut rows);
+        } else {
+            rows.cells = shared;
+        }
+        Rows { tags: self.tags, ..rows }
+    }
+
+    fn ply_rows(&self, columns: &Columns, shared: &[Cell], rows: &mut Rows) {
+        let (mut position, mut node) = (self.start, self.root);
+        rows.length = self.plies.len();
+        rows.cells.reserve(rows.length * shared.len());
+        for (&ply, number) in self.plies.iter().zip(1..) {
+            node = node.and_then(|node| node.next());
+            let score = || node?.evaluation().map(|evaluation| evaluation.score);
+            for (&(_, content), shared) in columns.chosen.iter().zip(shared) {
+                let mut spelt = |writer| {
+                    let start = rows.text.len();
+                    push_move(&mut rows.text, writer, &position, ply);
+                    Cell::Text(start..rows.text.len())
+                };
+                let cell = match content {
+                    Content::Ply => Cell::Integer(number),
+                    Content::San => spelt(&MoveWriter::SAN),
+                    Content::Uci => spelt(&MoveWriter::UCI),
+                    Content::Fen => rows.text(position),
+                    Content::Clock => node
+                        .and_then(|node| node.clock())
+                        .map_or(Cell::Null, |time| Cell::Real(time.as_secs_f64())),
+                    Content::Centipawns => {
+                        integer(if let Some(Score::Centipawns(value)) = score() {
+                            Some(value)
+                        } else {
+                            None
+                        })
+                    }
+                    Content::Mate => integer(if let Some(Score::Mate(moves)) = score() {
+                        Some(moves)
+                    } else {
+                        None
+                    }),
+                    Content::WhiteToMove => Cell::Bits((position.turn() == Color::White).into()),
+                    Content::Bitboard(piece) => Cell::Bits(position.board().by_piece(piece).0),
+                    _ => shared.clone(),
+                };
+                rows.cells.push(cell);
+            }
+            position.advance_ply(ply);
+        }
+    }
+}
+
+/// The source for a `Game` or a `VariantGame`.
+macro_rules! source {
+    ($game:expr, $number:expr, $offset:expr) => {
+        Source {
+            number: $number,
+            offset: $offset,
+            tags: $game.tags().clone(),
+            start: *$game.start(),
+            outcome: $game.outcome(),
+            plies: $game.plies().collect(),
+            root: Some($game.root()),
+        }
+    };
+}
+
+impl Columns {
+    /// The rows of a game, whose column `game` has this number.
+    pub fn rows_of_game(&self, number: u64, game: &Game) -> Rows {
+        source!(game, number, None).rows(self)
+    }
+
+    /// The same for a game of any variant.
+    pub fn rows_of_variant_game(&self, number: u64, game: &VariantGame) -> Rows {
+        source!(game, number, None).rows(self)
+    }
+
+    /// Checks a game of chess or of a variant, and gives its rows and its warnings.
+    ///
+    /// ```
+    /// let mut reader = xadrez_pgn::Reader::new("1. e4 e5 *".as_bytes());
+    /// let (rows, warnings) = xadrez_arrow::Columns::games().rows_of_record(&reader.next_record()?.unwrap())?;
+    /// assert_eq!((rows.len(), warnings.len()), (1, 0));
+    /// # Ok::<(), xadrez_pgn::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the game is bad.
+    pub fn rows_of_record(&self, record: &Record) -> Result<(Rows, Vec<Warning>), Error> {
+        let (number, offset) = (record.number(), Some(record.place().offset()));
+        let mut replay = match record.replay() {
+            Err(error) if error.kind() == ErrorKind::Variant => {
+                let game = record.to_variant_game()?;
+                return Ok((source!(game, number, offset).rows(self), game.warnings().to_vec()));
+            }
+            replay => replay?,
+        };
+        if self
+            .has(|content| matches!(content, Content::Clock | Content::Centipawns | Content::Mate))
+        {
+            let game = record.to_game()?;
+            return Ok((source!(game, number, offset).rows(self), game.warnings().to_vec()));
+        }
+        let (start, mut plies) = (*replay.position_before(), Vec::with_capacity(160));
+        while let Some(ply) = replay.next_ply()? {
+            plies.push(ply);
+        }
+        let source = Source {
+            number,
+            offset,
+            tags: record.to_tags(),
+            start,
+            outcome: replay.outcome(),
+            plies,
+            root: None,
+        };
+        Ok((source.rows(self), replay.warnings().to_vec()))
+    }
+}
