@@ -1,0 +1,63 @@
+//! Numbers and texts of varying length, as the format stores them.
+
+/// Seven bits a byte, the lowest first. The top bit says that more follow.
+#[inline]
+pub(crate) fn put_number(bytes: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+}
+
+/// The length, and then the bytes.
+#[inline]
+pub(crate) fn put_slice(bytes: &mut Vec<u8>, slice: &[u8]) {
+    put_number(bytes, slice.len() as u64);
+    bytes.extend_from_slice(slice);
+}
+
+/// What is left to read. Each call gives `None` if the bytes do not hold what it wants.
+#[derive(Clone, Copy)]
+pub(crate) struct Unread<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Unread<'a> {
+    #[inline]
+    pub(crate) fn take(&mut self, length: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..length)
+    }
+
+    #[inline]
+    pub(crate) fn byte(&mut self) -> Option<u8> {
+        self.0.split_off_first().copied()
+    }
+
+    #[inline]
+    pub(crate) fn number(&mut self) -> Option<u64> {
+        let mut number = 0;
+        for shift in (0..63).step_by(7) {
+            let byte = self.byte()?;
+            number |= u64::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Some(number);
+            }
+        }
+        None
+    }
+
+    #[inline]
+    pub(crate) fn length(&mut self) -> Option<usize> {
+        self.number()?.try_into().ok()
+    }
+
+    #[inline]
+    pub(crate) fn slice(&mut self) -> Option<&'a [u8]> {
+        let length = self.length()?;
+        self.take(length)
+    }
+
+    #[inline]
+    pub(crate) fn text(&mut self) -> Option<&'a str> {
+        str::from_utf8(self.slice()?).ok()
+    }
+}

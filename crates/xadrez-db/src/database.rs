@@ -1,0 +1,173 @@
+//! Opening a database, and fetching from it.
+
+use std::{
+    fmt,
+    num::{NonZeroUsize, ParseIntError},
+    path::Path,
+    str::FromStr,
+    sync::{Mutex, PoisonError},
+};
+
+use crate::{
+    Error, StoredGame,
+    block::{self, BlockReader},
+    packed::Form,
+    snapshot::Snapshot,
+    store::{Store, VERSION},
+};
+
+/// An open database of games. Its calls take it mutably; another thread opens the file for itself.
+///
+/// ```
+/// use xadrez_db::Database;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("games.xdb");
+/// Database::create(&path)?;
+/// let mut database = Database::open(&path)?.threads(std::thread::available_parallelism()?);
+/// assert_eq!(database.totals()?.games(), 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Database {
+    pub(crate) store: Mutex<Store>,
+    pub(crate) threads: NonZeroUsize,
+}
+
+/// Names a game of one database for good. Ids count from 1 in the order of import, and that of a
+/// deleted game is never given again. As text it is its number.
+///
+/// ```
+/// assert_eq!("12".parse(), Ok(xadrez_db::GameId(12)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GameId(pub u64);
+
+impl fmt::Display for GameId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for GameId {
+    type Err = ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, ParseIntError> {
+        text.parse().map(Self)
+    }
+}
+
+/// What a database holds, from [`Database::totals`]. It displays as `games=2 plies=417 deleted=0 bytes=8192 version=1`.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// let totals = xadrez_db::Database::create(folder.path().join("games.xdb"))?.totals()?;
+/// assert!(totals.to_string().starts_with("games=0 plies=0 "));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Totals {
+    games: u64,
+    plies: u64,
+    deleted: u64,
+    bytes: u64,
+}
+
+impl Totals {
+    pub(crate) fn of(snapshot: &Snapshot) -> Result<Self, Error> {
+        let blocks = &snapshot.blocks;
+        let games = blocks.iter().map(|block| block.games).sum();
+        Ok(Self {
+            games,
+            plies: blocks.iter().map(|block| block.plies).sum(),
+            deleted: blocks.last().map_or(0, |last| last.end() - 1 - games),
+            bytes: snapshot.store().size()?,
+        })
+    }
+
+    /// The games, without the deleted ones.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// The plies of their main lines.
+    pub fn plies(&self) -> u64 {
+        self.plies
+    }
+
+    /// The size of the file.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+}
+
+impl fmt::Display for Totals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { games, plies, deleted, bytes } = self;
+        write!(f, "games={games} plies={plies} deleted={deleted} bytes={bytes} version={VERSION}")
+    }
+}
+
+impl Database {
+    /// Opens a database that exists.
+    ///
+    /// # Errors
+    ///
+    /// If the file is missing, is no database of games, or is of a later version.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Store::open(path.as_ref(), false).map(Self::new)
+    }
+
+    /// Opens a database, and first makes an empty one if there is no such file.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be made, or exists and is no database of games that this release reads.
+    /// It is then left as it is.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Store::open(path.as_ref(), true).map(Self::new)
+    }
+
+    fn new(store: Store) -> Self {
+        Self { store: Mutex::new(store), threads: NonZeroUsize::MIN }.cache_size(64 << 20)
+    }
+
+    /// Sets how many threads a search or an import may use. By default it is one.
+    #[must_use]
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Sets how many bytes are kept in memory from one search to the next: 64 MiB by default. A
+    /// program that searches once is faster with none.
+    #[must_use]
+    pub fn cache_size(mut self, bytes: usize) -> Self {
+        self.store.get_mut().unwrap_or_else(PoisonError::into_inner).cache.capacity = bytes;
+        self
+    }
+
+    pub(crate) fn snapshot(&mut self) -> Result<Snapshot<'_>, Error> {
+        Snapshot::new(&mut self.store, Store::begin_reading)
+    }
+
+    /// The game with an id, unless there is none or it has been deleted.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or is damaged.
+    pub fn get(&mut self, id: GameId) -> Result<Option<StoredGame>, Error> {
+        let snapshot = self.snapshot()?;
+        let Some((number, index)) = block::locate(&snapshot.blocks, id.0) else { return Ok(None) };
+        let reader = BlockReader::new(&snapshot, snapshot.blocks[number])?;
+        (*reader.form(index) != Form::Deleted).then(|| reader.game(index)).transpose()
+    }
+
+    /// The totals, for which no game is read.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or is damaged.
+    pub fn totals(&mut self) -> Result<Totals, Error> {
+        Totals::of(&self.snapshot()?)
+    }
+}

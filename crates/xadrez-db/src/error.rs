@@ -1,0 +1,74 @@
+//! Why a database could not be used.
+
+use std::fmt;
+
+use rusqlite::ErrorCode;
+
+/// A failure of the database. What it held before the call is never harmed by one.
+///
+/// ```
+/// let error = xadrez_db::Database::open("Cargo.toml").unwrap_err();
+/// assert_eq!(error.kind(), xadrez_db::ErrorKind::NotADatabase);
+/// ```
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The kinds of [`Error`].
+///
+/// ```
+/// let error = xadrez_db::Database::open("no-such-file.xdb").unwrap_err();
+/// assert_eq!(error.kind(), xadrez_db::ErrorKind::Io);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file is missing, or could not be read or written. A full disk is one cause.
+    Io,
+    /// The file is something other than a database of games.
+    NotADatabase,
+    /// A later release wrote the file.
+    LaterVersion,
+    /// The file is damaged.
+    Damaged,
+    /// Another program has been writing for longer than this one waits.
+    Busy,
+    /// A game is too large to be stored.
+    Limit,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self { kind, message: message.to_string() }
+    }
+
+    pub(crate) fn damaged(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Damaged, format_args!("the database is damaged: {cause}"))
+    }
+
+    pub(crate) fn not_a_database() -> Self {
+        Self::new(ErrorKind::NotADatabase, "the file is not a database of games")
+    }
+
+    /// A function rather than `From`, which would put SQLite's type in the public interface.
+    pub(crate) fn of_store(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase) => Self::not_a_database(),
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+                Self::new(ErrorKind::Busy, "another program is writing to the database")
+            }
+            Some(ErrorCode::DiskFull) => Self::new(ErrorKind::Io, "the disk is full"),
+            // Our statements are sound, so any failure to run them comes from the file's schema.
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => Self::damaged(error),
+            Some(_) => Self::new(ErrorKind::Io, error),
+        }
+    }
+
+    /// The kind of failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}

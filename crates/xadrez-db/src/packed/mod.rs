@@ -1,0 +1,290 @@
+//! One game as the database holds it.
+
+pub(crate) mod line;
+pub(crate) mod notes;
+pub(crate) mod summary;
+pub(crate) mod tags;
+
+use std::{borrow::Cow, cell::Cell, fmt};
+
+use line::{LineWriter, Plies, Slots, Stop};
+use summary::{Summarizer, Summary};
+use xadrez_board::{Color, Outcome, Ply, Position, accelerated};
+use xadrez_pgn::{ErrorKind, Event, Game, Record, Tags, VariantGame, Warning};
+use xadrez_query::{DuplicateRule, Fingerprint};
+
+/// A game that has come back from a database. It displays as PGN.
+///
+/// ```
+/// use xadrez_db::StoredGame;
+///
+/// let stored = StoredGame::Standard(r#"[White "Tal"] 1. e4 *"#.parse()?);
+/// assert_eq!(stored.tags().get("White"), Some("Tal"));
+/// # Ok::<(), xadrez_pgn::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum StoredGame {
+    /// A game of chess or Chess960.
+    Standard(Game),
+    /// A game of one of the seven variants.
+    Variant(VariantGame),
+}
+
+impl StoredGame {
+    /// The tags.
+    pub fn tags(&self) -> &Tags {
+        match self {
+            Self::Standard(game) => game.tags(),
+            Self::Variant(game) => game.tags(),
+        }
+    }
+}
+
+impl fmt::Display for StoredGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Standard(game) => game.fmt(f),
+            Self::Variant(game) => game.fmt(f),
+        }
+    }
+}
+
+/// How a game's moves are kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// As a line from the initial position of chess, with a summary.
+    Usual,
+    /// As a line from this position.
+    From(Position),
+    /// Only as PGN, among the notes.
+    Variant,
+    #[default]
+    Deleted,
+}
+
+/// A game that is checked and ready to be stored. Making one is most of the work of an import, and
+/// needs no database, so any thread can do it.
+///
+/// ```
+/// use xadrez_db::PackedGame;
+/// use xadrez_pgn::Game;
+///
+/// let game: Game = "1. e4 e5 2. Nf3 *".parse()?;
+/// assert_eq!(PackedGame::from(&game).plies(), 3);
+/// # Ok::<(), xadrez_pgn::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct PackedGame(pub(crate) Packed);
+
+/// The default is what a deleted game leaves.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Packed {
+    pub(crate) form: Form,
+    pub(crate) facts: Facts,
+    pub(crate) line: Vec<u8>,
+    pub(crate) summary: Summary,
+    pub(crate) tags: Vec<u8>,
+    pub(crate) notes: Vec<u8>,
+}
+
+/// What the explorer and the totals need of a game, without its tags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Facts {
+    pub(crate) outcome: Option<Outcome>,
+    /// White's and Black's, or 0.
+    pub(crate) ratings: [u16; 2],
+    pub(crate) plies: u32,
+}
+
+fn ratings(rating: impl Fn(Color) -> Option<i32>) -> [u16; 2] {
+    Color::ALL.map(|color| rating(color).and_then(|rating| rating.try_into().ok()).unwrap_or(0))
+}
+
+/// Packs a main line of chess ply by ply.
+struct Packer {
+    form: Form,
+    line: LineWriter,
+    summarizer: Summarizer,
+    plies: u32,
+}
+
+impl Packer {
+    fn new(start: &Position) -> Self {
+        let form =
+            if start.is_identical(&Position::START) { Form::Usual } else { Form::From(*start) };
+        Self { form, line: LineWriter::new(start), summarizer: Summarizer::new(), plies: 0 }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, before: &Position, ply: Ply) {
+        self.reach(before);
+        self.line.push(ply);
+        self.plies += 1;
+    }
+
+    #[inline(always)]
+    fn reach(&mut self, position: &Position) {
+        if matches!(self.form, Form::Usual) {
+            self.summarizer.follow(position.board());
+        }
+    }
+
+    fn finish(mut self, end: &Position, outcome: Option<Outcome>, ratings: [u16; 2]) -> Packed {
+        self.reach(end);
+        Packed {
+            form: self.form,
+            facts: Facts { outcome, ratings, plies: self.plies },
+            line: self.line.bytes,
+            summary: self.summarizer.finish(),
+            ..Packed::default()
+        }
+    }
+}
+
+impl PackedGame {
+    /// Checks a game of chess or of a variant and packs it, and returns its warnings too.
+    ///
+    /// ```
+    /// let mut reader = xadrez_pgn::Reader::new("1. e4 e5".as_bytes());
+    /// let (game, warnings) = xadrez_db::PackedGame::from_record(&reader.next_record()?.unwrap())?;
+    /// assert_eq!((game.plies(), warnings.len()), (2, 0));
+    /// # Ok::<(), xadrez_pgn::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the game is bad.
+    pub fn from_record(record: &Record) -> Result<(Self, Vec<Warning>), xadrez_pgn::Error> {
+        let (mut packed, warnings) = match Packed::without_notes(record) {
+            Ok(Some(found)) => found,
+            Ok(None) => {
+                record.to_game().map(|game| (Packed::of_game(&game), game.warnings().to_vec()))?
+            }
+            Err(error) if error.kind() == ErrorKind::Variant => record
+                .to_variant_game()
+                .map(|game| (Packed::of_variant(&game), game.warnings().to_vec()))?,
+            Err(error) => return Err(error),
+        };
+        // The record's own tags, so that a condition sees what it would in the stream.
+        packed.tags.reserve(128);
+        record.tags().for_each(|tag| tags::push(&mut packed.tags, &tag.name(), &tag.value()));
+        Ok((Self(packed), warnings))
+    }
+
+    /// The length of its main line.
+    pub fn plies(&self) -> usize {
+        self.0.facts.plies as usize
+    }
+
+    fn with_tags(mut packed: Packed, tags: &Tags) -> Self {
+        tags.iter().for_each(|(name, value)| tags::push(&mut packed.tags, name, value));
+        Self(packed)
+    }
+}
+
+impl From<&Game> for PackedGame {
+    fn from(game: &Game) -> Self {
+        Self::with_tags(Packed::of_game(game), game.tags())
+    }
+}
+
+impl From<&VariantGame> for PackedGame {
+    fn from(game: &VariantGame) -> Self {
+        let packed = game
+            .to_standard()
+            .map_or_else(|| Packed::of_variant(game), |game| Packed::of_game(&game));
+        Self::with_tags(packed, game.tags())
+    }
+}
+
+impl From<&StoredGame> for PackedGame {
+    fn from(game: &StoredGame) -> Self {
+        match game {
+            StoredGame::Standard(game) => game.into(),
+            StoredGame::Variant(game) => game.into(),
+        }
+    }
+}
+
+impl Packed {
+    /// Packs the moves without building a tree, unless the game turns out to have notes.
+    fn without_notes(record: &Record) -> Result<Option<(Self, Vec<Warning>)>, xadrez_pgn::Error> {
+        let mut replay = record.replay()?;
+        let mut packer = Packer::new(replay.position_before());
+        let is_bare = accelerated(
+            #[inline(always)]
+            || loop {
+                match replay.next_event()? {
+                    Some(Event::Ply(ply)) => packer.push(replay.position_before(), ply),
+                    other => return Ok::<_, xadrez_pgn::Error>(other.is_none()),
+                }
+            },
+        )?;
+        Ok(is_bare.then(|| {
+            let ratings = ratings(|color| record.rating(color));
+            (
+                packer.finish(&replay.position_after(), replay.outcome(), ratings),
+                replay.warnings().to_vec(),
+            )
+        }))
+    }
+
+    fn of_game(game: &Game) -> Self {
+        let mut packer = Packer::new(game.start());
+        game.main_line().for_each(|(before, ply, _)| packer.push(&before, ply));
+        let ratings = ratings(|color| game.tags().rating(color));
+        Self { notes: notes::of_game(game), ..packer.finish(&game.end(), game.outcome(), ratings) }
+    }
+
+    fn of_variant(game: &VariantGame) -> Self {
+        let (ratings, plies) =
+            (ratings(|color| game.tags().rating(color)), game.plies().count() as u32);
+        let facts = Facts { outcome: game.outcome(), ratings, plies };
+        Self { form: Form::Variant, facts, notes: notes::as_pgn(game.clone()), ..Self::default() }
+    }
+
+    /// Roughly the bytes that it takes.
+    pub(crate) fn size(&self) -> usize {
+        self.line.len() + self.tags.len() + self.notes.len()
+    }
+
+    /// The start and the plies of a game of chess.
+    fn line<'a>(&'a self, stop: &'a Cell<Stop>) -> Option<(Position, Plies<'a>)> {
+        let (start, slots) = match self.form {
+            Form::Usual => (Position::START, Slots::START),
+            Form::From(start) => (start, Slots::of(start.board())),
+            Form::Variant | Form::Deleted => return None,
+        };
+        Some((start, Plies::new(&self.line, slots, start.turn(), stop)))
+    }
+
+    /// The game, with every move checked. `None` if it is deleted or damaged.
+    pub(crate) fn unpack(&self) -> Option<StoredGame> {
+        let (tags, stop) = (tags::unpack(&self.tags)?, Cell::new(Stop::Clean));
+        let Some((start, plies)) = self.line(&stop) else {
+            let mut game = notes::read_pgn(&self.notes, |record| record.to_variant_game().ok())?;
+            *game.tags_mut() = tags;
+            return Some(StoredGame::Variant(game));
+        };
+        let mut game =
+            notes::unpack(start, plies, &self.notes).filter(|_| stop.get() != Stop::BadCode)?;
+        game.set_outcome(self.facts.outcome);
+        *game.tags_mut() = tags;
+        Some(StoredGame::Standard(game))
+    }
+
+    /// `None` if it is deleted or damaged.
+    pub(crate) fn fingerprint(&self, rule: DuplicateRule) -> Option<Fingerprint> {
+        match self.line(&Cell::new(Stop::Clean)) {
+            Some((start, plies)) => Some(rule.of_line(
+                |name| tags::find(&self.tags, name).map(Cow::from),
+                &start,
+                plies,
+            )),
+            None => match self.unpack()? {
+                StoredGame::Standard(_) => None,
+                StoredGame::Variant(game) => Some(rule.of_variant_game(&game)),
+            },
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Finding games: summaries narrow, and replay confirms.
+
+use std::{borrow::Cow, cell::Cell, ops::ControlFlow};
+
+use xadrez_board::{Position, accelerated};
+use xadrez_query::{Condition, Match};
+
+use crate::{
+    Database, Error, GameId, StoredGame,
+    block::BlockReader,
+    packed::{
+        Form,
+        summary::{DepartureFilter, MaterialFilter},
+        tags,
+    },
+};
+
+/// A game that meets a condition.
+///
+/// ```
+/// use xadrez_query::{Condition, PositionTest};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let mut database = xadrez_db::Database::create(folder.path().join("games.xdb"))?;
+/// database.import(xadrez_pgn::Reader::new("1. e4 *\n\n1. d4 d5 2. Nf3 *".as_bytes()), drop)?;
+/// let hits = database.find(&Condition::reaches(PositionTest::pattern("Nf3".parse()?)))?;
+/// assert_eq!((hits[0].id().0, hits[0].found().ply()), (2, Some(3)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hit {
+    id: GameId,
+    found: Match,
+}
+
+impl Hit {
+    /// The game's id.
+    pub fn id(&self) -> GameId {
+        self.id
+    }
+
+    /// Where in the game the condition holds.
+    pub fn found(&self) -> Match {
+        self.found
+    }
+}
+
+/// What the summaries can show of one set of bounds.
+struct Filter {
+    departures: Option<DepartureFilter>,
+    material: Option<MaterialFilter>,
+}
+
+impl Filter {
+    /// Whether each game may come within the bounds.
+    #[inline(always)]
+    fn apply(&self, reader: &BlockReader) -> Result<Vec<bool>, Error> {
+        /// Replaying the head of a line costs less than reading the changes of this many games.
+        const FEW: usize = 8;
+        let mut passes: Vec<bool> = match &self.departures {
+            Some(filter) => {
+                reader.departures()?.iter().map(|&departures| filter.passes(departures)).collect()
+            }
+            None => vec![true; reader.block.length],
+        };
+        if let Some(filter) = self
+            .material
+            .as_ref()
+            .filter(|filter| self.departures.is_none() || filter.least_changes >= FEW)
+        {
+            for (passes, (count, changes)) in passes.iter_mut().zip(reader.changes()?.each()) {
+                *passes = *passes & (count >= filter.least_changes) && filter.passes(changes);
+            }
+        }
+        Ok(passes)
+    }
+}
+
+/// A condition, with the filters that follow from it.
+pub(crate) struct Search<'a> {
+    condition: &'a Condition,
+    /// A game must pass one filter of each list.
+    filters: Vec<Vec<Filter>>,
+}
+
+impl<'a> Search<'a> {
+    pub(crate) fn new(condition: &'a Condition) -> Self {
+        let filter = |bounds| {
+            let filter = Filter {
+                departures: DepartureFilter::new(&bounds),
+                material: MaterialFilter::new(&bounds),
+            };
+            (filter.departures.is_some() || filter.material.is_some()).then_some(filter)
+        };
+        let lists = condition.requirements().into_iter();
+        Self {
+            condition,
+            filters: lists.filter_map(|list| list.into_iter().map(filter).collect()).collect(),
+        }
+    }
+
+    /// The indexes of the games that the summaries do not rule out.
+    pub(crate) fn candidates(&self, reader: &BlockReader) -> Result<Vec<u16>, Error> {
+        let mut passes = vec![true; reader.block.length];
+        for list in &self.filters {
+            let mut passes_one = vec![false; passes.len()];
+            for filter in list {
+                passes_one
+                    .iter_mut()
+                    .zip(filter.apply(reader)?)
+                    .for_each(|(any, passes)| *any |= passes);
+            }
+            passes.iter_mut().zip(passes_one).for_each(|(all, passes)| *all &= passes);
+        }
+        reader.unusual.iter().for_each(|(index, form)| passes[*index] = *form != Form::Deleted);
+
+        // Which games pass is unpredictable, so they are gathered without a branch.
+        let (mut indexes, mut count) = (vec![0; passes.len()], 0);
+        for (index, passes) in (0..).zip(passes) {
+            indexes[count] = index;
+            count += usize::from(passes);
+        }
+        indexes.truncate(count);
+        Ok(indexes)
+    }
+
+    /// Tests one game that is not deleted.
+    #[inline(always)]
+    pub(crate) fn test(&self, reader: &BlockReader, index: usize) -> Result<Option<Match>, Error> {
+        let start: Option<&Position> = match reader.form(index) {
+            Form::From(start) => Some(start),
+            Form::Variant => return self.test_variant(reader, index),
+            _ => None,
+        };
+        let failure = Cell::new(None);
+        let tag = |name: &str| {
+            let bytes = reader.tags(index).map_err(|error| failure.set(Some(error))).ok()?;
+            tags::find(bytes, name).map(Cow::from)
+        };
+        let found = reader.with_line(
+            index,
+            start,
+            #[inline(always)]
+            |start, plies| self.condition.find_in_line(tag, start, plies),
+        )?;
+        failure.into_inner().map_or(Ok(found), Err)
+    }
+
+    #[inline(never)]
+    fn test_variant(&self, reader: &BlockReader, index: usize) -> Result<Option<Match>, Error> {
+        Ok(match reader.game(index)? {
+            StoredGame::Standard(game) => self.condition.find_in_game(&game),
+            StoredGame::Variant(game) => self.condition.find_in_variant_game(&game),
+        })
+    }
+
+    /// The games of a block that meet the condition.
+    fn hits(&self, reader: &BlockReader) -> Result<Vec<Hit>, Error> {
+        let (candidates, mut hits) = (self.candidates(reader)?, Vec::new());
+        accelerated(
+            #[inline(always)]
+            || {
+                for index in candidates.into_iter().map(usize::from) {
+                    hits.extend(
+                        self.test(reader, index)?.map(|found| Hit { id: reader.id(index), found }),
+                    );
+                }
+                Ok(hits)
+            },
+        )
+    }
+}
+
+impl Database {
+    /// The games that meet a condition, in the order of import.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or is damaged.
+    pub fn find(&mut self, condition: &Condition) -> Result<Vec<Hit>, Error> {
+        let (search, threads, mut hits) = (Search::new(condition), self.threads.get(), Vec::new());
+        self.snapshot()?.fold_blocks(
+            threads,
+            |reader| search.hits(reader),
+            |found| hits.extend(found),
+        )?;
+        Ok(hits)
+    }
+
+    /// How many games meet a condition.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or is damaged.
+    pub fn count(&mut self, condition: &Condition) -> Result<u64, Error> {
+        let (search, threads, mut count) = (Search::new(condition), self.threads.get(), 0);
+        self.snapshot()?.fold_blocks(
+            threads,
+            |reader| search.hits(reader),
+            |found| count += found.len() as u64,
+        )?;
+        Ok(count)
+    }
+
+    /// Runs `work` on each game that meets a condition, with the database's [threads](Self::threads),
+    /// and hands the results to `consume` on this thread, in the order of import, until it breaks off.
+    /// Memory stays flat.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut database = xadrez_db::Database::create(folder.path().join("games.xdb"))?;
+    /// database.import(xadrez_pgn::Reader::new("1. e4 *\n\n1. d4 *".as_bytes()), drop)?;
+    /// let every_game = xadrez_query::Condition::default();
+    /// let first = database.for_each_game(&every_game, |_, game| game.to_string(), ControlFlow::Break)?;
+    /// assert!(first.break_value().unwrap().ends_with("1. e4 *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or is damaged. The games before that have been consumed.
+    pub fn for_each_game<T: Send, B>(
+        &mut self,
+        condition: &Condition,
+        work: impl Fn(Hit, StoredGame) -> T + Sync,
+        mut consume: impl FnMut(T) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B>, Error> {
+        let (search, threads) = (Search::new(condition), self.threads.get());
+        let work_on_block = |reader: &BlockReader| {
+            let game = |hit: Hit| reader.game((hit.id.0 - reader.block.first) as usize);
+            search
+                .hits(reader)?
+                .into_iter()
+                .map(|hit| Ok(work(hit, game(hit)?)))
+                .collect::<Result<Vec<_>, _>>()
+        };
+        self.snapshot()?.for_each_block(threads, work_on_block, |results| {
+            results.into_iter().try_for_each(&mut consume)
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! The database as it is at one moment, for any number of threads to read.
+
+use std::{
+    ops::ControlFlow,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicUsize, Ordering},
+    },
+    thread,
+};
+
+use crate::{
+    Error,
+    block::{self, Block, BlockReader},
+    store::{Key, Store},
+};
+
+/// How many blocks each thread takes, at most, before the results are handed over.
+const BLOCKS_PER_THREAD: usize = 4;
+
+/// It ends the store's transaction when it is dropped.
+#[derive(Debug)]
+pub(crate) struct Snapshot<'a> {
+    store: &'a Mutex<Store>,
+    pub(crate) blocks: Vec<Block>,
+}
+
+impl<'a> Snapshot<'a> {
+    /// `begin` starts the transaction.
+    pub(crate) fn new(
+        store: &'a mut Mutex<Store>,
+        begin: fn(&mut Store) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let mut snapshot = Self { store, blocks: Vec::new() };
+        begin(&mut snapshot.store())?;
+        let blocks = snapshot.read(Key::DIRECTORY)?.and_then(|bytes| block::read_directory(&bytes));
+        snapshot.blocks = blocks.ok_or_else(|| Error::damaged("its directory cannot be read"))?;
+        Ok(snapshot)
+    }
+
+    pub(crate) fn store(&self) -> MutexGuard<'a, Store> {
+        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The content of a part, unless it is missing or damaged.
+    pub(crate) fn read(&self, key: Key) -> Result<Option<Arc<Vec<u8>>>, Error> {
+        let store = self.store();
+        if let Some(content) = store.cache.get(key) {
+            return Ok(Some(content));
+        }
+        let bytes = store.read(key)?;
+        // Other threads may read while this one checks and decompresses.
+        drop(store);
+        Ok(key
+            .unseal(bytes)
+            .map(Arc::new)
+            .inspect(|content| self.store().cache.offer(key, content)))
+    }
+
+    /// Runs `work` on each block with up to `threads` threads, and gives the results to `consume` in
+    /// order, until that breaks off.
+    pub(crate) fn for_each_block<T: Send, B>(
+        &self,
+        threads: usize,
+        work: impl Fn(&BlockReader) -> Result<T, Error> + Sync,
+        mut consume: impl FnMut(T) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B>, Error> {
+        let threads = threads.clamp(1, 64);
+        for round in self.blocks.chunks(if threads == 1 { 1 } else { threads * BLOCKS_PER_THREAD })
+        {
+            let next = AtomicUsize::new(0);
+            let take_blocks = || {
+                let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                let blocks = indexes.map_while(|index| Some((index, *round.get(index)?)));
+                blocks
+                    .map(|(index, block)| {
+                        (index, BlockReader::new(self, block).and_then(|reader| work(&reader)))
+                    })
+                    .collect::<Vec<_>>()
+            };
+            let mut results = thread::scope(|scope| {
+                // If the system has no more threads, this one does the work.
+                let spawn = |_| thread::Builder::new().spawn_scoped(scope, take_blocks).ok();
+                let others: Vec<_> = (1..threads.min(round.len())).filter_map(spawn).collect();
+                let mut results = take_blocks();
+                for other in others {
+                    results.extend(
+                        other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                    );
+                }
+                results
+            });
+            results.sort_by_key(|&(index, _)| index);
+            for (_, result) in results {
+                if let ControlFlow::Break(value) = consume(result?) {
+                    return Ok(ControlFlow::Break(value));
+                }
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// The same to the end.
+    pub(crate) fn fold_blocks<T: Send>(
+        &self,
+        threads: usize,
+        work: impl Fn(&BlockReader) -> Result<T, Error> + Sync,
+        mut consume: impl FnMut(T),
+    ) -> Result<(), Error> {
+        let consume = |value| {
+            consume(value);
+            ControlFlow::<()>::Continue(())
+        };
+        self.for_each_block(threads, work, consume).map(drop)
+    }
+}
+
+impl Drop for Snapshot<'_> {
+    fn drop(&mut self) {
+        self.store().end();
+    }
+}

@@ -1,0 +1,7 @@
+//! The tests of `xadrez-db`, in one program to save on linking.
+
+mod editing;
+mod safety;
+mod searching;
+mod storing;
+mod support;
