@@ -113,6 +113,18 @@ pub struct Diagnostics<'a> {
     pub(crate) origin: Option<(xadrez_prose::Place, u64)>,
 }
 
+/// The error by which a consumer of games says that it wants no more. It is no failure.
+#[derive(Debug)]
+pub struct Enough;
+
+impl fmt::Display for Enough {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("no more games are wanted")
+    }
+}
+
+impl std::error::Error for Enough {}
+
 /// How many games of each input were bad, and how many of those were set aside.
 #[derive(Debug, Default)]
 pub struct BadGames(Vec<(PathBuf, u64, u64)>);
@@ -242,7 +254,7 @@ impl ReadArgs {
     }
 
     /// Runs `work` on every game of every input, in parallel, and `consume` on its results in order.
-    /// An input that fails is reported, and the next is read.
+    /// An input that fails is reported, and the next is read. `consume` may stop all with [`Enough`].
     pub fn for_each_game<T: Send>(
         &self,
         report: &mut Report,
@@ -254,7 +266,7 @@ impl ReadArgs {
         let (options, threads) = (self.options()?, crate::thread_count(self.threads));
         let (prose_reader, mut bad_games) = (self.prose_reader()?, BadGames::default());
         for path in self.inputs() {
-            self.for_each_text(path, report, shows_progress, |name, text, report| {
+            let read = self.for_each_text(path, report, shows_progress, |name, text, report| {
                 let mut diagnostics = Diagnostics {
                     name,
                     is_quiet: self.quiet,
@@ -263,36 +275,41 @@ impl ReadArgs {
                     set_aside: 0,
                     origin: None,
                 };
-                if self.is_prose() {
+                let read = if self.is_prose() {
                     let how = (&prose_reader, self.encoding.stated());
-                    self.prose.for_each_game(
-                        text,
-                        how,
-                        &mut diagnostics,
-                        |record, diagnostics| consume(work(record), diagnostics),
-                    )?;
+                    self.prose.for_each_game(text, how, &mut diagnostics, |record, diagnostics| {
+                        consume(work(record), diagnostics)
+                    })
                 } else {
                     let mut reader = Reader::with_options(text, options.clone());
                     let work = |record: &Record| {
                         let is_skipped = self.skip_unknown_variants && record.rules().is_err();
                         (!is_skipped).then(|| work(record))
                     };
-                    reader.for_each_parallel(threads, work, |result| match result {
+                    let read = reader.for_each_parallel(threads, work, |result| match result {
                         Ok(Some(value)) => consume(value, &mut diagnostics),
                         Ok(None) => Ok(()),
                         Err(error) => {
                             diagnostics.error(&error);
                             Ok(())
                         }
-                    })?;
-                    diagnostics.warnings(reader.final_warning().as_slice());
-                    if let Some(place) = reader.assumed_windows_1252() {
-                        diagnostics.warn(encoding::warning(name, place));
+                    });
+                    // How far the threads have read ahead must not show in the warnings.
+                    if read.is_ok() {
+                        diagnostics.warnings(reader.final_warning().as_slice());
+                        if let Some(place) = reader.assumed_windows_1252() {
+                            diagnostics.warn(encoding::warning(name, place));
+                        }
                     }
-                }
+                    read
+                };
                 bad_games.0.push((path.to_owned(), diagnostics.bad_games, diagnostics.set_aside));
-                Ok(())
-            })?;
+                read
+            });
+            match read {
+                Err(error) if error.is::<Enough>() => break,
+                read => read?,
+            }
         }
         report.end_progress();
         Ok(bad_games)

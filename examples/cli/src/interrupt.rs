@@ -4,6 +4,7 @@
 //! [wind down](wind_down_with) by itself.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, File},
     io,
     path::{Path, PathBuf},
@@ -17,7 +18,7 @@ const REPEAT_DELAY: Duration = Duration::from_secs(1);
 
 struct State {
     is_listening: bool,
-    temporary_files: Vec<PathBuf>,
+    temporary_files: BTreeSet<PathBuf>,
     wind_down: Option<Box<dyn FnOnce() + Send>>,
     winding_down_since: Option<Instant>,
 }
@@ -25,7 +26,7 @@ struct State {
 /// Held while a temporary file is made or renamed, and from their removal until the process has ended.
 static STATE: Mutex<State> = Mutex::new(State {
     is_listening: false,
-    temporary_files: Vec::new(),
+    temporary_files: BTreeSet::new(),
     wind_down: None,
     winding_down_since: None,
 });
@@ -44,7 +45,7 @@ impl State {
     }
 
     fn remove_temporary_files(&mut self) {
-        for path in self.temporary_files.drain(..) {
+        for path in std::mem::take(&mut self.temporary_files) {
             _ = fs::remove_file(path);
         }
     }
@@ -89,23 +90,29 @@ impl TemporaryFile {
             .prefix(".xadrez-")
             .make_in(folder, |path| File::create_new(path))?
             .keep()?;
-        state.temporary_files.push(path.clone());
+        state.temporary_files.insert(path.clone());
         Ok((file, Self(path)))
+    }
+
+    /// Opens it again, to add to it.
+    pub fn append(&self) -> io::Result<File> {
+        File::options().append(true).open(&self.0)
     }
 
     /// Gives it a lasting name, in place of any file of that name.
     pub fn rename(self, path: &Path) -> io::Result<()> {
         let mut state = state();
         fs::rename(&self.0, path)?;
-        state.temporary_files.retain(|other| *other != self.0);
+        state.temporary_files.remove(&self.0);
         Ok(())
     }
 }
 
 impl Drop for TemporaryFile {
     fn drop(&mut self) {
-        for path in state().temporary_files.extract_if(.., |path| *path == self.0) {
-            _ = fs::remove_file(path);
+        let mut state = state();
+        if state.temporary_files.remove(&self.0) {
+            _ = fs::remove_file(&self.0);
         }
     }
 }

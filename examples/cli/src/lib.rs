@@ -7,6 +7,7 @@
 )]
 
 mod archive;
+pub mod choose;
 pub mod compress;
 mod decompress;
 pub mod encoding;
@@ -28,6 +29,7 @@ pub mod standings;
 pub mod time;
 pub mod tour;
 pub mod variant_game;
+pub mod write;
 
 use std::{num::NonZeroUsize, thread};
 

@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     io,
+    ops::ControlFlow,
     path::{Path, PathBuf},
 };
 
@@ -16,12 +17,13 @@ use crate::{
     identity, input,
     output::Output,
     report::{Report, Status},
+    write::{Ready, Sink, WriteArgs},
 };
 
 /// The outputs of a program that rewrites games. An input is replaced only if no bad game is lost by it.
 #[derive(Debug)]
-pub struct Rewrite {
-    output: Output,
+pub struct Rewrite<O = Output> {
+    output: O,
     aside: Option<Output>,
     /// The output, if it is also an input.
     in_place: Option<PathBuf>,
@@ -53,6 +55,71 @@ impl Rewrite {
         extension: &str,
         bad_games: Option<&Path>,
     ) -> anyhow::Result<Self> {
+        Self::open(read, path, bad_games, |old| Output::create_packed(path, extension, old))
+    }
+
+    /// See [`Output::is_terminal`].
+    pub fn is_terminal(&self) -> bool {
+        self.output.is_terminal()
+    }
+
+    /// Writes a good game.
+    pub fn write(&mut self, game: &[u8]) -> io::Result<()> {
+        self.has_written = true;
+        self.output.write(game)
+    }
+
+    /// Puts the files in their places, unless something has failed or would be lost.
+    pub fn finish(self, bad_games: &BadGames, report: &mut Report) -> anyhow::Result<()> {
+        self.close(bad_games, report, Output::finish)
+    }
+}
+
+impl Rewrite<Sink> {
+    /// Opens what the options for writing ask for. `kept` are other files that must not be replaced.
+    pub fn with_sink(
+        read: &ReadArgs,
+        write: &WriteArgs,
+        bad_games: Option<&Path>,
+        kept: &[&Path],
+    ) -> anyhow::Result<Self> {
+        identity::ensure_apart(kept, &[("-o", write.file())])?;
+        if bad_games.is_some() {
+            identity::ensure_apart(kept, &[("--bad-games", bad_games)])?;
+        }
+        if write.is_counting() {
+            identity::ensure_apart(&read.inputs(), &[("-o", write.file())])?;
+        }
+        let kept = [&read.inputs(), kept, bad_games.as_slice()].concat();
+        Self::open(read, write.file(), bad_games, |old| Sink::open(write, &kept, old))
+    }
+
+    /// See [`Output::is_terminal`].
+    pub fn is_terminal(&self) -> bool {
+        self.output.is_terminal()
+    }
+
+    /// See [`Sink::take`].
+    pub fn take(&mut self, game: Ready) -> anyhow::Result<ControlFlow<()>> {
+        let flow = self.output.take(game);
+        self.has_written = self.output.count() > 0;
+        flow
+    }
+
+    /// Puts the files in their places, unless something has failed or would be lost.
+    pub fn finish(self, bad_games: &BadGames, report: &mut Report) -> anyhow::Result<()> {
+        self.close(bad_games, report, Sink::finish)
+    }
+}
+
+impl<O> Rewrite<O> {
+    /// `create` is told how the input that the output replaces is compressed.
+    fn open(
+        read: &ReadArgs,
+        path: Option<&Path>,
+        bad_games: Option<&Path>,
+        create: impl FnOnce(Option<Packing>) -> anyhow::Result<O>,
+    ) -> anyhow::Result<Self> {
         ensure!(path.is_none() || path != bad_games, "-o and --bad-games name the same file");
         ensure!(
             !read.is_prose() || bad_games.is_none(),
@@ -77,22 +144,11 @@ impl Rewrite {
                 .with_context(|| format!("cannot convert {} in place", input::name(path)))
         });
         Ok(Self {
-            output: Output::create_packed(path, extension, packing.transpose()?)?,
+            output: create(packing.transpose()?)?,
             aside: bad_games.map(|path| Output::create(Some(path))).transpose()?,
             in_place: in_place.map(Path::to_owned),
             has_written: false,
         })
-    }
-
-    /// See [`Output::is_terminal`].
-    pub fn is_terminal(&self) -> bool {
-        self.output.is_terminal()
-    }
-
-    /// Writes a good game.
-    pub fn write(&mut self, game: &[u8]) -> io::Result<()> {
-        self.has_written = true;
-        self.output.write(game)
     }
 
     /// Keeps a bad game, if there is a file for them.
@@ -105,8 +161,12 @@ impl Rewrite {
         Ok(())
     }
 
-    /// Puts the files in their places, unless something has failed or would be lost.
-    pub fn finish(self, bad_games: &BadGames, report: &mut Report) -> anyhow::Result<()> {
+    fn close(
+        self,
+        bad_games: &BadGames,
+        report: &mut Report,
+        finish: impl FnOnce(O, bool) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
         let lost = bad_games.not_set_aside(|_| true);
         if self.aside.is_some() && lost > 0 {
             report.say(
@@ -139,6 +199,6 @@ impl Rewrite {
         if let Some(aside) = self.aside {
             aside.finish(is_whole).map_err(|error| anyhow!("--bad-games: {error:#}"))?;
         }
-        self.output.finish(is_whole)
+        finish(self.output, is_whole)
     }
 }

@@ -1,0 +1,137 @@
+//! The options by which chosen games are written. A [`Formatter`] makes each game [`Ready`] on a
+//! worker thread, and a [`Sink`] takes them in order.
+
+mod formatter;
+mod sink;
+mod split;
+mod tree;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+use clap::ValueEnum;
+pub use formatter::{Formatter, Ready};
+pub use sink::Sink;
+use xadrez_notation::{Language, Notation};
+
+use crate::{
+    choose::{Choice, lacks_openings},
+    identity,
+};
+
+/// What to write of the games, and where.
+#[derive(Clone, Debug, clap::Args)]
+pub struct WriteArgs {
+    /// Notation to write: san, long, coordinate, numeric or descriptive
+    #[arg(long, value_name = "N", default_value = "san")]
+    to: Notation,
+
+    /// Piece letters to write: an ISO 639-1 code, figurine, or your own as P,N,B,R,Q,K
+    #[arg(long, value_name = "L", default_value = "en")]
+    to_language: Language,
+
+    /// What to write of each game
+    #[arg(long, value_name = "F", default_value = "pgn")]
+    format: Format,
+
+    /// Write to this file, which is replaced only once the output is whole. It is compressed if
+    /// named .gz, .zst, .bz2, .xz or .zip, and may be a file of games that is read unless a bad
+    /// game would be lost
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Write the knight as Kt in descriptive notation
+    #[arg(long)]
+    kt: bool,
+
+    /// Leave out comments and annotation glyphs
+    #[arg(long)]
+    no_comments: bool,
+
+    /// Leave out variations, and do not check them
+    #[arg(long)]
+    no_variations: bool,
+
+    /// Write only the number of games
+    #[arg(long, conflicts_with = "split_by")]
+    count: bool,
+
+    /// Put the comment {MATCH} where the match begins
+    #[arg(long)]
+    mark: bool,
+
+    /// Set the tags ECO and Opening by the last named position
+    #[arg(long)]
+    add_opening: bool,
+
+    /// Stop after N games
+    #[arg(long, value_name = "N")]
+    limit: Option<u64>,
+
+    /// Write a file for each value of this tag, in the folder that -o names or else the current one
+    #[arg(long, value_name = "TAG")]
+    split_by: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// The standard's export format: tags, moves, comments and variations
+    Pgn,
+    /// The same, with the tags as they came and the moves on one line
+    Compact,
+    /// The main line and the result, a game a line
+    Moves,
+    /// The tags, the main line and the result, a JSON value a line
+    Json,
+    /// The position in which the match begins, or else each position of the main line
+    Epd,
+}
+
+impl Format {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Pgn | Self::Compact => "pgn",
+            Self::Moves => "txt",
+            Self::Json => "jsonl",
+            Self::Epd => "epd",
+        }
+    }
+}
+
+impl WriteArgs {
+    /// Whether variations are left out.
+    pub fn skips_variations(&self) -> bool {
+        self.no_variations
+    }
+
+    /// Whether the names of openings are needed.
+    pub fn needs_openings(&self) -> bool {
+        self.add_opening
+    }
+
+    /// Whether only the number of games is written.
+    pub fn is_counting(&self) -> bool {
+        self.count
+    }
+
+    /// The one file that is written, if there is one.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|_| self.split_by.is_none())
+    }
+
+    /// The step for the worker threads.
+    pub fn formatter(&self, choice: &Choice) -> anyhow::Result<Formatter> {
+        ensure!(!self.add_opening || choice.openings.is_some(), lacks_openings("--add-opening"));
+        ensure!(
+            !self.mark || self.format != Format::Moves,
+            "--format moves has no comments for --mark; use --format compact"
+        );
+        Ok(Formatter::new(self, choice))
+    }
+
+    /// Opens the output, which may be none of `inputs`.
+    pub fn sink(&self, inputs: &[&Path]) -> anyhow::Result<Sink> {
+        identity::ensure_apart(inputs, &[("-o", self.file())])?;
+        Sink::open(self, inputs, None)
+    }
+}

@@ -1,0 +1,83 @@
+//! Taking ready games in order.
+
+use std::{ops::ControlFlow, path::Path};
+
+use xadrez_query::Duplicates;
+
+use super::{Ready, WriteArgs, split::Split};
+use crate::{compress::Packing, output::Output};
+
+/// Leaves out duplicates, stops at the limit, and writes or counts the rest. If it is dropped
+/// without [`finish`](Self::finish), files keep their old content.
+#[derive(Debug)]
+pub struct Sink {
+    target: Target,
+    seen: Duplicates,
+    count: u64,
+    limit: u64,
+}
+
+#[derive(Debug)]
+enum Target {
+    Games(Output),
+    Count(Output),
+    Split(Split),
+}
+
+impl Sink {
+    /// `old` is the compression of the input that the output replaces.
+    pub(crate) fn open(
+        args: &WriteArgs,
+        kept: &[&Path],
+        old: Option<Packing>,
+    ) -> anyhow::Result<Self> {
+        let (path, extension) = (args.output.as_deref(), args.format.extension());
+        let target = match &args.split_by {
+            Some(tag) => Target::Split(Split::new(tag, path, extension, kept)?),
+            None if args.count => Target::Count(Output::create_as(path, "txt")?),
+            None => Target::Games(Output::create_packed(path, extension, old)?),
+        };
+        Ok(Self {
+            target,
+            seen: Duplicates::new(),
+            count: 0,
+            limit: args.limit.unwrap_or(u64::MAX),
+        })
+    }
+
+    /// Whether games go to a terminal, where a progress bar would get in their way.
+    pub fn is_terminal(&self) -> bool {
+        matches!(&self.target, Target::Games(output) if output.is_terminal())
+    }
+
+    /// The number of games taken so far.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// Takes the next game, and says whether more are wanted.
+    pub fn take(&mut self, game: Ready) -> anyhow::Result<ControlFlow<()>> {
+        if self.count < self.limit && game.fingerprint.is_none_or(|it| self.seen.insert(it)) {
+            self.count += 1;
+            match &mut self.target {
+                Target::Games(output) => output.write(&game.bytes)?,
+                Target::Count(_) => {}
+                Target::Split(split) => split.write(&game.group, &game.bytes)?,
+            }
+        }
+        Ok(if self.count < self.limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    }
+
+    /// Ends the output. Files take their places only if `is_whole`.
+    pub fn finish(self, is_whole: bool) -> anyhow::Result<()> {
+        match self.target {
+            Target::Games(output) => output.finish(is_whole),
+            Target::Count(mut output) => {
+                output.write(format!("{}\n", self.count).as_bytes())?;
+                output.finish(is_whole)
+            }
+            Target::Split(split) if is_whole => split.finish(),
+            Target::Split(_) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! A file for each value of a tag.
+
+use std::{
+    collections::HashMap,
+    fs::{self, File},
+    io::{self, Write},
+    mem,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, ensure};
+use xadrez_pgn::Tags;
+
+use crate::{identity, interrupt::TemporaryFile};
+
+/// Games wait in memory up to this size, so that only one file is open at a time.
+const MAX_WAITING: usize = 16 << 20;
+const MAX_FILES: usize = 100_000;
+/// In bytes. It leaves room for a number and an extension, within what every file system allows.
+const MAX_STEM: usize = 120;
+
+#[derive(Debug)]
+pub(super) struct Split {
+    folder: PathBuf,
+    extension: &'static str,
+    /// The files that must not be replaced.
+    kept: Vec<PathBuf>,
+    parts: HashMap<String, Part>,
+    /// How many values have come to each stem, which is in one case here.
+    stems: HashMap<String, usize>,
+    waiting: usize,
+}
+
+#[derive(Debug)]
+struct Part {
+    path: PathBuf,
+    temporary: TemporaryFile,
+    waiting: Vec<u8>,
+}
+
+/// A value as a file's name that is harmless on every system, to a shell too. It has no `~`.
+fn stem(value: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || " -.,+".contains(c);
+    let mut stem: String = value.chars().map(|c| if is_plain(c) { c } else { '_' }).collect();
+    stem.truncate(stem.floor_char_boundary(MAX_STEM));
+    // Windows has devices of these names, with any extension.
+    let first = stem.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    let is_port = ["com", "lpt"]
+        .iter()
+        .filter_map(|port| first.strip_prefix(port))
+        .any(|number| number.chars().count() == 1 && number.starts_with(char::is_numeric));
+    if stem.is_empty() {
+        stem.push_str("unknown");
+    } else if is_port
+        || ["con", "prn", "aux", "nul"].contains(&&*first)
+        || stem.starts_with(['.', '-'])
+    {
+        stem.insert(0, '_');
+    }
+    stem
+}
+
+impl Part {
+    fn flush(&mut self) -> io::Result<File> {
+        let mut file = self.temporary.append()?;
+        file.write_all(&mem::take(&mut self.waiting))?;
+        Ok(file)
+    }
+
+    /// The old content of a file may go only once the new is on the disk.
+    fn complete(&mut self) -> io::Result<()> {
+        let file = self.flush()?;
+        if let Ok(old) = fs::metadata(&self.path) {
+            file.set_permissions(old.permissions())?;
+            file.sync_all()?;
+        }
+        Ok(())
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+impl Split {
+    pub(super) fn new(
+        tag: &str,
+        folder: Option<&Path>,
+        extension: &'static str,
+        kept: &[&Path],
+    ) -> anyhow::Result<Self> {
+        Tags::new().insert(tag, "").context("--split-by needs a tag's name, such as White")?;
+        let folder = folder.unwrap_or(Path::new("."));
+        ensure!(folder != "-" && !folder.is_file(), "with --split-by, -o must name a folder");
+        fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
+        Ok(Self {
+            folder: folder.into(),
+            extension,
+            kept: kept.iter().map(PathBuf::from).collect(),
+            parts: HashMap::new(),
+            stems: HashMap::new(),
+            waiting: 0,
+        })
+    }
+
+    pub(super) fn write(&mut self, value: &str, game: &[u8]) -> anyhow::Result<()> {
+        let is_unknown = value.trim().is_empty() || ["?", "????.??.??"].contains(&value.trim());
+        let value = if is_unknown { "" } else { value.trim() };
+        if let Some(part) = self.parts.get_mut(value) {
+            part.waiting.extend(game);
+        } else {
+            let part = self.new_part(value, game)?;
+            self.parts.insert(value.into(), part);
+        }
+        self.waiting += game.len();
+        if self.waiting > MAX_WAITING {
+            self.waiting = 0;
+            for part in self.parts.values_mut().filter(|part| !part.waiting.is_empty()) {
+                part.flush().with_context(|| cannot_write(&part.path))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn new_part(&mut self, value: &str, game: &[u8]) -> anyhow::Result<Part> {
+        ensure!(self.parts.len() < MAX_FILES, "--split-by would make more than {MAX_FILES} files");
+        let stem = stem(value);
+        let uses = self.stems.entry(stem.to_uppercase().to_lowercase()).or_default();
+        *uses += 1;
+        let number = if *uses > 1 { format!("~{uses}") } else { String::new() };
+        let path = self.folder.join(format!("{stem}{number}.{}", self.extension));
+
+        ensure!(!path.is_dir(), "{}: it is a folder", cannot_write(&path));
+        let kept: Vec<&Path> = self.kept.iter().map(PathBuf::as_path).collect();
+        identity::ensure_apart(&kept, &[("--split-by's", Some(&path))])?;
+        let (_, temporary) =
+            TemporaryFile::create_in(&self.folder).with_context(|| cannot_write(&path))?;
+        Ok(Part { path, temporary, waiting: game.into() })
+    }
+
+    /// No file is replaced until all are whole.
+    pub(super) fn finish(mut self) -> anyhow::Result<()> {
+        for part in self.parts.values_mut() {
+            part.complete().with_context(|| cannot_write(&part.path))?;
+        }
+        for Part { path, temporary, .. } in self.parts.into_values() {
+            temporary.rename(&path).with_context(|| cannot_write(&path))?;
+        }
+        Ok(())
+    }
+}
