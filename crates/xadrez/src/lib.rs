@@ -29,7 +29,8 @@
 //! | `table` | A playing table: seats, clocks, offers and ratings | `alloc` | |
 //! | `protocol` | UCI and XBoard | `std` | |
 //!
-//! The feature `network` adds a neural evaluation to `search`. `full` is all of these, and `serde` serialises the values of those that are on.
+//! The feature `network` adds a neural evaluation to `search`, and `compression` the opening of compressed files to `query`.
+//! `full` is all of these, and `serde` serialises the values of those that are on.
 #![no_std]
 
 #[doc(inline)]

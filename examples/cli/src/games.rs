@@ -14,11 +14,12 @@ use xadrez_board::{Position, Setup};
 use xadrez_notation::{Language, Notation, OptionError};
 use xadrez_pgn::{Error, ErrorKind, Limits, ReadOptions, Reader, Record, Warning};
 use xadrez_prose::ProseReader;
+use xadrez_query::Content;
 
 use crate::{
     encoding::{self, EncodingArgs},
     identity,
-    input::{self, Content, Input},
+    input::{self, Input},
     prose::ProseArgs,
     report::{Report, Status, with_sources},
 };
@@ -341,8 +342,8 @@ impl ReadArgs {
             Ok(Content::Archive(mut archive)) => {
                 let members = archive.members();
                 for member in &members {
-                    let name = &format!("{name}/{}", member.name.replace(char::is_control, "?"));
-                    if !member.is_wanted {
+                    let name = &format!("{name}/{}", member.name().replace(char::is_control, "?"));
+                    if !member.is_wanted() {
                         self.warn(
                             report,
                             format_args!("{name}: warning: not read, as it does not look like PGN"),
@@ -354,7 +355,7 @@ impl ReadArgs {
                         Err(error) => fail(report, name, error),
                     }
                 }
-                if !members.iter().any(|member| member.is_wanted) {
+                if !members.iter().any(|member| member.is_wanted()) {
                     fail(report, name, input::refusal("the zip archive holds no PGN"));
                 }
             }

@@ -6,10 +6,8 @@
     reason = "only the binaries of this package call it, and no reference is built for it"
 )]
 
-mod archive;
 pub mod choose;
 pub mod compress;
-mod decompress;
 pub mod encoding;
 pub mod epd_file;
 pub mod estimate;

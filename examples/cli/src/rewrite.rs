@@ -2,16 +2,16 @@
 
 use std::{
     fs::File,
-    io,
+    io::{self, Read},
     ops::ControlFlow,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, anyhow, bail, ensure};
-use indicatif::ProgressBar;
+use xadrez_pgn::Compression;
+use xadrez_query::Content;
 
 use crate::{
-    archive::Archive,
     compress::Packing,
     games::{BadGames, Diagnostics, ReadArgs},
     identity, input,
@@ -32,11 +32,18 @@ pub struct Rewrite<O = Output> {
 
 /// How a file is compressed, so that its replacement can be too.
 fn packing_of(path: &Path) -> anyhow::Result<Packing> {
-    let (packing, _) = input::detect(File::open(path)?)?;
-    if !matches!(packing, Packing::Zip(_)) {
-        return Ok(packing);
-    }
-    let mut names = Archive::open(File::open(path)?, &ProgressBar::hidden())?.names();
+    let Content::Archive(archive) = Content::open(path)? else {
+        let mut head = Vec::new();
+        File::open(path)?.take(4).read_to_end(&mut head)?;
+        return Ok(match Compression::detect(&head) {
+            Some(Compression::Zstd) => Packing::Zstd,
+            Some(Compression::Gzip) => Packing::Gzip,
+            Some(Compression::Bzip2) => Packing::Bzip2,
+            Some(Compression::Xz) => Packing::Xz,
+            _ => Packing::Plain,
+        });
+    };
+    let mut names = archive.names();
     names.retain(|name| !name.ends_with('/'));
     let [name] = &names[..] else {
         bail!(

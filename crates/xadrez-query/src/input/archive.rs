@@ -1,33 +1,65 @@
 //! Finding the games in a zip archive.
 
 use std::{
-    fs::File,
-    io::{self, BufReader, Read},
+    fmt,
+    io::{self, BufReader, Read, Seek},
     path::Path,
 };
 
-use indicatif::{ProgressBar, ProgressBarIter};
+use xadrez_pgn::Compression;
 use zip::{ZipArchive, result::ZipError};
 
-use crate::{
-    compress::{Packing, extension, inner_extension},
-    input::{self, refusal},
-};
+use super::{decompress, read_head, refusal};
 
+const STREAM_EXTENSIONS: [&str; 7] = ["gz", "gzip", "zst", "zstd", "bz2", "bzip2", "xz"];
 /// How much of a member is searched for a tag, if its name does not say that it is PGN.
 const SAMPLE_SIZE: u64 = 64 << 10;
 /// The most that is held in memory of an archive's only text.
 const MAX_SINGLE_SIZE: u64 = 256 << 20;
 
-/// An open zip archive.
-pub(crate) struct Archive(ZipArchive<ProgressBarIter<BufReader<File>>>);
+trait Source: Read + Seek {}
 
-/// A file in an archive.
-pub(crate) struct Member {
+impl<T: Read + Seek> Source for T {}
+
+/// An open zip archive, from [`Content`](crate::Content).
+///
+/// ```
+/// # use std::io::Write;
+/// # let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+/// # for name in ["week1.pgn", "readme.txt", "week2.pgn"] {
+/// #     zip.start_file(name, zip::write::SimpleFileOptions::default())?;
+/// #     zip.write_all(b"1. e4 *")?;
+/// # }
+/// # let download = zip.finish()?.into_inner();
+/// let mut games = 0;
+/// if let xadrez_query::Content::Archive(mut archive) = xadrez_query::Content::from_reader(&download[..])? {
+///     for member in archive.members().iter().filter(|member| member.is_wanted()) {
+///         games += xadrez_pgn::Reader::new(archive.read(member)?).games().count();
+///     }
+/// }
+/// assert_eq!(games, 2);
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub struct Archive<'a>(ZipArchive<BufReader<Box<dyn Source + 'a>>>);
+
+/// A file in an [`Archive`], which has an example.
+#[derive(Clone, Debug)]
+pub struct Member {
     index: usize,
-    pub(crate) name: String,
+    name: String,
+    is_wanted: bool,
+}
+
+impl Member {
+    /// Its path within the archive. It is the archive's word, so not safe to write a file by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// Whether it is to be read, as opposed to a readme or another program's database.
-    pub(crate) is_wanted: bool,
+    pub fn is_wanted(&self) -> bool {
+        self.is_wanted
+    }
 }
 
 fn explain(error: ZipError) -> io::Error {
@@ -52,8 +84,14 @@ fn is_debris(path: &str) -> bool {
 
 /// The extension of a member, looking through that of a compressed stream.
 fn kind(name: &str) -> String {
-    let (last, inner) = (extension(name.as_ref()), inner_extension(name.as_ref()));
-    if last == "zip" { last } else { inner }
+    let extension =
+        |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let (path, last) = (Path::new(name), extension(name.as_ref()));
+    if STREAM_EXTENSIONS.contains(&last.as_str()) {
+        extension(&path.with_extension(""))
+    } else {
+        last
+    }
 }
 
 /// Whether the name is one that a list of moves or positions might have.
@@ -63,9 +101,10 @@ fn is_named_as_text(name: &str) -> bool {
         && !["readme", "read_me", "licen", "copying"].iter().any(|word| stem.starts_with(word))
 }
 
-impl Archive {
-    pub(crate) fn open(file: File, bar: &ProgressBar) -> io::Result<Self> {
-        let archive = ZipArchive::new(bar.wrap_read(BufReader::new(file))).map_err(explain)?;
+impl<'a> Archive<'a> {
+    pub(super) fn open(source: impl Read + Seek + 'a) -> io::Result<Self> {
+        let source: Box<dyn Source + 'a> = Box::new(source);
+        let archive = ZipArchive::new(BufReader::new(source)).map_err(explain)?;
         // Microsoft's documents have the first of these members, and OpenDocument and EPUB the second.
         if ["[Content_Types].xml", "mimetype"].iter().any(|it| archive.index_for_name(it).is_some())
         {
@@ -82,16 +121,18 @@ impl Archive {
     }
 
     /// The names of all entries, folders too.
-    pub(crate) fn names(&self) -> Vec<String> {
+    pub fn names(&self) -> Vec<String> {
         let names = self.0.file_names().zip(self.0.file_names_raw());
         names
             .map(|(name, raw)| name.unwrap_or_else(|_| String::from_utf8_lossy(raw)).into())
             .collect()
     }
 
-    /// The files, in their order. Wanted are those that are named `.pgn` or have PGN's tags, and
+    /// The files in their order, without what macOS and Windows keep about folders.
+    ///
+    /// Wanted are those that are named `.pgn` or have PGN's tags, and
     /// archives, so that their refusal is an error. If there are none, plain text is wanted.
-    pub(crate) fn members(&mut self) -> Vec<Member> {
+    pub fn members(&mut self) -> Vec<Member> {
         let mut members = Vec::new();
         for (index, name) in self.names().into_iter().enumerate() {
             if !is_debris(&name) {
@@ -121,21 +162,27 @@ impl Archive {
         })
     }
 
-    pub(crate) fn read(&mut self, member: &Member) -> io::Result<Box<dyn Read + '_>> {
+    /// The content of one of its members, unpacked once more if it is a compressed stream.
+    ///
+    /// # Errors
+    ///
+    /// If the member is damaged, is encrypted, is packed by an unknown method, or is an archive itself.
+    pub fn read(&mut self, member: &Member) -> io::Result<Box<dyn Read + '_>> {
         self.content(member.index)
     }
 
     fn content(&mut self, index: usize) -> io::Result<Box<dyn Read + '_>> {
-        match input::detect(self.0.by_index(index).map_err(explain)?)? {
-            (Packing::Zip(_), _) => {
+        let mut member = self.0.by_index(index).map_err(explain)?;
+        match read_head(&mut member)? {
+            (_, Some(Compression::Zip)) => {
                 Err(refusal("it is an archive within an archive; unpack it first"))
             }
-            (packing, bytes) => crate::decompress::decoder(&packing, bytes),
+            (head, compression) => decompress::decoder(compression, head.chain(member)),
         }
     }
 
     /// The content of the only wanted member, or of the only member, for a program that reads one text.
-    pub(crate) fn into_single(mut self) -> io::Result<Vec<u8>> {
+    pub(super) fn into_single(mut self) -> io::Result<Vec<u8>> {
         let mut members = self.members();
         if members.len() > 1 {
             members.retain(|member| member.is_wanted);
@@ -154,5 +201,11 @@ impl Archive {
             )));
         }
         Ok(content)
+    }
+}
+
+impl fmt::Debug for Archive<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Archive").field("entries", &self.0.len()).finish_non_exhaustive()
     }
 }

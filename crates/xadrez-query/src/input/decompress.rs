@@ -4,32 +4,36 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
+use xadrez_pgn::Compression;
 
-use crate::compress::Packing;
+use super::refusal;
 
 /// The window of `zstd --long=31`, which is the largest that the format's tools make.
 const ZSTD_WINDOW_LOG: u32 = if usize::BITS >= 64 { 31 } else { 30 };
 
-/// The content of a stream. A zip archive is none, and is passed through.
-pub(crate) fn decoder<'a>(
-    packing: &Packing,
+/// The content of a stream. It fails for an archive.
+pub(super) fn decoder<'a>(
+    compression: Option<Compression>,
     source: impl Read + 'a,
 ) -> io::Result<Box<dyn Read + 'a>> {
     let buffered = |source| BufReader::with_capacity(32 << 10, source);
-    Ok(match packing {
-        Packing::Plain | Packing::Zip(_) => Box::new(source),
-        Packing::Zstd => {
+    Ok(match compression {
+        None => Box::new(source),
+        Some(Compression::Zstd) => {
             let mut decoder = zstd::Decoder::new(source)?;
             decoder.window_log_max(ZSTD_WINDOW_LOG)?;
             Box::new(decoder)
         }
-        Packing::Gzip => {
+        Some(Compression::Gzip) => {
             Box::new(Padded::new(buffered(source), GzDecoder::new, GzDecoder::into_inner))
         }
-        Packing::Bzip2 => {
+        Some(Compression::Bzip2) => {
             Box::new(Padded::new(buffered(source), BzDecoder::new, BzDecoder::into_inner))
         }
-        Packing::Xz => Box::new(ShortReads(lzma_rust2::XzReader::new(buffered(source), true))),
+        Some(Compression::Xz) => {
+            Box::new(ShortReads(lzma_rust2::XzReader::new(buffered(source), true)))
+        }
+        Some(_) => return Err(refusal("this is an archive, but not a zip; unpack it first")),
     })
 }
 
