@@ -2,26 +2,28 @@
 
 use std::{
     fs::File,
-    io,
+    io::{self, Read},
+    ops::ControlFlow,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, anyhow, bail, ensure};
-use indicatif::ProgressBar;
+use xadrez_pgn::Compression;
+use xadrez_query::Content;
 
 use crate::{
-    archive::Archive,
     compress::Packing,
     games::{BadGames, Diagnostics, ReadArgs},
     identity, input,
     output::Output,
     report::{Report, Status},
+    write::{Ready, Sink, WriteArgs},
 };
 
 /// The outputs of a program that rewrites games. An input is replaced only if no bad game is lost by it.
 #[derive(Debug)]
-pub struct Rewrite {
-    output: Output,
+pub struct Rewrite<O = Output> {
+    output: O,
     aside: Option<Output>,
     /// The output, if it is also an input.
     in_place: Option<PathBuf>,
@@ -30,11 +32,18 @@ pub struct Rewrite {
 
 /// How a file is compressed, so that its replacement can be too.
 fn packing_of(path: &Path) -> anyhow::Result<Packing> {
-    let (packing, _) = input::detect(File::open(path)?)?;
-    if !matches!(packing, Packing::Zip(_)) {
-        return Ok(packing);
-    }
-    let mut names = Archive::open(File::open(path)?, &ProgressBar::hidden())?.names();
+    let Content::Archive(archive) = Content::open(path)? else {
+        let mut head = Vec::new();
+        File::open(path)?.take(4).read_to_end(&mut head)?;
+        return Ok(match Compression::detect(&head) {
+            Some(Compression::Zstd) => Packing::Zstd,
+            Some(Compression::Gzip) => Packing::Gzip,
+            Some(Compression::Bzip2) => Packing::Bzip2,
+            Some(Compression::Xz) => Packing::Xz,
+            _ => Packing::Plain,
+        });
+    };
+    let mut names = archive.names();
     names.retain(|name| !name.ends_with('/'));
     let [name] = &names[..] else {
         bail!(
@@ -52,6 +61,71 @@ impl Rewrite {
         path: Option<&Path>,
         extension: &str,
         bad_games: Option<&Path>,
+    ) -> anyhow::Result<Self> {
+        Self::open(read, path, bad_games, |old| Output::create_packed(path, extension, old))
+    }
+
+    /// See [`Output::is_terminal`].
+    pub fn is_terminal(&self) -> bool {
+        self.output.is_terminal()
+    }
+
+    /// Writes a good game.
+    pub fn write(&mut self, game: &[u8]) -> io::Result<()> {
+        self.has_written = true;
+        self.output.write(game)
+    }
+
+    /// Puts the files in their places, unless something has failed or would be lost.
+    pub fn finish(self, bad_games: &BadGames, report: &mut Report) -> anyhow::Result<()> {
+        self.close(bad_games, report, Output::finish)
+    }
+}
+
+impl Rewrite<Sink> {
+    /// Opens what the options for writing ask for. `kept` are other files that must not be replaced.
+    pub fn with_sink(
+        read: &ReadArgs,
+        write: &WriteArgs,
+        bad_games: Option<&Path>,
+        kept: &[&Path],
+    ) -> anyhow::Result<Self> {
+        identity::ensure_apart(kept, &[("-o", write.file())])?;
+        if bad_games.is_some() {
+            identity::ensure_apart(kept, &[("--bad-games", bad_games)])?;
+        }
+        if write.is_counting() {
+            identity::ensure_apart(&read.inputs(), &[("-o", write.file())])?;
+        }
+        let kept = [&read.inputs(), kept, bad_games.as_slice()].concat();
+        Self::open(read, write.file(), bad_games, |old| Sink::open(write, &kept, old))
+    }
+
+    /// See [`Output::is_terminal`].
+    pub fn is_terminal(&self) -> bool {
+        self.output.is_terminal()
+    }
+
+    /// See [`Sink::take`].
+    pub fn take(&mut self, game: Ready) -> anyhow::Result<ControlFlow<()>> {
+        let flow = self.output.take(game);
+        self.has_written = self.output.count() > 0;
+        flow
+    }
+
+    /// Puts the files in their places, unless something has failed or would be lost.
+    pub fn finish(self, bad_games: &BadGames, report: &mut Report) -> anyhow::Result<()> {
+        self.close(bad_games, report, Sink::finish)
+    }
+}
+
+impl<O> Rewrite<O> {
+    /// `create` is told how the input that the output replaces is compressed.
+    fn open(
+        read: &ReadArgs,
+        path: Option<&Path>,
+        bad_games: Option<&Path>,
+        create: impl FnOnce(Option<Packing>) -> anyhow::Result<O>,
     ) -> anyhow::Result<Self> {
         ensure!(path.is_none() || path != bad_games, "-o and --bad-games name the same file");
         ensure!(
@@ -77,22 +151,11 @@ impl Rewrite {
                 .with_context(|| format!("cannot convert {} in place", input::name(path)))
         });
         Ok(Self {
-            output: Output::create_packed(path, extension, packing.transpose()?)?,
+            output: create(packing.transpose()?)?,
             aside: bad_games.map(|path| Output::create(Some(path))).transpose()?,
             in_place: in_place.map(Path::to_owned),
             has_written: false,
         })
-    }
-
-    /// See [`Output::is_terminal`].
-    pub fn is_terminal(&self) -> bool {
-        self.output.is_terminal()
-    }
-
-    /// Writes a good game.
-    pub fn write(&mut self, game: &[u8]) -> io::Result<()> {
-        self.has_written = true;
-        self.output.write(game)
     }
 
     /// Keeps a bad game, if there is a file for them.
@@ -105,8 +168,12 @@ impl Rewrite {
         Ok(())
     }
 
-    /// Puts the files in their places, unless something has failed or would be lost.
-    pub fn finish(self, bad_games: &BadGames, report: &mut Report) -> anyhow::Result<()> {
+    fn close(
+        self,
+        bad_games: &BadGames,
+        report: &mut Report,
+        finish: impl FnOnce(O, bool) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
         let lost = bad_games.not_set_aside(|_| true);
         if self.aside.is_some() && lost > 0 {
             report.say(
@@ -139,6 +206,6 @@ impl Rewrite {
         if let Some(aside) = self.aside {
             aside.finish(is_whole).map_err(|error| anyhow!("--bad-games: {error:#}"))?;
         }
-        self.output.finish(is_whole)
+        finish(self.output, is_whole)
     }
 }
