@@ -3,6 +3,7 @@
 //! It reads the games from `XADREZ_TEST_DATA`. Arguments pick the rows whose name holds one of them.
 
 mod convert;
+mod database;
 mod endgame;
 mod mate;
 mod perft;
@@ -44,6 +45,7 @@ fn main() {
         ("FEN read", &|work| corpus.read_fen(work)),
         ("FEN write", &|work| corpus.write_fen(work)),
         ("Converting masters.pgn", &|work| convert::against_pgn_extract(work, &masters)),
+        ("Database", &|work| database::against_scid(work, &masters)),
         ("Who can mate, quick form", &mate::quick),
         ("Who can mate, full form", &mate::full),
         ("Syzygy result", &|work| endgame::result(work, false)),

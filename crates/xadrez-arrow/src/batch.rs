@@ -56,7 +56,12 @@ impl Builder {
     /// Returns the bytes of text that it added.
     #[inline]
     fn push(&mut self, cell: &Cell, rows: &Rows) -> usize {
-        let integer = if let Cell::Integer(value) = *cell { Some(value) } else { None };
+        let integer = match *cell {
+            Cell::Integer(value) => Some(value),
+            Cell::Game => rows.number.try_into().ok(),
+            Cell::Offset => rows.offset.and_then(|offset| offset.try_into().ok()),
+            _ => None,
+        };
         let bits = if let Cell::Bits(value) = *cell { Some(value) } else { None };
         match self {
             Self::Int32(builder) => {

@@ -16,6 +16,9 @@ pub(crate) enum Cell {
     Bits(u64),
     Real(f64),
     Text(Range<usize>),
+    // These three are the same for the whole game, and stand in `Rows`.
+    Game,
+    Offset,
     Tags,
 }
 
@@ -29,6 +32,8 @@ pub(crate) enum Cell {
 #[derive(Clone, Debug)]
 pub struct Rows {
     pub(crate) length: usize,
+    pub(crate) number: u64,
+    pub(crate) offset: Option<u64>,
     /// Row after row.
     pub(crate) cells: Vec<Cell>,
     pub(crate) text: String,
@@ -44,6 +49,16 @@ impl Rows {
     /// Whether there is none, as for the plies of a game without moves.
     pub fn is_empty(&self) -> bool {
         self.length == 0
+    }
+
+    /// The value of the column `offset`.
+    pub fn offset(&self) -> Option<u64> {
+        self.offset
+    }
+
+    /// Sets the columns `game` and `offset`, as a table of several inputs needs.
+    pub fn set_place(&mut self, game: u64, offset: Option<u64>) {
+        (self.number, self.offset) = (game, offset);
     }
 
     fn text(&mut self, text: impl std::fmt::Display) -> Cell {
@@ -123,8 +138,8 @@ impl<P: Start> Source<'_, P> {
     /// The value of a column that is the same in all rows of the game.
     fn game_cell(&self, content: Content, rows: &mut Rows) -> Cell {
         match content {
-            Content::Game => integer(Some(self.number)),
-            Content::Offset => integer(self.offset),
+            Content::Game => Cell::Game,
+            Content::Offset => Cell::Offset,
             Content::Tag(name) => self
                 .tags
                 .get(name)
@@ -164,6 +179,8 @@ impl<P: Start> Source<'_, P> {
     fn rows(self, columns: &Columns) -> Rows {
         let mut rows = Rows {
             length: 1,
+            number: self.number,
+            offset: self.offset,
             cells: Vec::new(),
             text: String::with_capacity(256),
             tags: Tags::new(),

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, cell::Cell, ops::ControlFlow};
 
-use xadrez_board::{Position, accelerated};
+use xadrez_board::{Bitboard, Position, accelerated};
 use xadrez_query::{Condition, Match};
 
 use crate::{
@@ -57,12 +57,12 @@ impl Filter {
     fn apply(&self, reader: &BlockReader) -> Result<Vec<bool>, Error> {
         /// Replaying the head of a line costs less than reading the changes of this many games.
         const FEW: usize = 8;
-        let mut passes: Vec<bool> = match &self.departures {
-            Some(filter) => {
-                reader.departures()?.iter().map(|&departures| filter.passes(departures)).collect()
+        let mut passes = vec![true; reader.block.length];
+        if let Some(filter) = &self.departures {
+            for (passes, &departures) in passes.iter_mut().zip(reader.departures()?) {
+                *passes = filter.passes(u32::from_le_bytes(departures));
             }
-            None => vec![true; reader.block.length],
-        };
+        }
         if let Some(filter) = self
             .material
             .as_ref()
@@ -101,6 +101,14 @@ impl<'a> Search<'a> {
 
     /// The indexes of the games that the summaries do not rule out.
     pub(crate) fn candidates(&self, reader: &BlockReader) -> Result<Vec<u16>, Error> {
+        accelerated(
+            #[inline(always)]
+            || self.narrow(reader),
+        )
+    }
+
+    #[inline(always)]
+    fn narrow(&self, reader: &BlockReader) -> Result<Vec<u16>, Error> {
         let mut passes = vec![true; reader.block.length];
         for list in &self.filters {
             let mut passes_one = vec![false; passes.len()];
@@ -114,13 +122,13 @@ impl<'a> Search<'a> {
         }
         reader.unusual.iter().for_each(|(index, form)| passes[*index] = *form != Form::Deleted);
 
-        // Which games pass is unpredictable, so they are gathered without a branch.
-        let (mut indexes, mut count) = (vec![0; passes.len()], 0);
-        for (index, passes) in (0..).zip(passes) {
-            indexes[count] = index;
-            count += usize::from(passes);
+        // Few games pass, so they are gathered from a word of bits for each 64.
+        let mut indexes = Vec::with_capacity(passes.len());
+        passes.resize(passes.len().next_multiple_of(64), false);
+        for (passes, first) in passes.as_chunks::<64>().0.iter().zip((0..).step_by(64)) {
+            let word = passes.iter().rev().fold(0, |word, &passes| word << 1 | u64::from(passes));
+            indexes.extend(Bitboard(word).into_iter().map(|bit| first + bit as u16));
         }
-        indexes.truncate(count);
         Ok(indexes)
     }
 
@@ -200,6 +208,24 @@ impl Database {
             |found| count += found.len() as u64,
         )?;
         Ok(count)
+    }
+
+    /// As [`find`](Self::find) in flat memory: it gives each hit to `consume`, until that breaks off.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or is damaged. The hits before that have been consumed.
+    pub fn for_each_hit<B>(
+        &mut self,
+        condition: &Condition,
+        mut consume: impl FnMut(Hit) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B>, Error> {
+        let (search, threads) = (Search::new(condition), self.threads.get());
+        self.snapshot()?.for_each_block(
+            threads,
+            |reader| search.hits(reader),
+            |hits| hits.into_iter().try_for_each(&mut consume),
+        )
     }
 
     /// Runs `work` on each game that meets a condition, with the database's [threads](Self::threads),

@@ -237,7 +237,7 @@ impl ReadArgs {
     }
 
     /// Whether the input is a book or an article.
-    pub(crate) fn is_prose(&self) -> bool {
+    pub fn is_prose(&self) -> bool {
         self.prose.prose
     }
 

@@ -72,6 +72,10 @@ impl Destination {
 /// A regular file. Terminals, pipes and `/dev/null` have no identity, as sharing them loses nothing.
 #[derive(PartialEq)]
 enum Identity {
+    /// A device and an inode. Opening and closing the file would end this process's locks on it.
+    #[cfg(unix)]
+    Inode(u64, u64),
+    #[cfg(not(unix))]
     Open(Handle),
     /// A file that does not exist yet, or that may not be read.
     Named(PathBuf),
@@ -80,7 +84,22 @@ enum Identity {
 impl Identity {
     fn of_handle(handle: io::Result<Handle>) -> Option<Self> {
         let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|it| it.is_file());
-        handle.ok().filter(is_file).map(Self::Open)
+        let handle = handle.ok().filter(is_file)?;
+        #[cfg(unix)]
+        return Some(Self::Inode(handle.dev(), handle.ino()));
+        #[cfg(not(unix))]
+        Some(Self::Open(handle))
+    }
+
+    #[cfg(unix)]
+    fn of_existing(path: &Path) -> Option<Self> {
+        use std::os::unix::fs::MetadataExt;
+        path.metadata().ok().map(|data| Self::Inode(data.dev(), data.ino()))
+    }
+
+    #[cfg(not(unix))]
+    fn of_existing(path: &Path) -> Option<Self> {
+        Self::of_handle(Handle::from_path(path))
     }
 
     fn of_path(path: &Path) -> Option<Self> {
@@ -88,7 +107,7 @@ impl Identity {
         if path.metadata().is_ok_and(|data| !data.is_file()) {
             return None;
         }
-        Self::of_handle(Handle::from_path(path)).or_else(|| match Destination::of(Some(path)) {
+        Self::of_existing(path).or_else(|| match Destination::of(Some(path)) {
             Ok(Destination::File(path)) if cfg!(any(windows, target_os = "macos")) => {
                 Some(Self::Named(path.to_string_lossy().to_lowercase().into()))
             }

@@ -41,6 +41,12 @@ impl Ready {
         Self::default()
     }
 
+    /// The same game, with another text written for it.
+    #[must_use]
+    pub fn replaced_by(self, text: String) -> Self {
+        Self { bytes: text.into(), ..self }
+    }
+
     /// What was repaired, if the game came as a record.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings

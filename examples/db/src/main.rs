@@ -1,0 +1,108 @@
+//! Keeps games in a database, and finds them again.
+
+mod change;
+mod explore;
+mod export;
+mod find;
+
+use std::{
+    io::{self, Write},
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::Context;
+use clap::{Parser, Subcommand};
+use xadrez_cli::{identity, report::Report};
+use xadrez_db::Database;
+
+const EXAMPLES: &str = "Examples:
+  xadrez-db import games.xdb twic*.zip --unique
+  xadrez-db find games.xdb --material KRBvKR --either-side -o endings.pgn
+  xadrez-db explore games.xdb 'startpos moves e4 c5' --tag 'WhiteElo>=2500'
+  xadrez-db export games.xdb -o games.parquet";
+
+/// Keep chess games in one file, and find them again.
+///
+/// Exit code: 0 if all is good, 1 if some game is bad, 2 for wrong usage, failed input or output,
+/// or a damaged database.
+#[derive(Parser)]
+#[command(name = "xadrez-db", version, after_help = EXAMPLES)]
+struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Create a database or add games to it. Either all the good games are added, or none
+    Import(change::Import),
+    /// Write the games that meet the conditions, in the order of import
+    Find(find::Find),
+    /// Show the moves that were played in a position, and how the games ended
+    Explore(explore::Explore),
+    /// Write a database or files of games as Parquet, with a row for each game or each ply
+    Export(export::Export),
+    /// Write games by their ids
+    Get(find::Get),
+    /// Put another game in the place of one
+    Replace(change::Replace),
+    /// Delete games by their ids
+    Delete(change::Delete),
+    /// Print the totals
+    Info(Source),
+    /// Check every page, checksum and move, and print the totals
+    Verify(Source),
+}
+
+/// The database that a command works on.
+#[derive(clap::Args)]
+struct Source {
+    /// The database
+    #[arg(value_name = "DB")]
+    path: PathBuf,
+
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "T")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl Source {
+    fn with_database<T>(
+        &self,
+        work: impl FnOnce(&mut Database) -> Result<T, xadrez_db::Error>,
+    ) -> anyhow::Result<T> {
+        identity::ensure_apart(&[&self.path], &[("", None)])?;
+        let opened = Database::open(&self.path);
+        let threads = xadrez_cli::thread_count(self.threads);
+        named(
+            &self.path,
+            opened.and_then(|database| work(&mut database.cache_size(0).threads(threads))),
+        )
+    }
+}
+
+/// Puts the database's name before an error.
+fn named<T>(path: &Path, result: Result<T, xadrez_db::Error>) -> anyhow::Result<T> {
+    result.with_context(|| xadrez_cli::input::name(path))
+}
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    Report::run(|report| match args.command {
+        Command::Import(import) => import.run(report),
+        Command::Find(find) => find.run(report),
+        Command::Explore(explore) => explore.run(report),
+        Command::Export(export) => export.run(report),
+        Command::Get(get) => get.run(report),
+        Command::Replace(replace) => replace.run(report),
+        Command::Delete(delete) => delete.run(),
+        Command::Info(source) => {
+            Ok(writeln!(io::stdout(), "{}", source.with_database(Database::totals)?)?)
+        }
+        Command::Verify(source) => {
+            Ok(writeln!(io::stdout(), "{}", source.with_database(Database::verify)?)?)
+        }
+    })
+}

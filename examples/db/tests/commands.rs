@@ -1,0 +1,288 @@
+//! The command, run as a script would run it.
+
+use std::{
+    fs,
+    io::Write,
+    process::{Command, Stdio},
+};
+
+use tempfile::TempDir;
+use xadrez_testkit::{masters, shared_path};
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_xadrez-db");
+const SAMPLE: &str = include_str!("../../../crates/xadrez-db/tests/fixtures/version-1.pgn");
+
+#[derive(Debug, PartialEq)]
+struct Run {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+/// A folder with the sample as `games.pgn` and as `db`.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("games.pgn", SAMPLE);
+        assert_eq!(folder.good(&["import", "db", "games.pgn"]), "added=6 duplicates=0 bad=0\n");
+        folder
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, program: &str, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command.args(args).current_dir(&self.0).env_remove("XADREZ_OPENINGS");
+        command
+    }
+
+    fn run(&self, program: &str, args: &[&str]) -> Run {
+        let output = self.command(program, args).stdin(Stdio::null()).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run {
+            code: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+
+    fn good(&self, args: &[&str]) -> String {
+        let run = self.run(PROGRAM, args);
+        assert_eq!((run.code, run.err.as_str()), (0, ""), "{args:?}");
+        run.out
+    }
+
+    fn refused(&self, args: &[&str], cause: &str) {
+        let run = self.run(PROGRAM, args);
+        assert!(run.code == 2 && run.err.contains(cause), "{args:?}: {run:?}");
+    }
+
+    fn query(&self, sql: &str) -> String {
+        let run = self.run(
+            "python3",
+            &[concat!(env!("CARGO_MANIFEST_DIR"), "/tests/read_parquet.py"), "out.parquet", sql],
+        );
+        assert_eq!(run.code, 0, "{run:?}");
+        run.out
+    }
+}
+
+#[test]
+fn games_are_found_and_written_with_the_options_of_convert() {
+    let folder = Folder::new();
+    assert_eq!(folder.good(&["find", "db", "--format", "compact"]), SAMPLE);
+    assert_eq!(folder.good(&["find", "db", "--position", "startpos moves e4", "--count"]), "2\n");
+    assert_eq!(folder.good(&["find", "db", "--ends", "checkmate", "--ids"]), "1\n4\n");
+    assert_eq!(
+        folder.good(&["find", "db", "--has", "drop", "--format", "moves", "--to", "coordinate"]),
+        "1. e2e4 d7d5 2. e4d5 d8d5 3. P@e4 *\n"
+    );
+    assert!(
+        folder
+            .good(&["find", "db", "--pattern", "Nd5", "--mark", "--limit", "1"])
+            .contains("Nd5#\n{MATCH} 1-0")
+    );
+    assert_eq!(folder.good(&["get", "db", "4", "--format", "moves"]), "1. f3 e5 2. g4 Qh4# 0-1\n");
+    folder.good(&["find", "db", "--split-by", "Result", "--format", "moves", "-o", "."]);
+    assert_eq!(folder.read("0-1.txt"), b"1. f3 e5 2. g4 Qh4# 0-1\n");
+
+    let numeric = folder.run(PROGRAM, &["find", "db", "--to", "numeric", "--format", "moves"]);
+    assert_eq!(
+        (numeric.code, numeric.out.lines().count(), &*numeric.err),
+        (1, 5, "game 6: numeric notation cannot spell a drop\n")
+    );
+}
+
+#[test]
+fn an_import_appends_reports_bad_games_and_can_skip_duplicates() {
+    let folder = Folder::new();
+    assert_eq!(
+        folder.good(&["import", "db", "games.pgn", "--unique"]),
+        "added=0 duplicates=6 bad=0\n"
+    );
+    folder.write("more.pgn", format!("[Event \"Bad\"]\n\n1. e5 *\n\n{SAMPLE}"));
+    let run = folder.run(PROGRAM, &["import", "db", "more.pgn", "--bad-games", "bad.pgn"]);
+    assert!(
+        run.code == 1
+            && run.out == "added=6 duplicates=0 bad=1\n"
+            && run.err.starts_with("more.pgn:3:4: "),
+        "{run:?}"
+    );
+    assert_eq!(folder.read("bad.pgn"), b"[Event \"Bad\"]\n\n1. e5 *\n\n");
+    assert_eq!(folder.good(&["find", "db", "--unique", "--count"]), "6\n");
+    assert!(folder.good(&["verify", "db"]).starts_with("games=12 plies=98 deleted=0 "));
+}
+
+#[test]
+fn games_are_replaced_and_deleted_by_id() {
+    let folder = Folder::new();
+    folder.write("one.pgn", "1. c4 *");
+    folder.good(&["replace", "db", "2", "one.pgn"]);
+    folder.good(&["delete", "db", "3", "1", "3"]);
+    folder.refused(&["delete", "db", "4", "1"], "nothing was deleted, as there is no game 1");
+    folder.refused(&["replace", "db", "4", "games.pgn"], "more than one game");
+    folder.refused(&["replace", "db", "9", "one.pgn"], "no game 9");
+    assert_eq!(folder.good(&["find", "db", "--ids"]), "2\n4\n5\n6\n");
+    let run = folder.run(PROGRAM, &["get", "db", "1", "2", "--format", "moves"]);
+    assert_eq!(run, Run { code: 1, out: "1. c4 *\n".into(), err: "there is no game 1\n".into() });
+}
+
+#[test]
+fn the_explorer_gives_totals_and_names() {
+    let folder = Folder::new();
+    folder.write("names.tsv", "eco\tname\tpgn\nB02\tAlekhine Defence\t1. e4 Nf6\n");
+    let answer: serde_json::Value = serde_json::from_str(&folder.good(&[
+        "explore",
+        "db",
+        "startpos",
+        "moves",
+        "e4",
+        "--json",
+        "--openings",
+        "names.tsv",
+    ]))
+    .unwrap();
+    assert_eq!(
+        (&answer["games"], &answer["moves"][1]["opening"]["eco"]),
+        (&2.into(), &"B02".into())
+    );
+    let table = folder.good(&["explore", "db", "--tag", "Result!=*"]);
+    let rows: Vec<_> = table
+        .lines()
+        .skip(2)
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
+    assert_eq!(rows, ["e4 2 1 1 0 2100", "f3 1 0 0 1 -", "All 3"]);
+    folder.refused(&["explore", "db", "startpos moves e5"], "illegal move");
+}
+
+#[test]
+fn no_mistake_in_a_command_costs_a_file() {
+    let folder = Folder::new();
+    let before = folder.read("db");
+    folder
+        .refused(&["import", "games.pgn", "db"], "games.pgn: the file is not a database of games");
+    folder.refused(&["import", "db", "db"], "same file");
+    folder.refused(&["import", "db", "games.pgn", "--bad-games", "db"], "same file");
+    folder.refused(&["import", "db", "games.pgn", "missing.pgn"], "no game was added");
+    folder.refused(&["find", "db", "-o", "db"], "same file");
+    folder.refused(&["export", "db", "-o", "db"], "same file");
+    folder.refused(
+        &["export", "db", "-o", "out.parquet", "--columns", "fen"],
+        "the columns are game, ",
+    );
+    folder.refused(&["info", "missing"], "missing: No such file");
+    assert_eq!((folder.read("db"), folder.read("games.pgn")), (before, SAMPLE.into()));
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 2);
+}
+
+/// More than SQLite keeps in memory, so that it reaches the disk before its commit.
+fn many_games() -> String {
+    let mut random = 1_u64;
+    let game = |_| {
+        let words = std::iter::repeat_with(|| {
+            random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            format!("{random:x}")
+        });
+        format!("[Event \"?\"]\n\n1. e4 {{{}}} *\n\n", words.take(100).collect::<String>())
+    };
+    (0..10_000).map(game).collect()
+}
+
+#[test]
+fn a_killed_import_leaves_what_was_there_and_readers_go_on_meanwhile() {
+    let folder = Folder::new();
+    let mut import = folder
+        .command(PROGRAM, &["import", "db", "--threads", "1"])
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut input = import.stdin.take().unwrap();
+    input.write_all(many_games().as_bytes()).unwrap();
+    assert!(folder.read("db-wal").len() > 1 << 20);
+    assert_eq!(folder.good(&["find", "db", "--count"]), "6\n");
+    import.kill().unwrap();
+    import.wait().unwrap();
+    assert_eq!(folder.good(&["find", "db", "--format", "compact"]), SAMPLE);
+    folder.good(&["import", "db", "games.pgn"]);
+    assert!(folder.good(&["verify", "db"]).starts_with("games=12 "));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_what_was_there() {
+    let folder = Folder::new();
+    folder.write("many.pgn", many_games());
+    let run = folder.run(
+        "sh",
+        &["-c", "trap '' XFSZ; ulimit -f 2000; exec \"$0\" import db many.pgn", PROGRAM],
+    );
+    assert!(run.code == 2 && run.out.is_empty() && run.err.starts_with("error: db: "), "{run:?}");
+    assert_eq!(folder.good(&["find", "db", "--format", "compact"]), SAMPLE);
+    folder.good(&["verify", "db"]);
+}
+
+#[test]
+#[ignore = "reads XADREZ_TEST_DATA, and needs python3 with duckdb"]
+fn duckdb_reads_the_export_of_a_database_and_of_a_file_alike() {
+    let folder = Folder::new();
+    let lichess = shared_path("games/lichess.pgn");
+    folder.good(&["import", "db", lichess.to_str().unwrap()]);
+    let mut answers = Vec::new();
+    for source in [&["db"][..], &["games.pgn", lichess.to_str().unwrap()]] {
+        folder.good(&[&["export", "-o", "out.parquet"], source].concat());
+        assert_eq!(
+            folder.query(
+                "SELECT count(DISTINCT game), sum(plies), max(date), typeof(max(white_elo)) FROM t"
+            ),
+            "444|28587|2025-05-01|INTEGER\n"
+        );
+        assert_eq!(
+            folder.query("SELECT moves, variant, tags['Event'] FROM t WHERE game = 6"),
+            "e4 d5 exd5 Qxd5 @e4|crazyhouse|Crazyhouse\n"
+        );
+        let games = folder.query("SELECT * EXCLUDE (\"offset\") FROM t");
+
+        folder.good(&[&["export", "--plies", "-o", "out.parquet"], source].concat());
+        assert_eq!(
+            folder.query("SELECT count(*), count(centipawns) > 999, count(mate) > 9 FROM t"),
+            "28587|True|True\n"
+        );
+        assert_eq!(
+            folder.query("SELECT san, uci, clock FROM t WHERE game = 3 AND ply = 1"),
+            "d4|d2d4|180.0\n"
+        );
+        answers.push((games, folder.query("SELECT * FROM t")));
+    }
+    assert!(answers[0] == answers[1]);
+}
+
+/// A limit on the address space would count what threads only reserve, so the peak is read from Linux.
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "reads XADREZ_TEST_DATA, and takes a minute"]
+fn slow_ten_times_the_master_games_are_imported_in_flat_memory() {
+    let (folder, games) = (Folder::new(), masters());
+    let mut import = folder
+        .command(PROGRAM, &["import", "db", "--quiet"])
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut input = import.stdin.take().unwrap();
+    (0..10).for_each(|_| input.write_all(&games).unwrap());
+    let status = fs::read_to_string(format!("/proc/{}/status", import.id())).unwrap();
+    let peak = status.lines().find_map(|line| {
+        line.strip_prefix("VmHWM:")?.strip_suffix("kB")?.trim().parse::<u64>().ok()
+    });
+    drop(input);
+    assert!(import.wait().unwrap().success() && peak.unwrap() < 64_000, "{peak:?}");
+    assert_eq!(folder.good(&["find", "db", "--material", "KRBvKR", "--count"]), "480\n");
+}
