@@ -1,6 +1,8 @@
 //! The binaries, run as a script would run them.
 
 mod archives;
+#[cfg(unix)]
+mod choosing;
 mod conditions;
 mod convert;
 mod encodings;

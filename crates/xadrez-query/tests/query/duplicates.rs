@@ -1,0 +1,66 @@
+//! Which games are the same.
+
+use std::collections::HashSet;
+
+use xadrez_pgn::{Game, ReadOptions, Reader, VariantGame};
+use xadrez_query::Duplicates;
+use xadrez_testkit::strategy;
+
+use crate::properties::tags;
+
+#[test]
+fn a_game_is_new_just_if_its_start_and_moves_are() {
+    let (mut duplicates, mut seen, mut repeats) =
+        (Duplicates::new().by_players(true), HashSet::new(), 0);
+    for (played, index) in strategy::samples(strategy::game(4), 3000).zip(0..) {
+        let mut game = Game::from_plies(played.start, &played.moves).unwrap();
+        game.tags_mut().insert("Black", ["Tal", "Keres"][index % 2]).unwrap();
+        let (rule, text) = (duplicates.rule(), game.to_string());
+        let mut reader = Reader::with_options(text.as_bytes(), ReadOptions::new().relaxed(true));
+        let others = [
+            rule.of_record(&reader.next_record().unwrap().unwrap()).unwrap(),
+            rule.of_variant_game(&game.clone().into()),
+            rule.of_line(tags(&game), game.start(), game.plies()),
+        ];
+        assert_eq!(others, [rule.of_game(&game); 3]);
+        let is_new = seen.insert((played.start.without_counters(), played.moves, index % 2));
+        assert_eq!(duplicates.insert(others[0]), is_new, "{text}");
+        repeats += usize::from(!is_new);
+    }
+    assert!(repeats > 50, "{repeats}");
+}
+
+#[test]
+fn rules_and_players_count_but_their_spelling_does_not() {
+    let games = [
+        (r#"[White "Tal, M."] [Black "Keres"] 1. e4 *"#, true, true),
+        (r#"[White "TAL M"] [Black "Keres "] 1. e4 {!} (1. d4) 1-0"#, false, false),
+        (r#"[White "Keres"] [Black "Tal, M."] 1. e4 *"#, false, true),
+        ("1. e4 *", false, true),
+        (r#"[White "?"] 1. e4 *"#, false, false),
+        ("1. e4 -- *", true, true),
+        (r#"[Variant "Atomic"] 1. e4 *"#, true, true),
+        (r#"[Variant "Crazyhouse"] [FEN "k7/8/8/8/8/8/8/K7[NB] w"] N@e4 *"#, true, true),
+        (r#"[Variant "Crazyhouse"] [FEN "k7/8/8/8/8/8/8/K7[NB] w"] B@d4 *"#, true, true),
+        (r#"[Variant "Crazyhouse"] [FEN "k7/8/8/8/8/8/8/K7[Nb] w"] N@e4 *"#, true, true),
+    ];
+    let mut sets = [Duplicates::new(), Duplicates::new().by_players(true)];
+    for (text, by_moves, by_players) in games {
+        let game: VariantGame = text.parse().unwrap();
+        let is_new = sets.each_mut().map(|set| set.insert(set.rule().of_variant_game(&game)));
+        assert_eq!(is_new, [by_moves, by_players], "{text}");
+    }
+}
+
+#[test]
+fn a_million_games_take_the_stated_memory() {
+    let mut duplicates = Duplicates::new().by_players(true);
+    let used = allocation_counter::measure(|| {
+        for number in 0..1_000_000 {
+            let player = |_: &str| Some(number.to_string().into());
+            let game = duplicates.rule().of_line(player, &Default::default(), std::iter::empty());
+            assert!(duplicates.insert(game));
+        }
+    });
+    assert!(used.bytes_current <= 36_000_000 && used.bytes_max <= 54_000_000, "{used:?}");
+}

@@ -1,0 +1,10 @@
+//! The library through its public calls.
+
+mod databases;
+mod duplicates;
+mod effort;
+mod openings;
+mod plain;
+mod properties;
+mod text;
+mod variants;
