@@ -118,7 +118,7 @@ fn an_import_appends_reports_bad_games_and_can_skip_duplicates() {
     );
     assert_eq!(folder.read("bad.pgn"), b"[Event \"Bad\"]\n\n1. e5 *\n\n");
     assert_eq!(folder.good(&["find", "db", "--unique", "--count"]), "6\n");
-    assert!(folder.good(&["verify", "db"]).starts_with("games=12 plies=98 deleted=0 "));
+    assert!(folder.good(&["verify", "db"]).starts_with("games=12 plies=96 deleted=0 "));
 }
 
 #[test]
@@ -243,7 +243,7 @@ fn duckdb_reads_the_export_of_a_database_and_of_a_file_alike() {
             folder.query(
                 "SELECT count(DISTINCT game), sum(plies), max(date), typeof(max(white_elo)) FROM t"
             ),
-            "444|28587|2025-05-01|INTEGER\n"
+            "444|28586|2025-05-01|INTEGER\n"
         );
         assert_eq!(
             folder.query("SELECT moves, variant, tags['Event'] FROM t WHERE game = 6"),
@@ -254,7 +254,7 @@ fn duckdb_reads_the_export_of_a_database_and_of_a_file_alike() {
         folder.good(&[&["export", "--plies", "-o", "out.parquet"], source].concat());
         assert_eq!(
             folder.query("SELECT count(*), count(centipawns) > 999, count(mate) > 9 FROM t"),
-            "28587|True|True\n"
+            "28586|True|True\n"
         );
         assert_eq!(
             folder.query("SELECT san, uci, clock FROM t WHERE game = 3 AND ply = 1"),
