@@ -2,14 +2,14 @@
 
 use std::{borrow::Cow, cell::Cell, ops::ControlFlow};
 
-use xadrez_board::{Bitboard, Position, accelerated};
+use xadrez_board::{Bitboard, Piece, Position, accelerated};
 use xadrez_query::{Condition, Match};
 
 use crate::{
     Database, Error, GameId, StoredGame,
     block::BlockReader,
     packed::{
-        Form,
+        Form, line,
         summary::{DepartureFilter, MaterialFilter},
         tags,
     },
@@ -49,6 +49,7 @@ impl Hit {
 struct Filter {
     departures: Option<DepartureFilter>,
     material: Option<MaterialFilter>,
+    arrival: Option<(Piece, Bitboard)>,
 }
 
 impl Filter {
@@ -72,6 +73,19 @@ impl Filter {
                 *passes = *passes & (count >= filter.least_changes) && filter.passes(changes);
             }
         }
+        // This reads whole lines, so it serves only where the summaries do not.
+        if let (None, None, Some((piece, squares))) =
+            (&self.departures, &self.material, self.arrival)
+        {
+            for (index, passes) in passes.iter_mut().enumerate() {
+                *passes = reader.with_line(
+                    index,
+                    None,
+                    #[inline(always)]
+                    |_, plies| line::may_arrive(plies, piece, squares),
+                )?;
+            }
+        }
         Ok(passes)
     }
 }
@@ -89,8 +103,10 @@ impl<'a> Search<'a> {
             let filter = Filter {
                 departures: DepartureFilter::new(&bounds),
                 material: MaterialFilter::new(&bounds),
+                arrival: bounds.arrival(),
             };
-            (filter.departures.is_some() || filter.material.is_some()).then_some(filter)
+            (filter.departures.is_some() || filter.material.is_some() || filter.arrival.is_some())
+                .then_some(filter)
         };
         let lists = condition.requirements().into_iter();
         Self {

@@ -9,7 +9,7 @@ pub(crate) const MAX_COUNT: u8 = 64;
 /// The longest list of alternatives. A longer one is merged, which only makes it less strict.
 const MAX_ALTERNATIVES: usize = 64;
 
-/// Limits on a position's unmoved pawns and its material, from [`Condition::requirements`](crate::Condition::requirements).
+/// Limits on a position's unmoved pawns, its material and one piece's place, from [`Condition::requirements`](crate::Condition::requirements).
 ///
 /// ```
 /// use xadrez_board::{Color, Role, Square};
@@ -29,6 +29,7 @@ pub struct Bounds {
     /// By colour and role.
     pub(crate) least: [[u8; 6]; 2],
     pub(crate) most: [[u8; 6]; 2],
+    pub(crate) arrival: Option<(Piece, Bitboard)>,
 }
 
 #[inline(always)]
@@ -52,6 +53,7 @@ impl Bounds {
         gone: Bitboard::EMPTY,
         least: [[0; 6]; 2],
         most: [[MAX_COUNT; 6]; 2],
+        arrival: None,
     };
 
     pub(crate) fn of_board(board: &Board) -> Self {
@@ -59,7 +61,7 @@ impl Bounds {
             .map(|color| Role::ALL.map(|role| board.by_piece(role.of(color)).len() as u8));
         let at_home = home_pawns(board);
         let gone = (home_rank(Color::White) | home_rank(Color::Black)) - at_home;
-        Self { at_home, gone, least: counts, most: counts }
+        Self { at_home, gone, least: counts, most: counts, arrival: None }
     }
 
     /// The squares of the second and seventh ranks that must hold their own side's pawn.
@@ -79,11 +81,17 @@ impl Bounds {
         self.least[color][role]..=self.most[color][role]
     }
 
+    /// A piece that must stand on one of some squares, on none of which it stands in the initial position.
+    pub const fn arrival(&self) -> Option<(Piece, Bitboard)> {
+        self.arrival
+    }
+
     /// Whether a placement is within the bounds.
     #[inline(always)]
     pub fn contains(&self, board: &Board) -> bool {
         let is_counted = |piece| self.count(piece).contains(&(board.by_piece(piece).len() as u8));
         self.keeps_home_pawns(board)
+            && self.arrival.is_none_or(|(piece, squares)| (board.by_piece(piece) & squares).any())
             && (self.gone & home_pawns(board)).is_empty()
             && Role::ALL
                 .iter()
@@ -119,6 +127,7 @@ impl Bounds {
             gone: self.gone | other.gone,
             least: combine(self.least, other.least, u8::max),
             most: combine(self.most, other.most, u8::min),
+            arrival: self.arrival.or(other.arrival),
         };
         let has_counts = combine(both.least, both.most, u8::min) == both.least;
         (has_counts && (both.at_home & both.gone).is_empty()).then_some(both)
@@ -131,6 +140,7 @@ impl Bounds {
             gone: self.gone & other.gone,
             least: combine(self.least, other.least, u8::min),
             most: combine(self.most, other.most, u8::max),
+            arrival: self.arrival.filter(|_| self.arrival == other.arrival),
         }
     }
 }

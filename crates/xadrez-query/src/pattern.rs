@@ -110,6 +110,11 @@ impl Pattern {
                 if !squares.has_several() {
                     bounds.at_home |= squares & home;
                 }
+                let is_narrower =
+                    bounds.arrival.is_none_or(|(_, other)| squares.len() < other.len());
+                if is_narrower && (Board::START.by_piece(piece) & squares).is_empty() {
+                    bounds.arrival = Some((piece, squares));
+                }
                 // Terms whose squares overlap may be met by one piece.
                 if (claimed[color][role] & squares).is_empty() {
                     claimed[color][role] |= squares;

@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use xadrez_board::{Board, Color, Move, Ply, Position, Role, Square};
+use xadrez_board::{Bitboard, Board, Color, Move, Piece, Ply, Position, Role, Square};
 
 /// Ends a line, where its length does not.
 pub(crate) const END: u8 = 0;
@@ -229,6 +229,38 @@ impl<'a> Plies<'a> {
                 Some(mv.into())
             }
             _ => self.stop(Stop::BadCode),
+        }
+    }
+}
+
+/// Whether a line from the initial position may bring a piece to one of some squares. It follows that
+/// side's slots alone, which costs a fraction of playing the moves.
+#[inline(always)]
+pub(crate) fn may_arrive(mut plies: Plies, piece: Piece, squares: Bitboard) -> bool {
+    let side = piece.color.index();
+    let wanted = SLOT_ROLES.map(|role| if role == piece.role { squares.0 } else { 0 });
+    loop {
+        // Two plain steps in a row, of which the piece's side has the first, are the usual case.
+        while let ([own, other, rest @ ..], true) = (plies.bytes, plies.side == side) {
+            let Step { slot, difference, .. } = STEPS[side][usize::from(*own)];
+            if difference == 0 || usize::from(*other) < FIRST_STEP {
+                break;
+            }
+            let at = &mut plies.slots.0[side][usize::from(slot % 16)];
+            *at = at.wrapping_add(difference) % 64;
+            if wanted[usize::from(slot % 16)] >> *at & 1 == 1 {
+                return true;
+            }
+            plies.bytes = rest;
+        }
+        let is_own = plies.side == side;
+        let Some(ply) = plies.next() else { return false };
+        let Some(mv) = ply.to_move().filter(|_| is_own) else { continue };
+        let castles_rook = mv.castling_side().is_some() && piece.role == Role::Rook;
+        if castles_rook
+            || mv.promotion().unwrap_or(mv.role()) == piece.role && squares.contains(mv.to())
+        {
+            return true;
         }
     }
 }

@@ -19,9 +19,13 @@ fn random_test(games: &[Game], random: &mut fastrand::Rng) -> PositionTest {
     let position = line[random.usize(..line.len()) / [1, 1, 8][random.usize(..3)]];
     let (square, piece) = random.choice(Vec::from_iter(position.board().pieces())).unwrap();
     let material = position.material_signature();
-    match random.u8(..6) {
+    match random.u8(..8) {
         0 | 1 => PositionTest::position(&position),
         2 => PositionTest::placement(*position.board()),
+        6 => PositionTest::pattern(format!("{}{square}", piece.to_char()).parse().unwrap()),
+        7 => {
+            PositionTest::pattern(format!("{}{}", piece.to_char(), square.rank()).parse().unwrap())
+        }
         3 => PositionTest::material(Material::from(material)),
         4 => {
             let with_any_pawns = material.to_string().replace('P', "").replace('v', "P*v") + "P*";
