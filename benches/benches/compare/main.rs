@@ -44,6 +44,7 @@ fn main() {
         ("FEN read", &|work| corpus.read_fen(work)),
         ("FEN write", &|work| corpus.write_fen(work)),
         ("Converting masters.pgn", &|work| convert::against_pgn_extract(work, &masters)),
+        ("Finding a position in masters.pgn", &|work| convert::position(work, &masters)),
         ("Who can mate, quick form", &mate::quick),
         ("Who can mate, full form", &mate::full),
         ("Syzygy result", &|work| endgame::result(work, false)),

@@ -26,6 +26,14 @@ pub(crate) enum Join {
     Or,
 }
 
+impl<T> Node<T> {
+    /// The test of a leaf that is not negated.
+    #[inline]
+    fn plain(&self) -> Option<&T> {
+        if let Kind::Leaf { test, is_negated: false } = &self.kind { Some(test) } else { None }
+    }
+}
+
 impl<T> Formula<T> {
     pub(crate) fn new(test: T) -> Self {
         let kind = Kind::Leaf { test, is_negated: false };
@@ -62,7 +70,18 @@ impl<T> Formula<T> {
     #[inline]
     pub(crate) fn single(&self) -> Option<&T> {
         match &self.0[..] {
-            [Node { kind: Kind::Leaf { test, is_negated: false }, .. }] => Some(test),
+            [node] => node.plain(),
+            _ => None,
+        }
+    }
+
+    /// The two tests, if the formula is just one or the other.
+    #[inline]
+    pub(crate) fn either(&self) -> Option<[&T; 2]> {
+        match &self.0[..] {
+            [left, right, Node { kind: Kind::Join(Join::Or), .. }] => {
+                Some([left.plain()?, right.plain()?])
+            }
             _ => None,
         }
     }

@@ -1,9 +1,9 @@
 //! Looking for a position along a line, and giving up once it cannot come.
 
-use xadrez_board::{Board, Position, accelerated};
+use xadrez_board::{Board, Position, Role, accelerated};
 
 use super::{LastingTest, PositionTest, Test};
-use crate::{Bounds, line::LinePosition};
+use crate::{Bounds, Material, line::LinePosition, pattern::Term};
 
 /// Material changes only with a capture or a pawn move, so it is not counted after other moves.
 #[inline(always)]
@@ -68,6 +68,105 @@ impl PositionTest {
     }
 }
 
+/// What one position tells the scan.
+#[derive(Clone, Copy)]
+enum Finding {
+    Holds,
+    NotYet,
+    Never,
+}
+
+/// A way to test the positions of a line in turn. The commonest tests have their own, free of the
+/// cost of a formula.
+trait Probe {
+    fn probe<P: LinePosition>(&mut self, position: &P) -> Finding;
+}
+
+/// Only a game of chess is given up: in the variants, men may come back or begin on other ranks.
+macro_rules! finding {
+    ($position:ident, $holds:expr, |$chess:ident| $may_hold:expr) => {
+        match $position.as_chess() {
+            _ if $holds => Finding::Holds,
+            Some($chess) if !$may_hold => Finding::Never,
+            _ => Finding::NotYet,
+        }
+    };
+}
+
+impl Probe for &PositionTest {
+    #[inline(always)]
+    fn probe<P: LinePosition>(&mut self, position: &P) -> Finding {
+        finding!(position, self.holds(position), |chess| self.may_hold(chess))
+    }
+}
+
+impl Probe for &Test {
+    #[inline(always)]
+    fn probe<P: LinePosition>(&mut self, position: &P) -> Finding {
+        finding!(position, self.holds(position), |chess| self.may_hold(chess))
+    }
+}
+
+impl Probe for Term {
+    #[inline(always)]
+    fn probe<P: LinePosition>(&mut self, position: &P) -> Finding {
+        finding!(position, self.holds(position.board()), |chess| self.may_hold_later(chess.board()))
+    }
+}
+
+/// Either of two, as [`PositionTest::either_side`] makes them.
+impl<T: Probe> Probe for [T; 2] {
+    #[inline(always)]
+    fn probe<P: LinePosition>(&mut self, position: &P) -> Finding {
+        match (self[0].probe(position), self[1].probe(position)) {
+            (Finding::Holds, _) | (_, Finding::Holds) => Finding::Holds,
+            (Finding::Never, Finding::Never) => Finding::Never,
+            _ => Finding::NotYet,
+        }
+    }
+}
+
+/// Counts the material only when the number of men or of pawns has changed.
+struct MaterialProbe<'a> {
+    material: &'a Material,
+    most_men: usize,
+    /// Those two numbers when it last counted, and what it found.
+    last: ([usize; 2], Finding),
+}
+
+impl<'a> MaterialProbe<'a> {
+    #[inline]
+    fn new(material: &'a Material) -> Self {
+        let most_men = material.0.most.as_flattened().iter().map(|&most| usize::from(most)).sum();
+        Self { material, most_men, last: ([usize::MAX; 2], Finding::NotYet) }
+    }
+}
+
+impl Probe for MaterialProbe<'_> {
+    #[inline(always)]
+    fn probe<P: LinePosition>(&mut self, position: &P) -> Finding {
+        let board = position.board();
+        let counts = [board.occupied().len(), board.by_role(Role::Pawn).len()];
+        if counts != self.last.0 {
+            let holds = counts[0] <= self.most_men && self.material.matches(board);
+            let finding =
+                finding!(position, holds, |_chess| self.material.0.has_enough_material(board));
+            self.last = (counts, finding);
+        }
+        self.last.1
+    }
+}
+
+impl Test {
+    #[inline]
+    fn as_term(&self) -> Option<Term> {
+        match self {
+            Self::Pattern(pattern) if let [term] = pattern.0[..] => Some(term),
+            _ => None,
+        }
+    }
+}
+
 impl LastingTest {
     /// The number of plies before the first position from which the test holds long enough.
     #[inline]
@@ -76,62 +175,38 @@ impl LastingTest {
         start: &P,
         plies: impl Iterator<Item = P::Ply>,
     ) -> Option<usize> {
-        let single = self.test.0.single();
-        // The commonest tests get a loop of their own, free of the formula's.
-        if let Some(Test::Pattern(pattern)) = single
-            && let [term] = pattern.0[..]
-        {
-            self.scan(
-                start,
-                plies,
-                #[inline(always)]
-                move |position| term.holds(position.board()),
-                #[inline(always)]
-                move |position| term.may_hold_later(position.board()),
-            )
-        } else if let Some(test) = single {
-            self.scan(
-                start,
-                plies,
-                #[inline(always)]
-                |position| test.holds(position),
-                #[inline(always)]
-                |position| test.may_hold(position),
-            )
-        } else {
-            self.scan(
-                start,
-                plies,
-                #[inline(always)]
-                |position| self.test.holds(position),
-                #[inline(always)]
-                |position| self.test.may_hold(position),
-            )
+        match (self.test.0.single(), self.test.0.either()) {
+            (Some(Test::Material(men)), _) => self.scan(MaterialProbe::new(men), start, plies),
+            (Some(test), _) if let Some(term) = test.as_term() => self.scan(term, start, plies),
+            (Some(test), _) => self.scan(test, start, plies),
+            (_, Some([Test::Material(left), Test::Material(right)])) => {
+                self.scan([left, right].map(MaterialProbe::new), start, plies)
+            }
+            (_, Some(tests)) => self.scan(tests, start, plies),
+            (None, None) => self.scan(&self.test, start, plies),
         }
     }
 
     #[inline(always)]
     fn scan<P: LinePosition>(
         &self,
+        probe: impl Probe,
         start: &P,
         plies: impl Iterator<Item = P::Ply>,
-        holds: impl Fn(&P) -> bool,
-        may_hold: impl Fn(&Position) -> bool,
     ) -> Option<usize> {
         let length = self.plies;
         accelerated(
             #[inline(always)]
             move || {
-                let (mut position, mut plies, mut played, mut since) = (*start, plies, 0, 0);
+                // As locals, these can stay in registers.
+                let (mut probe, mut position, mut plies) = (probe, *start, plies);
+                let (mut played, mut since) = (0, 0);
                 loop {
-                    if !holds(&position) {
-                        // In the variants, men may come back and pawns may begin on the first rank.
-                        if position.as_chess().is_some_and(|it| !may_hold(it)) {
-                            return None;
-                        }
-                        since = played + 1;
-                    } else if played - since == length {
-                        return Some(since);
+                    match probe.probe(&position) {
+                        Finding::NotYet => since = played + 1,
+                        Finding::Never => return None,
+                        Finding::Holds if played - since == length => return Some(since),
+                        Finding::Holds => {}
                     }
                     position.advance_ply(plies.next()?);
                     played += 1;

@@ -33,7 +33,12 @@ fn the_first_command_converts_the_sample() {
 
 #[test]
 fn the_transcript_is_what_the_commands_print() {
-    let pages = [README, include_str!("../../../../docs/prose.md")].concat();
+    let pages = [
+        README,
+        include_str!("../../../../docs/prose.md"),
+        include_str!("../../../../docs/query.md"),
+    ]
+    .concat();
     let transcripts = pages.split("```").filter(|part| part.starts_with("console"));
     let steps: Vec<_> = transcripts.flat_map(|transcript| transcript.split("$ ").skip(1)).collect();
     assert!(!steps.is_empty());
