@@ -46,6 +46,7 @@ fn main() {
         ("FEN write", &|work| corpus.write_fen(work)),
         ("Converting masters.pgn", &|work| convert::against_pgn_extract(work, &masters)),
         ("Database", &|work| database::against_scid(work, &masters)),
+        ("Finding a position in masters.pgn", &|work| convert::position(work, &masters)),
         ("Who can mate, quick form", &mate::quick),
         ("Who can mate, full form", &mate::full),
         ("Syzygy result", &|work| endgame::result(work, false)),
