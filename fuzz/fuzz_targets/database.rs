@@ -22,7 +22,10 @@ static SOUND: LazyLock<(TempDir, Vec<(i64, Vec<u8>)>)> = LazyLock::new(|| {
     let rows = select.query_map([], |row| Ok((row.get(0)?, row.get(1)?))).unwrap();
     let content = |(number, bytes): (i64, Vec<u8>)| {
         let bytes = &bytes[..bytes.len() - 4];
-        (number, if is_compressed(number) { zstd::decode_all(bytes).unwrap() } else { bytes.into() })
+        (
+            number,
+            if is_compressed(number) { zstd::decode_all(bytes).unwrap() } else { bytes.into() },
+        )
     };
     (folder, rows.map(|row| content(row.unwrap())).collect())
 });
@@ -32,13 +35,15 @@ fn is_compressed(number: i64) -> bool {
 }
 
 fn store(connection: &Connection, (number, content): (i64, Vec<u8>)) {
-    let mut bytes = if is_compressed(number) { zstd::bulk::compress(&content, 1).unwrap() } else { content };
+    let mut bytes =
+        if is_compressed(number) { zstd::bulk::compress(&content, 1).unwrap() } else { content };
     bytes.extend(crc32fast::hash(&[&number.to_le_bytes(), &bytes[..]].concat()).to_le_bytes());
     connection.execute("REPLACE INTO parts VALUES (?, ?)", (number, bytes)).unwrap();
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let (mut input, mut parts, path) = (Unstructured::new(data), SOUND.1.clone(), SOUND.0.path().join("db"));
+    let (mut input, mut parts, path) =
+        (Unstructured::new(data), SOUND.1.clone(), SOUND.0.path().join("db"));
     while let Ok((part, at, [removed, byte])) = input.arbitrary::<(u8, u16, [u8; 2])>()
         && !input.is_empty()
     {
@@ -62,12 +67,14 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     ];
     for condition in conditions {
         let reparse = |_, game: xadrez_db::StoredGame| game.to_string();
-        let searched = database.for_each_game(&condition, reparse, |_| ControlFlow::<()>::Continue(()));
+        let searched =
+            database.for_each_game(&condition, reparse, |_| ControlFlow::<()>::Continue(()));
         let explored = database.explore(&Position::START, &condition);
         assert!(!is_sound || searched.is_ok() && explored.is_ok());
     }
     if let Ok(mut transaction) = database.transaction() {
-        let changed = transaction.skip_duplicates(Duplicates::new()).and(transaction.delete(GameId(2)));
+        let changed =
+            transaction.skip_duplicates(Duplicates::new()).and(transaction.delete(GameId(2)));
         assert!(!is_sound || changed.is_ok());
     }
 });

@@ -94,8 +94,13 @@ impl Content {
     }
 }
 
-/// The columns of a table, which has a row for each game or for each ply of the main lines. The
-/// manual's page on databases says what each holds.
+/// The columns of a table, which has a row for each game or for each ply of the main lines. What is
+/// unknown is null.
+///
+/// | Of | Columns |
+/// |---|---|
+/// | A game | `game` (its number), `offset` (in its file), `event`, `site`, `date`, `year`, `round`, `white`, `black`, `result`, `white_elo`, `black_elo`, `eco`, `opening`, `time_control`, `termination`, `variant`, `start` (a FEN), `plies`, `moves` (SAN), `tags` (a map) |
+/// | A ply | `game`, `ply` (from 1), `fen` (before it), `san`, `uci`, `clock` (seconds), `centipawns` and `mate` (after it, for White) |
 ///
 /// ```
 /// let columns = xadrez_arrow::Columns::games().select(["white", "white_elo"])?;

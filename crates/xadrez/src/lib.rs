@@ -24,6 +24,8 @@
 //! | `variant` | The seven variants of Lichess, in `notation` and `pgn` too | `core` | |
 //! | `prose` | Games in books and articles | `std` | |
 //! | `query` | Choosing games: conditions, duplicates, opening names | `std` | |
+//! | `db` | A database of games; an opening explorer | `std`, and a C compiler for SQLite and zstd | |
+//! | `arrow` | Games as Arrow batches; with the feature `parquet`, as files | `std` | |
 //! | `search` | Choosing a move; opening books | `std` | |
 //! | `endgame` | Tablebases | `std`, and a C compiler for zstd | |
 //! | `table` | A playing table: seats, clocks, offers and ratings | `alloc` | |
@@ -33,8 +35,14 @@
 //! `full` is all of these, and `serde` serialises the values of those that are on.
 #![no_std]
 
+#[cfg(feature = "arrow")]
+#[doc(inline)]
+pub use xadrez_arrow as arrow;
 #[doc(inline)]
 pub use xadrez_board as board;
+#[cfg(feature = "db")]
+#[doc(inline)]
+pub use xadrez_db as db;
 #[cfg(feature = "diagram")]
 #[doc(inline)]
 pub use xadrez_diagram as diagram;
