@@ -3,6 +3,7 @@
 //! It reads the games from `XADREZ_TEST_DATA`. Arguments pick the rows whose name holds one of them.
 
 mod convert;
+mod database;
 mod endgame;
 mod mate;
 mod perft;
@@ -45,6 +46,7 @@ fn main() {
         ("FEN write", &|work| corpus.write_fen(work)),
         ("Converting masters.pgn", &|work| convert::against_pgn_extract(work, &masters)),
         ("Finding a position in masters.pgn", &|work| convert::position(work, &masters)),
+        ("Database", &|work| database::against_scid(work, &masters)),
         ("Who can mate, quick form", &mate::quick),
         ("Who can mate, full form", &mate::full),
         ("Syzygy result", &|work| endgame::result(work, false)),
