@@ -17,7 +17,7 @@
 //!         found.push((record.number(), hit.ply()));
 //!     }
 //! }
-//! assert_eq!(found, [(1, Some(6))]);
+//! assert_eq!(found, [(1, Some(8))]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

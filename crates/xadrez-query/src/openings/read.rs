@@ -183,8 +183,9 @@ impl Openings {
             line.split_once('\t').is_some_and(|(code, _)| is_code(code.trim().trim_matches('"')))
         };
         let (mut layout, mut entries) = (None, Vec::new());
-        // An entry is one line, so that a stray quote cannot swallow those after it.
-        for (line, number) in lines.filter(|(line, _)| !line.trim_start().starts_with('#')) {
+        // An entry is one line, so that a stray quote cannot swallow those after it. Comments and
+        // Markdown's fences are skipped.
+        for (line, number) in lines.filter(|(line, _)| !line.trim_start().starts_with(['#', '`'])) {
             if let Some(stated) = Layout::of_header(line) {
                 layout = Some(stated);
                 continue;
