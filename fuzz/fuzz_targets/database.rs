@@ -13,8 +13,11 @@ use xadrez_query::{Condition, Duplicates, PositionTest};
 
 const SAMPLE: &[u8] = include_bytes!("../../crates/xadrez-db/tests/fixtures/version-1.xdb");
 
-/// The folder of a database, and the number and the content of each of its sound parts.
-static SOUND: LazyLock<(TempDir, Vec<(i64, Vec<u8>)>)> = LazyLock::new(|| {
+/// Its number and its content.
+type Part = (i64, Vec<u8>);
+
+/// The folder of a database, and its sound parts.
+static SOUND: LazyLock<(TempDir, Vec<Part>)> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("db"), SAMPLE).unwrap();
     let connection = Connection::open(folder.path().join("db")).unwrap();
