@@ -1,0 +1,1 @@
+"""Fast chess under the names of python-chess."""
