@@ -52,6 +52,7 @@ mod analysis;
 mod annotate;
 mod budget;
 mod chain;
+mod decode;
 mod ending;
 mod extent;
 mod finder;
@@ -66,6 +67,7 @@ mod sentence;
 mod source;
 mod tree;
 
+pub use decode::decode;
 pub use problem::{Error, ErrorKind, Warning};
 pub use reader::{FoundGame, ProseReader};
 pub use source::Place;

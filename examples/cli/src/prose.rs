@@ -80,7 +80,7 @@ impl ProseArgs {
                 let cause = format!("the text is longer than {most} bytes; raise --max-prose-size");
                 return Err(crate::input::refusal(cause));
             }
-            xadrez_pgn::decode(&bytes, stated).and_then(refuse_binary)
+            xadrez_prose::decode(&bytes, stated)
         });
         let decoded = match decoded {
             Ok(decoded) => decoded,
@@ -142,19 +142,6 @@ impl ProseArgs {
         diagnostics.warn(format_args!("{name}: {summary}{hint}"));
         Ok(())
     }
-}
-
-/// The text of a PDF or a word processor's file cannot be read from its bytes.
-fn refuse_binary(decoded: xadrez_pgn::DecodedText) -> std::io::Result<xadrez_pgn::DecodedText> {
-    if decoded.text.starts_with("%PDF-")
-        || decoded.text.starts_with(r"{\rtf")
-        || decoded.text.trim_end_matches('\0').contains('\0')
-    {
-        return Err(crate::input::refusal(
-            "this is not plain text; save or export it as text first",
-        ));
-    }
-    Ok(decoded)
 }
 
 fn as_record(game: &Game, visit: impl FnOnce(&Record) -> anyhow::Result<()>) -> anyhow::Result<()> {

@@ -1,7 +1,40 @@
-//! What python-chess does not have.
+//! What python-chess does not have, as the module `xadrez._extras`.
+//!
+//! Positions, moves and games cross the boundary as text, and results as tuples. The Python modules
+//! make objects of them.
+
+mod condition;
+mod database;
+mod draws;
+mod endgame;
+mod interrupt;
+mod notation;
+mod prose;
+mod scan;
+mod search;
+mod source;
+mod values;
 
 use pyo3::prelude::*;
 
-pub(crate) fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+#[pymodule(name = "_extras", submodule)]
+mod module {
+    #[pymodule_export]
+    use super::{
+        condition::Filter,
+        database::Database,
+        draws::{can_mate, flag_fall, judge},
+        endgame::{Tablebase, generate_table},
+        notation::{languages, read_line, read_move, write_game, write_moves},
+        prose::read_book,
+        scan::{Scan, Texts},
+        search::Searcher,
+        source::Source,
+    };
+}
+
+pub(crate) fn register(parent: &Bound<'_, PyModule>) -> PyResult<()> {
+    let py = parent.py();
+    let extras = pyo3::wrap_pymodule!(module)(py);
+    py.import("sys")?.getattr("modules")?.set_item("xadrez._extras", extras)
 }

@@ -1,0 +1,243 @@
+"""Whole files of games, as Arrow streams or as games.
+
+A file is PGN or plain scores, also as zstd, gzip, bzip2, xz or zip, or a database. It is read on
+all cores, without the GIL and in flat memory, and every move is checked.
+"""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
+
+from xadrez import _exchange, _extras, pgn
+from xadrez.notation import Notation
+from xadrez.query import Condition
+
+if TYPE_CHECKING:
+    import pandas
+    import pyarrow
+    from typing_extensions import Unpack
+
+__all__ = [
+    "BadGameError",
+    "Options",
+    "ReadWarning",
+    "Report",
+    "Scan",
+    "read_games",
+    "scan_games",
+    "scan_plies",
+]
+
+Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+_Messages: TypeAlias = tuple[int, list[str]]
+
+
+class ReadWarning(UserWarning):
+    """Bad games were left out, or something was mended or assumed."""
+
+
+class BadGameError(ValueError):
+    """A game is bad, and ``on_bad_game="raise"`` was given."""
+
+
+class Options(TypedDict, total=False):
+    """How files are read, and which games are taken."""
+
+    where: Condition | None
+    """What a game must be like. One that fails by its tags is not checked."""
+    unique: bool
+    """Whether to leave out a game whose start and moves were seen before."""
+    notation: Notation | None
+    """The notation of the moves. By default it is decided game by game."""
+    language: str
+    """The piece letters, English by default."""
+    encoding: str | None
+    """A WHATWG label. The default is UTF-8, or Windows-1252 where that fails."""
+    strict: bool
+    """Whether a game that needs any repair is bad."""
+    relaxed: bool
+    """Whether to admit positions with material or checks that no game can reach."""
+    threads: int | None
+    """The default is one for each core."""
+    on_bad_game: Literal["warn", "raise", "count"]
+    """Give one `ReadWarning` at the end (the default), raise `BadGameError`, or only report."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """The games that were taken, and what was amiss. Each list keeps its first 1,000 messages."""
+
+    games: int = 0
+    bad_games: int = 0
+    errors: list[str] = field(default_factory=list)
+    warning_count: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+def _warn(message: str) -> None:
+    """Blames the first caller outside this package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("xadrez."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, ReadWarning, stacklevel=level)
+
+
+@dataclass(frozen=True)
+class _Source:
+    """Files with their options. A part of a file has its bytes, and the count of earlier games."""
+
+    paths: tuple[str, ...]
+    options: Options
+    byte_range: tuple[int, int] | None = None
+    games_before: int = 0
+    warn: Callable[[str], None] = _warn
+
+    @staticmethod
+    def of(paths: Paths, options: Options) -> "_Source":
+        if unknown := options.keys() - Options.__annotations__.keys():
+            raise TypeError(f"there is no option {min(unknown)!r}")
+        if options.get("on_bad_game", "warn") not in ("warn", "raise", "count"):
+            raise ValueError('on_bad_game is "warn", "raise" or "count"')
+        if not isinstance(options.get("where"), Condition | None):
+            raise TypeError("where takes a condition from xadrez.query")
+        names = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
+        found = tuple(os.path.abspath(os.path.expanduser(os.fsdecode(name))) for name in names)
+        if not found:
+            raise ValueError("no file is named")
+        for path in found:
+            os.stat(path)
+        return _Source(found, options)
+
+    def native(self) -> _extras.Source:
+        where = self.options.get("where")
+        settings = {
+            **dict.fromkeys(["notation", "encoding", "threads"]),
+            **dict.fromkeys(["unique", "strict", "relaxed"], False),
+            "language": "en",
+            **self.options,
+            "byte_range": self.byte_range,
+            "games_before": self.games_before,
+            "filter": None if where is None else where._native,
+            "stops_at_bad_game": self.options.get("on_bad_game") == "raise",
+        }
+        return _extras.Source(self.paths, settings)
+
+    def tell(self, report: Report) -> None:
+        """Raises or warns, as the options say."""
+        policy = self.options.get("on_bad_game", "warn")
+        if report.errors and policy == "raise":
+            raise BadGameError(report.errors[0])
+        if report.errors and policy == "warn":
+            self.warn(f"bad games were left out: {report.bad_games}. The first: {report.errors[0]}")
+        if report.warnings and policy != "count":
+            self.warn(f"warnings: {report.warning_count}. The first: {report.warnings[0]}")
+
+
+def _report(fields: tuple[int, _Messages, _Messages]) -> Report:
+    games, errors, mended = fields
+    return Report(games, *errors, *mended)
+
+
+class Scan:
+    """A table that is read as it is consumed, by anything that takes an Arrow stream.
+
+    Each use reads the files anew. Iterating gives ``pyarrow.RecordBatch`` objects.
+    """
+
+    report: Report | None
+    """What the last reading met with, once it has ended."""
+
+    def __init__(self, source: _Source, is_by_ply: bool, columns: Sequence[str] | None) -> None:
+        self._arguments = (source, is_by_ply, columns)
+        self._native = _extras.Scan(source.native(), is_by_ply, columns)
+        self._failure: Exception | None = None
+        self.report = None
+
+    def __reduce__(self) -> tuple[type["Scan"], tuple[Any, ...]]:
+        return Scan, self._arguments
+
+    def _end(self, fields: tuple[int, _Messages, _Messages], failure: OSError | None) -> None:
+        self.report = _report(fields)
+        try:
+            self._arguments[0].tell(self.report)
+            if failure:
+                raise failure
+        except Exception as error:
+            self._failure = error
+            raise
+
+    def __arrow_c_schema__(self) -> object:
+        return self._native.schema()
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._native.stream(self._end)
+
+    def __iter__(self) -> Iterator["pyarrow.RecordBatch"]:
+        import pyarrow
+
+        self._failure = None
+        try:
+            yield from pyarrow.RecordBatchReader.from_stream(self)
+        except pyarrow.ArrowException as error:
+            # The stream carries only the message of an exception.
+            raise self._failure or error from None
+
+    def to_arrow(self) -> "pyarrow.Table":
+        """The whole table. This needs pyarrow."""
+        import pyarrow
+
+        return pyarrow.Table.from_batches(self, pyarrow.schema(self))
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The whole table, with Arrow's types, so that a missing rating leaves the rest integers."""
+        import pandas
+
+        frame: pandas.DataFrame = self.to_arrow().to_pandas(types_mapper=pandas.ArrowDtype)
+        return frame
+
+
+def scan_games(
+    paths: Paths, *, columns: Sequence[str] | None = None, **options: "Unpack[Options]"
+) -> Scan:
+    """A table with a row for each game of one or more files, variants included.
+
+    The columns are game, offset, event, site, date, year, round, white, black, result, white_elo,
+    black_elo, eco, opening, time_control, termination, variant, start, plies, moves and tags.
+    Raises `OSError` if a file is missing, and `ValueError` for an unknown column or a bad option.
+    """
+    return Scan(_Source.of(paths, options), False, columns)
+
+
+def scan_plies(
+    paths: Paths, *, columns: Sequence[str] | None = None, **options: "Unpack[Options]"
+) -> Scan:
+    """A table with a row for each ply of the main lines. Raises as `scan_games` does.
+
+    The columns are game, ply, fen, san, uci, clock, centipawns and mate. One may also choose any
+    column of the game, white_to_move, and the bitboards white_pawns to black_kings.
+    """
+    return Scan(_Source.of(paths, options), True, columns)
+
+
+def read_games(paths: Paths, **options: "Unpack[Options]") -> Iterator[pgn.Game]:
+    """The games of files, in any notation. A game of a variant counts as bad: no board plays it.
+
+    Raises `OSError` if a file cannot be read.
+    """
+    source = _Source.of(paths, options)
+    native = source.native()
+
+    def end(fields: tuple[int, _Messages, _Messages], failure: OSError | None) -> None:
+        source.tell(_report(fields))
+        if failure:
+            raise failure
+
+    def games() -> Iterator[pgn.Game]:
+        groups = _extras.Texts(native, end)
+        while (texts := groups.next()) is not None:
+            yield from map(_exchange.game, texts)
+
+    return games()

@@ -1,0 +1,106 @@
+//! The games of a book.
+
+use std::{
+    io::{self, Read},
+    path::PathBuf,
+};
+
+use pyo3::{prelude::*, types::PyString};
+use xadrez_prose::{Place, ProseReader};
+use xadrez_query::Content;
+
+use super::{
+    interrupt,
+    source::ASSUMED_ENCODING,
+    values::{Played, parse, unreadable},
+};
+
+const MAX_BYTES: u64 = 64 << 20;
+
+/// A line, a column and a message.
+type Note = (usize, usize, String);
+
+/// The games with their line and warnings; the bad games with what is good of them; other notes.
+#[derive(Default, IntoPyObject)]
+pub(super) struct Book(Vec<(String, usize, Vec<Note>)>, Vec<(Note, Option<String>)>, Vec<Note>);
+
+fn note(place: Place, message: &str) -> Note {
+    (place.line(), place.column(), message.into())
+}
+
+impl Book {
+    fn of(reader: &ProseReader, text: &str) -> Self {
+        let mut book = Self::default();
+        for result in reader.read(text) {
+            match result {
+                Ok(found) => {
+                    let warnings = found
+                        .warnings()
+                        .iter()
+                        .map(|warning| note(warning.place(), warning.message()));
+                    book.0.push((
+                        found.game().to_string(),
+                        found.place().line(),
+                        warnings.collect(),
+                    ));
+                }
+                Err(error) if error.is_bad_game() => {
+                    let partial = error.partial_game().map(ToString::to_string);
+                    book.1.push((note(error.place(), error.cause()), partial));
+                }
+                Err(error) => book.2.push(note(error.place(), error.cause())),
+            }
+        }
+        book
+    }
+
+    fn of_file(
+        reader: &ProseReader,
+        path: &PathBuf,
+        encoding: Option<xadrez_pgn::Encoding>,
+    ) -> io::Result<Self> {
+        let mut bytes = Vec::new();
+        if Content::open(path)?.into_text()?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64
+            > MAX_BYTES
+        {
+            return Err(io::Error::other(format!("the text is longer than {MAX_BYTES} bytes")));
+        }
+        let decoded = xadrez_prose::decode(&bytes, encoding)?;
+        let mut book = Self::of(reader, &decoded.text);
+        if let Some(offset) = decoded.assumed_windows_1252 {
+            book.2.push((
+                decoded.text[..offset].lines().count().max(1),
+                1,
+                ASSUMED_ENCODING.into(),
+            ));
+        }
+        Ok(book)
+    }
+}
+
+/// Reads a `str` as the text itself, and anything else as a path.
+#[pyfunction]
+pub(super) fn read_book(
+    input: &Bound<'_, PyAny>,
+    notation: Option<&str>,
+    language: &str,
+    encoding: Option<&str>,
+    start: Option<Played>,
+) -> PyResult<Book> {
+    let mut reader = ProseReader::new().language(parse(language)?);
+    if let Some(name) = notation {
+        reader = reader.notation(parse(name)?);
+    }
+    if let Some(board) = start {
+        reader = reader.start(board.position()?);
+    }
+    if input.is_instance_of::<PyString>() {
+        let text: String = input.extract()?;
+        return interrupt::run(input.py(), move |_| Book::of(&reader, &text));
+    }
+    let (path, encoding): (PathBuf, _) = (input.extract()?, encoding.map(parse).transpose()?);
+    interrupt::run(input.py(), move |_| {
+        Book::of_file(&reader, &path, encoding)
+            .map_err(|error| unreadable(&path.display().to_string(), &error).into())
+    })?
+}

@@ -1,0 +1,200 @@
+//! The games of a source as Arrow batches, or as PGN.
+
+use std::{
+    io,
+    sync::{Mutex, PoisonError},
+};
+
+use arrow_array::{
+    RecordBatch, RecordBatchIterator, ffi::FFI_ArrowSchema, ffi_stream::FFI_ArrowArrayStream,
+};
+use pyo3::{exceptions::PyKeyboardInterrupt, prelude::*, types::PyCapsule};
+use xadrez_arrow::{Batcher, Columns, Rows, arrow_schema::ArrowError};
+use xadrez_db::StoredGame;
+use xadrez_pgn::{Error, Record, Warning};
+
+use super::{
+    interrupt::Worker,
+    source::{Halt, Reading, Report, Source, Work},
+    values::refusal,
+};
+
+/// Games are handed to Python in groups of this many bytes of PGN.
+const GROUP_BYTES: usize = 64 << 10;
+
+enum Message<T> {
+    Item(T),
+    End(Report, Option<io::Error>),
+}
+
+impl<T> Message<T> {
+    fn end(reading: Reading, result: Result<(), Halt>) -> Self {
+        Self::End(
+            reading.report,
+            if let Err(Halt::Failed(error)) = result { Some(error) } else { None },
+        )
+    }
+}
+
+/// The items of a worker. At their end `on_end` is called with the report, and may raise.
+struct Stream<T> {
+    worker: Option<Worker<Message<T>>>,
+    on_end: Py<PyAny>,
+}
+
+impl<T: Send + 'static> Stream<T> {
+    fn next(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
+        let Some(mut worker) = self.worker.take() else { return Ok(None) };
+        match worker.next(py)? {
+            Message::Item(item) => {
+                self.worker = Some(worker);
+                Ok(Some(item))
+            }
+            Message::End(report, failure) => {
+                let failure = failure.map(|error| PyErr::from(error).into_value(py));
+                self.on_end.call1(py, (report, failure)).map(|_| None)
+            }
+        }
+    }
+}
+
+impl Work for Columns {
+    type Output = Rows;
+
+    fn of_record(&self, record: &Record) -> Result<(Rows, Vec<Warning>), Error> {
+        self.rows_of_record(record)
+    }
+
+    fn of_game(&self, game: StoredGame) -> Result<Rows, String> {
+        Ok(match game {
+            StoredGame::Standard(game) => self.rows_of_game(0, &game),
+            StoredGame::Variant(game) => self.rows_of_variant_game(0, &game),
+        })
+    }
+}
+
+/// A table of games or of plies, which can be read any number of times.
+#[pyclass(frozen, module = "xadrez._extras")]
+#[derive(Clone, Debug)]
+pub(super) struct Scan {
+    source: Source,
+    columns: Columns,
+}
+
+impl Scan {
+    fn start(self) -> PyResult<Worker<Message<RecordBatch>>> {
+        Worker::start(move |stop, send| {
+            let (mut reading, mut batcher) =
+                (Reading::new(&self.source, stop), Batcher::new(&self.columns));
+            let result = reading.all(&self.columns, &mut |mut rows, number| {
+                rows.set_place(number, rows.offset());
+                batcher.push(&rows).into_iter().map(Message::Item).for_each(send);
+                Ok(())
+            });
+            Some(batcher.finish()).filter(|rest| rest.num_rows() > 0).map(Message::Item).map(send);
+            send(Message::end(reading, result));
+        })
+    }
+}
+
+#[pymethods]
+impl Scan {
+    #[new]
+    fn new(source: Source, is_by_ply: bool, names: Option<Vec<String>>) -> PyResult<Self> {
+        let all = if is_by_ply { Columns::plies() } else { Columns::games() };
+        let columns = match names {
+            Some(names) => all.select(names).map_err(refusal)?,
+            None => all,
+        };
+        Ok(Self { source, columns })
+    }
+
+    fn schema<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
+        let schema = FFI_ArrowSchema::try_from(&*self.columns.schema()).map_err(refusal)?;
+        PyCapsule::new_with_value(py, schema, c"arrow_schema")
+    }
+
+    /// Nothing is read before the first batch is asked for, as some consumers want the schema alone.
+    fn stream<'py>(&self, py: Python<'py>, on_end: Py<PyAny>) -> PyResult<Bound<'py, PyCapsule>> {
+        let (mut unstarted, mut stream) = (Some(self.clone()), Stream { worker: None, on_end });
+        let mut next = move |py: Python<'_>| {
+            if let Some(scan) = unstarted.take() {
+                stream.worker = Some(scan.start()?);
+            }
+            stream.next(py).or_else(|error| pass_on_ctrl_c(py, error).map(|()| None))
+        };
+        let batches = std::iter::from_fn(move || {
+            let next = Python::try_attach(|py| next(py).map_err(|error| error.to_string()));
+            // The message becomes a C string.
+            next.unwrap_or_else(|| Err("the interpreter has ended".into()))
+                .map_err(|message| ArrowError::ExternalError(message.replace('\0', "?").into()))
+                .transpose()
+        });
+        let reader = RecordBatchIterator::new(batches, self.columns.schema());
+        PyCapsule::new_with_value(
+            py,
+            FFI_ArrowArrayStream::new(Box::new(reader)),
+            c"arrow_array_stream",
+        )
+    }
+}
+
+/// An Arrow stream can fail only with a message. So that Ctrl-C arrives as `KeyboardInterrupt`, the
+/// stream ends and the signal is raised again, to strike as soon as the consumer returns.
+fn pass_on_ctrl_c(py: Python<'_>, error: PyErr) -> PyResult<()> {
+    let signal = py.import("signal")?;
+    let handler = signal.call_method1("getsignal", (signal.getattr("SIGINT")?,))?;
+    if error.is_instance_of::<PyKeyboardInterrupt>(py)
+        && handler.is(signal.getattr("default_int_handler")?)
+    {
+        py.import("_thread")?.call_method0("interrupt_main").map(drop)
+    } else {
+        Err(error)
+    }
+}
+
+/// Writes games of chess as PGN. Python has no board for a variant.
+struct ToPgn;
+
+impl Work for ToPgn {
+    type Output = String;
+
+    fn of_record(&self, record: &Record) -> Result<(String, Vec<Warning>), Error> {
+        record.to_game().map(|game| (game.to_string(), game.warnings().to_vec()))
+    }
+
+    fn of_game(&self, game: StoredGame) -> Result<String, String> {
+        super::database::pgn_of(game)
+    }
+}
+
+/// An iterator over groups of games.
+#[pyclass(frozen, module = "xadrez._extras")]
+pub(super) struct Texts(Mutex<Stream<Vec<String>>>);
+
+#[pymethods]
+impl Texts {
+    #[new]
+    fn new(source: Source, on_end: Py<PyAny>) -> PyResult<Self> {
+        let worker = Worker::start(move |stop, send| {
+            let (mut reading, mut group, mut size) = (Reading::new(&source, stop), Vec::new(), 0);
+            let result = reading.all(&ToPgn, &mut |text, _| {
+                size += text.len();
+                group.push(text);
+                if size >= GROUP_BYTES {
+                    send(Message::Item(std::mem::take(&mut group)));
+                    size = 0;
+                }
+                Ok(())
+            });
+            send(Message::Item(group));
+            send(Message::end(reading, result));
+        })?;
+        Ok(Self(Mutex::new(Stream { worker: Some(worker), on_end })))
+    }
+
+    /// Only one generator calls this, so the lock is never waited for.
+    fn next(&self, py: Python<'_>) -> PyResult<Option<Vec<String>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).next(py)
+    }
+}

@@ -1,0 +1,76 @@
+//! Positions, moves and errors on their way between Python and Rust.
+
+use std::{error::Error, fmt::Display, io, num::NonZeroUsize, str::FromStr, thread};
+
+use pyo3::{exceptions::PyValueError, prelude::*};
+use xadrez_board::{Color, Ply, Position, Setup, Variant};
+use xadrez_draw::History;
+use xadrez_notation::{MoveReader, MoveWriter, Notation};
+
+/// A board of Python: the FEN of its start, whether it is Chess960, and its moves in UCI.
+#[derive(FromPyObject)]
+pub(super) struct Played(String, bool, Vec<String>);
+
+impl Played {
+    pub(super) fn history(&self) -> PyResult<History> {
+        let mut setup: Setup = parse(&self.0)?;
+        if self.1 {
+            setup.variant = Variant::Chess960;
+        }
+        let mut history = History::new(setup.validate_relaxed().map_err(refusal)?);
+        for text in &self.2 {
+            history.play(read_uci(history.position(), text)?).map_err(refusal)?;
+        }
+        Ok(history)
+    }
+
+    pub(super) fn position(&self) -> PyResult<Position> {
+        Ok(*self.history()?.position())
+    }
+}
+
+pub(super) fn read_uci(position: &Position, text: &str) -> PyResult<Ply> {
+    let reader = MoveReader::new().notation(Notation::Coordinate);
+    reader.read(position, text).map_err(|error| {
+        exception("xadrez", "IllegalMoveError", format_args!("{text} in {position}: {error}"))
+    })
+}
+
+pub(super) fn uci_line(start: &Position, plies: impl IntoIterator<Item: Into<Ply>>) -> Vec<String> {
+    MoveWriter::UCI.write_each(start, plies).map(|text| text.to_string()).collect()
+}
+
+pub(super) fn color(is_white: bool) -> Color {
+    if is_white { Color::White } else { Color::Black }
+}
+
+/// The number that was asked for, or one for each core.
+pub(super) fn thread_count(threads: Option<NonZeroUsize>) -> NonZeroUsize {
+    threads.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+}
+
+pub(super) fn parse<T: FromStr<Err: Display>>(text: &str) -> PyResult<T> {
+    text.parse().map_err(|error| refusal(format_args!("{text:?}: {error}")))
+}
+
+pub(super) fn refusal(cause: impl Display) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}
+
+/// An exception of a class that the package's Python code offers.
+pub(super) fn exception(module: &str, class: &str, cause: impl Display) -> PyErr {
+    Python::attach(|py| {
+        let made =
+            py.import(module).and_then(|module| module.call_method1(class, (cause.to_string(),)));
+        made.map_or_else(|error| error, PyErr::from_value)
+    })
+}
+
+pub(super) fn with_sources(error: &(dyn Error + 'static)) -> String {
+    anyhow::Chain::new(error).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+/// Keeps the kind, by which Python chooses the class of the exception.
+pub(super) fn unreadable(name: &str, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot read {name}: {}", with_sources(error)))
+}
