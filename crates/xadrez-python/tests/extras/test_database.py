@@ -1,0 +1,75 @@
+import collections
+import io
+import pickle
+
+import pytest
+from samples import LICHESS, ONE_BAD, REPOSITORY, VARIANTS
+
+import xadrez
+from xadrez import query
+from xadrez.db import Database
+from xadrez.scan import BadGameError, ReadWarning, read_games
+
+
+@pytest.fixture
+def database(tmp_path):
+    return Database(tmp_path / "games.xdb", create=True)
+
+
+def test_a_database_answers_as_its_file_does(database):
+    games = list(read_games(LICHESS))
+    assert database.import_files(LICHESS).games == len(database) == len(games)
+    assert [str(database[game_id]) for game_id in database] == list(map(str, games))
+    where = query.reaches(material="KR*P*vKR*P*") | query.tag("Result=1/2-1/2")
+    rows = xadrez.scan_games(LICHESS, where=where).to_arrow().drop_columns("offset")
+    assert database.find(where) == rows["game"].to_pylist() != []
+    assert pickle.loads(pickle.dumps(database)).count(where) == len(rows)
+    assert database.scan_games(where).to_arrow().drop_columns("offset") == rows
+    assert database.scan_plies(where).to_arrow() == xadrez.scan_plies(LICHESS, where=where).to_arrow()
+
+    firsts = collections.Counter(game.next().move for game in games if game.next())
+    explored = database.explore(xadrez.Board())
+    assert {row.move: row.games for row in explored} == firsts
+    wins = [game for game in games if game.next() and game.headers["Result"] == "1-0"]
+    assert sum(row.white_wins for row in explored) == len(wins)
+    assert database.import_files(LICHESS, unique=True).games == 0
+
+
+def test_changes(database):
+    first, second = (xadrez.pgn.read_game(io.StringIO(text)) for text in ("1. e4 {!} *", "1. d4 *"))
+    assert database.add(first, first) == [1, 2]
+    database[2] = second
+    del database[1]
+    assert (list(database), 1 in database, 2 in database) == ([2], False, True)
+    assert str(database[2]) == str(second)
+    for missing in (-1, 0, 1, 3):
+        with pytest.raises(KeyError):
+            database[missing]
+        with pytest.raises(KeyError):
+            del database[missing]
+    database.verify()
+
+
+def test_an_import_that_fails_adds_nothing(database, tmp_path):
+    with pytest.raises(BadGameError):
+        database.import_files(ONE_BAD, on_bad_game="raise")
+    with pytest.raises(OSError):
+        database.import_files([LICHESS, tmp_path])
+    with pytest.raises(ValueError, match="itself"):
+        database.import_files(database.path)
+    assert len(database) == 0
+    with pytest.warns(ReadWarning):
+        report = database.import_files([VARIANTS, ONE_BAD])
+    assert (report.games, report.bad_games) == (282, 1)
+    with pytest.raises(ValueError, match="cannot play"):
+        database[1]
+
+
+def test_opening(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        Database(tmp_path / "none.xdb")
+    with pytest.raises(OSError, match="database"):
+        Database(LICHESS)
+    fixture = REPOSITORY / "crates/xadrez-db/tests/fixtures/version-1.xdb"
+    (tmp_path / "old.xdb").write_bytes(fixture.read_bytes())
+    assert len(xadrez.scan_games(tmp_path / "old.xdb").to_arrow()) == len(Database(tmp_path / "old.xdb")) > 0
