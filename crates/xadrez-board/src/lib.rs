@@ -58,6 +58,7 @@ mod play;
 mod ply;
 mod position;
 mod premove;
+mod pseudo_legal;
 mod score;
 #[cfg(feature = "serde")]
 mod serde_text;

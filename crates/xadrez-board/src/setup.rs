@@ -198,6 +198,38 @@ impl Setup {
         self.check_playable().map(|()| self.to_position(zobrist::placement(&self.board)))
     }
 
+    /// Whether the setup has a fault of this kind, on either side. Where
+    /// [`validate`](Self::validate) names the first fault, this lets an editor show them all.
+    ///
+    /// ```
+    /// use xadrez_board::{Setup, SetupErrorKind::*};
+    ///
+    /// let setup: Setup = "P7/8/8/8/8/8/8/4K3 w - - 0 1".parse()?;
+    /// assert!(setup.has_fault(MissingKing) && setup.has_fault(PawnOnBackRank));
+    /// assert!(!setup.has_fault(OpponentInCheck));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn has_fault(&self, kind: SetupErrorKind) -> bool {
+        use SetupErrorKind::*;
+        let board = &self.board;
+        let kings = |color| board.by_piece(Role::King.of(color));
+        let is_in_check = |color| kings(color).single().is_some() && board.is_in_check(color);
+        Color::ALL.into_iter().any(|color| match kind {
+            MissingKing => kings(color).is_empty(),
+            TooManyKings => kings(color).has_several(),
+            TooManyMen => board.by_color(color).len() > 16,
+            PawnOnBackRank => (board.by_role(Role::Pawn) & BACK_RANKS).any(),
+            OpponentInCheck => is_in_check(!self.turn),
+            StaleCastlingRight => self.castling_rights != self.valid_rights(self.variant),
+            FalseEnPassant => self.en_passant.is_some_and(|square| !self.was_just_skipped(square)),
+            UnreachableMaterial => !self.has_reachable_material(color),
+            UnreachableCheck => {
+                let en_passant = self.en_passant.filter(|&square| self.was_just_skipped(square));
+                is_in_check(self.turn) && !Self { en_passant, ..*self }.has_reachable_check()
+            }
+        })
+    }
+
     #[inline(always)]
     fn check_playable(&self) -> Result<(), SetupError> {
         let board = &self.board;

@@ -20,6 +20,22 @@ pub(super) fn cannot_mate(board: &Board, winner: Color) -> bool {
     }
 }
 
+/// Whether `winner` lacks the material to mate, even with the opponent's help. Only the men count;
+/// [`surely_cannot_mate`](crate::surely_cannot_mate) also looks at where they stand.
+///
+/// ```
+/// use xadrez_board::Color;
+/// use xadrez_draw::lacks_mating_material;
+///
+/// let board = "3qk3/8/8/8/8/8/8/1N2K3".parse()?;
+/// assert!(lacks_mating_material(&board, Color::White));
+/// assert!(!lacks_mating_material(&board, Color::Black));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn lacks_mating_material(board: &Board, winner: Color) -> bool {
+    cannot_mate(board, winner)
+}
+
 /// Whether the material alone makes the game a draw: bare kings, a single minor piece, or any number
 /// of bishops on one colour.
 ///

@@ -17,7 +17,7 @@ use alloc::vec::Vec;
 
 use fastrand::Rng;
 use guide::Guide;
-pub use material::is_insufficient_material;
+pub use material::{is_insufficient_material, lacks_mating_material};
 use mobility::Mobility;
 use plan::Planner;
 pub use quick::surely_cannot_mate;

@@ -1,7 +1,39 @@
 //! The names that the package shares with python-chess.
+//!
+//! What scripts call for every move is here. The Python modules add the rest on top of it.
 
-use pyo3::prelude::*;
+mod convert;
+mod functions;
+mod generate;
+mod moves;
+mod pgn;
+mod pgn_values;
+mod placement;
+mod play;
+mod state;
 
-pub(crate) fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+use pyo3::{create_exception, exceptions::PyValueError, prelude::*};
+
+create_exception!(xadrez, InvalidMoveError, PyValueError, "The text is no move in any position.");
+create_exception!(xadrez, IllegalMoveError, PyValueError, "The move is not legal here.");
+create_exception!(xadrez, AmbiguousMoveError, PyValueError, "Several legal moves fit the text.");
+
+pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    let py = module.py();
+    module.add("InvalidMoveError", py.get_type::<InvalidMoveError>())?;
+    module.add("IllegalMoveError", py.get_type::<IllegalMoveError>())?;
+    module.add("AmbiguousMoveError", py.get_type::<AmbiguousMoveError>())?;
+    module.add_class::<moves::Move>()?;
+    module.add_class::<placement::Placement>()?;
+    module.add_class::<play::Play>()?;
+    module.add_class::<generate::LegalMoveGenerator>()?;
+    module.add_function(wrap_pyfunction!(functions::attacks, module)?)?;
+    module.add_function(wrap_pyfunction!(functions::between, module)?)?;
+    module.add_function(wrap_pyfunction!(functions::chess960_fen, module)?)?;
+    module.add_function(wrap_pyfunction!(functions::diagram, module)?)?;
+    module.add_function(wrap_pyfunction!(functions::read_epd, module)?)?;
+    module.add_function(wrap_pyfunction!(pgn::read_record, module)?)?;
+    module.add_function(wrap_pyfunction!(pgn_values::read_commands, module)?)?;
+    module.add_function(wrap_pyfunction!(pgn_values::read_start, module)?)?;
+    module.add_function(wrap_pyfunction!(pgn_values::read_time_control, module)?)
 }
