@@ -1,33 +1,88 @@
 //! How the men move when the king's safety is left aside, and what pins them.
+//!
+//! This works on any setup, such as an editor's board without kings, and is not tuned for speed.
 
-use crate::{Bitboard, Board, Color, Position, Rank, Role, Square, attacks};
+use crate::{Bitboard, Board, CastlingSide, Color, Rank, Role, Setup, Square, attacks, castling};
 
-impl Position {
-    /// Where the man on `from` could go if its king might be left in check. Castling is not
-    /// included, and only the side to move has targets.
+impl Setup {
+    /// Where the man on `from` could go if its king might be left in check. Only the side to move
+    /// has targets. A king castles onto its rook, and only where that is legal.
     ///
     /// ```
-    /// use xadrez_board::{Position, Square::*};
+    /// use xadrez_board::{Setup, Square::*};
     ///
-    /// let position: Position = "4r2k/8/8/8/8/8/4N3/4K3 w - - 0 1".parse()?;
-    /// assert!(position.pseudo_legal_targets(E2).contains(C3));
-    /// assert!(position.find_move(E2, C3, None).is_err());
+    /// let pinned: Setup = "4r3/8/8/8/8/8/4N3/4K3 w - - 0 1".parse()?;
+    /// assert!(pinned.pseudo_legal_targets(E2).contains(C3));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn pseudo_legal_targets(&self, from: Square) -> Bitboard {
-        let (board, turn) = (self.board(), self.turn());
+        let (board, turn) = (&self.board, self.turn);
         let Some(piece) = board.piece_at(from).filter(|piece| piece.color == turn) else {
             return Bitboard::EMPTY;
         };
-        let attacked = attacks::piece(piece, from, board.occupied());
-        if piece.role != Role::Pawn {
-            return attacked - board.by_color(turn);
+        let mut targets = attacks::piece(piece, from, board.occupied()) - board.by_color(turn);
+        if piece.role == Role::King && castling::back_rank(turn).contains(from) {
+            let rooks = self.valid_rights(self.variant) & from.rank();
+            targets.extend(rooks.into_iter().filter(|&rook| self.can_castle(from, rook)));
+        } else if piece.role == Role::Pawn {
+            let mut prey = board.by_color(!turn);
+            prey.extend(self.en_passant.filter(|&square| self.was_just_skipped(square)));
+            let single = Bitboard::square(from).forward(turn) - board.occupied();
+            let double = (single & Rank::Third.relative_to(turn)).forward(turn) - board.occupied();
+            targets = (targets & prey) | single | double;
         }
-        let mut prey = board.by_color(!turn);
-        prey.extend(self.pseudo_legal_en_passant());
-        let single = Bitboard::square(from).forward(turn) - board.occupied();
-        let double = (single & Rank::Third.relative_to(turn)).forward(turn) - board.occupied();
-        (attacked & prey) | single | double
+        targets
+    }
+
+    /// The setup after the man on `from` goes to one of its
+    /// [pseudo-legal targets](Self::pseudo_legal_targets). Nothing is checked: for other squares
+    /// the result is some setup, but no meaningful one.
+    ///
+    /// ```
+    /// use xadrez_board::{Setup, Square::*};
+    ///
+    /// let kingless: Setup = "8/8/8/8/8/8/4P3/8 w - - 0 1".parse()?;
+    /// assert_eq!(kingless.moved(E2, E4, None).fen(), "8/8/8/8/4P3/8/8/8 b - e3 0 1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn moved(&self, from: Square, to: Square, promotion: Option<Role>) -> Self {
+        let turn = self.turn;
+        let mut next = Self { turn: !turn, en_passant: None, ..*self };
+        next.halfmove_clock = self.halfmove_clock.saturating_add(1);
+        next.fullmove_number = self.fullmove_number.saturating_add((turn == Color::Black).into());
+        next.castling_rights = self.valid_rights(self.variant) - from - to;
+
+        let Some(piece) = next.board.set(from, None) else { return next };
+        if piece.role == Role::King {
+            next.castling_rights -= castling::back_rank(piece.color);
+        }
+        let target = next.board.set(to, None);
+        if target.is_some_and(|target| target.color == turn) {
+            let (king_to, rook_to) = CastlingSide::of(from, to).destinations(from.rank());
+            next.board.set(king_to, Some(piece));
+            next.board.set(rook_to, target);
+            return next;
+        }
+        next.board.set(to, Some(promotion.map_or(piece, |role| role.of(turn))));
+        if piece.role == Role::Pawn || target.is_some() {
+            next.halfmove_clock = 0;
+        }
+        if piece.role == Role::Pawn && from.file() == to.file() {
+            next.en_passant = attacks::between(from, to).first();
+        } else if piece.role == Role::Pawn && target.is_none() {
+            next.board.set(Square::new(to.file(), from.rank()), None);
+        }
+        next
+    }
+
+    fn can_castle(&self, king: Square, rook: Square) -> bool {
+        let (king_to, rook_to) = CastlingSide::of(king, rook).destinations(king.rank());
+        let others = self.board.occupied() - king - rook;
+        let king_path = attacks::between(king, king_to) | king | king_to;
+        let is_safe = |square| self.board.attackers_through(square, !self.turn, others).is_empty();
+        ((king_path | attacks::between(rook, rook_to) | rook_to) & others).is_empty()
+            && king_path.into_iter().all(is_safe)
     }
 }
 

@@ -316,7 +316,7 @@ impl Setup {
         sound
     }
 
-    fn was_just_skipped(&self, square: Square) -> bool {
+    pub(crate) fn was_just_skipped(&self, square: Square) -> bool {
         let (mover, skipped) = (!self.turn, Bitboard::square(square));
         square.rank() == Rank::Third.relative_to(mover)
             && (skipped.forward(mover) & self.board.by_piece(Role::Pawn.of(mover))).any()
