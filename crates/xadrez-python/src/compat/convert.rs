@@ -6,7 +6,7 @@ use pyo3::{
     exceptions::{PyIndexError, PyValueError},
     prelude::*,
 };
-use xadrez_board::{Color, Role, Square};
+use xadrez_board::{Color, Role, Square, Variant};
 
 pub(super) fn to_square(index: i64) -> PyResult<Square> {
     let square = usize::try_from(index).ok().and_then(Square::from_index);
@@ -29,6 +29,10 @@ pub(super) fn side(is_white: bool) -> Color {
 /// Scripts pass 0 and 1 as well as `False` and `True`.
 pub(super) fn to_color(color: &Bound<'_, PyAny>) -> PyResult<Color> {
     color.is_truthy().map(side)
+}
+
+pub(super) fn variant(is_chess960: bool) -> Variant {
+    if is_chess960 { Variant::Chess960 } else { Variant::Standard }
 }
 
 pub(super) fn value_error(cause: impl Display) -> PyErr {

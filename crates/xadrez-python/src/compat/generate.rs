@@ -3,61 +3,73 @@
 use std::cmp::Reverse;
 
 use pyo3::{
+    PyTraverseError, PyVisit,
     prelude::*,
     types::{PyIterator, PyList},
 };
-use xadrez_board::{Bitboard, CastlingSide, Position, Rank, Role};
+use xadrez_board::{Bitboard, Rank, Role, Setup, Square};
 
-use super::{moves::Move, play::Play};
-
-/// A move, and whether it castles.
-type Candidate = (Move, bool);
+use super::{moves::Move, play::Play, state::State};
 
 /// As in python-chess, `to` selects castling by the square of the rook.
-pub(super) fn legal(position: &Position, from: Bitboard, to: Bitboard) -> Vec<Move> {
-    let moves = position.legal_moves().into_iter();
-    let moves = moves
-        .filter(|mv| from.contains(mv.from()) && to.contains(mv.castling_rook().unwrap_or(mv.to())))
-        .map(|mv| (Move::of(mv, position.variant()), mv.castling_side().is_some()));
-    sorted(position, moves.collect(), position.is_check())
-}
-
-/// Castling is pseudo-legal only where it is legal.
-pub(super) fn pseudo_legal(position: &Position, from: Bitboard, to: Bitboard) -> Vec<Move> {
-    let mut moves = Vec::new();
-    for origin in from & position.board().by_color(position.turn()) {
-        let is_pawn = position.board().role_at(origin) == Some(Role::Pawn);
-        for target in position.pseudo_legal_targets(origin) & to {
-            let mv = |promotion| (Move::plain(origin, target, promotion), false);
-            if is_pawn && target.rank() == Rank::Eighth.relative_to(position.turn()) {
-                moves.extend(Role::PROMOTIONS.map(Some).map(mv));
-            } else {
-                moves.push(mv(None));
+pub(super) fn legal(state: &State, from: Bitboard, to: Bitboard) -> Vec<Move> {
+    let steps = if let Ok(position) = &state.validated {
+        let moves = position.legal_moves();
+        let mut steps = Vec::with_capacity(moves.len());
+        for mv in moves {
+            let target = mv.castling_rook().unwrap_or(mv.to());
+            if from.contains(mv.from()) && to.contains(target) {
+                steps.push(Move::plain(mv.from(), target, mv.promotion()));
             }
         }
-    }
-    for mv in CastlingSide::ALL.into_iter().flat_map(|side| position.castling_move(side)) {
-        if from.contains(mv.from()) && mv.castling_rook().is_some_and(|rook| to.contains(rook)) {
-            moves.push((Move::of(mv, position.variant()), true));
-        }
-    }
-    sorted(position, moves, false)
+        steps
+    } else {
+        steps(&state.setup, from, to).filter(|&mv| !state.is_into_check(mv)).collect()
+    };
+    ordered(&state.setup, steps, state.is_check())
 }
 
-fn sorted(position: &Position, mut moves: Vec<Candidate>, is_king_first: bool) -> Vec<Move> {
-    let board = position.board();
-    moves.sort_by_cached_key(|&(mv, is_castling)| {
-        let group = match board.role_at(mv.from) {
-            Some(Role::King) if is_king_first => 0,
-            Some(Role::King) if is_castling => 2,
-            Some(Role::Pawn) if board.occupied().contains(mv.to) => 3,
-            Some(Role::Pawn) if mv.from.file() == mv.to.file() => 3 + mv.from.distance(mv.to),
-            Some(Role::Pawn) => 6,
-            _ => 1,
+pub(super) fn pseudo_legal(setup: &Setup, from: Bitboard, to: Bitboard) -> Vec<Move> {
+    ordered(setup, steps(setup, from, to).collect(), false)
+}
+
+/// What the man on `from` may become on `to`.
+pub(super) fn promotions(setup: &Setup, from: Square, to: Square) -> &'static [Option<Role>] {
+    let is_pawn = setup.board.by_role(Role::Pawn).contains(from);
+    if is_pawn && to.rank() == Rank::Eighth.relative_to(setup.turn) {
+        &[Some(Role::Queen), Some(Role::Rook), Some(Role::Bishop), Some(Role::Knight)]
+    } else {
+        &[None]
+    }
+}
+
+fn steps(setup: &Setup, from: Bitboard, to: Bitboard) -> impl Iterator<Item = Move> {
+    from.into_iter().flat_map(move |from| {
+        (setup.pseudo_legal_targets(from) & to).into_iter().flat_map(move |to| {
+            promotions(setup, from, to).iter().map(move |&role| Move::plain(from, to, role))
+        })
+    })
+}
+
+/// Takes castling as the move onto the rook, and gives it in the board's spelling.
+fn ordered(setup: &Setup, mut steps: Vec<Move>, is_king_first: bool) -> Vec<Move> {
+    let board = &setup.board;
+    steps.sort_by_cached_key(|mv| {
+        let group = if board.by_role(Role::Pawn).contains(mv.from) {
+            match board.occupied().contains(mv.to) {
+                true => 3,
+                false if mv.from.file() == mv.to.file() => 3 + mv.from.distance(mv.to) as u32,
+                false => 6,
+            }
+        } else if board.by_color(setup.turn).contains(mv.to) {
+            2
+        } else {
+            u32::from(!(is_king_first && board.by_role(Role::King).contains(mv.from)))
         };
-        (group, Reverse((mv.from.index(), mv.to.index(), mv.promotion.map(Role::index))))
+        let rank = mv.from.index() << 9 | mv.to.index() << 3 | mv.promotion.map_or(0, Role::index);
+        Reverse((7 - group) << 16 | rank as u32)
     });
-    moves.into_iter().map(|(mv, _)| mv).collect()
+    steps.into_iter().map(|mv| mv.spelt(setup, setup.variant)).collect()
 }
 
 /// The legal moves of a board, as it stands whenever it is asked.
@@ -70,12 +82,12 @@ pub(super) struct LegalMoveGenerator {
 }
 
 impl LegalMoveGenerator {
-    fn ask<T>(&self, py: Python<'_>, question: impl FnOnce(&Position) -> T) -> PyResult<T> {
-        self.board.try_borrow(py)?.as_super().state.position().map(question)
+    fn ask<T>(&self, py: Python<'_>, question: impl FnOnce(&State) -> T) -> PyResult<T> {
+        Ok(question(&self.board.try_borrow(py)?.as_super().state))
     }
 
     fn moves(&self, py: Python<'_>) -> PyResult<Vec<Move>> {
-        self.ask(py, |position| legal(position, Bitboard::ALL, Bitboard::ALL))
+        self.ask(py, |state| legal(state, Bitboard::ALL, Bitboard::ALL))
     }
 }
 
@@ -88,29 +100,41 @@ impl LegalMoveGenerator {
 
     /// The number of legal moves.
     fn count(&self, py: Python<'_>) -> PyResult<usize> {
-        self.ask(py, Position::legal_move_count)
+        self.ask(py, State::legal_move_count)
     }
 
     fn __bool__(&self, py: Python<'_>) -> PyResult<bool> {
-        self.ask(py, Position::has_legal_move)
+        Ok(self.count(py)? > 0)
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
         PyList::new(py, self.moves(py)?)?.try_iter()
     }
 
-    fn __contains__(&self, mv: PyRef<'_, Move>) -> PyResult<bool> {
-        self.board.try_borrow(mv.py())?.as_super().state.is_legal(*mv)
+    fn __contains__(&self, mv: &Bound<'_, PyAny>) -> PyResult<bool> {
+        // `None in board.legal_moves` is a usual way to ask whether an input gave a move.
+        if mv.is_none() {
+            return Ok(false);
+        }
+        let (py, mv) = (mv.py(), *mv.cast::<Move>()?.try_borrow()?);
+        self.ask(py, |state| state.is_legal(mv))
     }
 
     fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
         let (py, board) = (slf.py(), slf.get().board.bind(slf.py()));
-        let san = |mv| board.call_method1("san", (mv,))?.extract();
-        let moves = slf.get().moves(py)?.into_iter().map(san).collect::<PyResult<Vec<String>>>()?;
+        let name = |mv: Move| {
+            let san = board.call_method1("san", (mv,));
+            san.map_or_else(|_| mv.to_string(), |san| san.to_string())
+        };
+        let moves: Vec<String> = slf.get().moves(py)?.into_iter().map(name).collect();
         Ok(format!("<LegalMoveGenerator at {:p} ({})>", slf.as_ptr(), moves.join(", ")))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyAny>, (Py<Play>,)) {
         (py.get_type::<Self>().into_any(), (self.board.clone_ref(py),))
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.board)
     }
 }

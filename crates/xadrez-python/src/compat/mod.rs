@@ -10,6 +10,7 @@ mod pgn;
 mod pgn_values;
 mod placement;
 mod play;
+mod san;
 mod state;
 
 use pyo3::{create_exception, exceptions::PyValueError, prelude::*};
@@ -27,13 +28,14 @@ pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<placement::Placement>()?;
     module.add_class::<play::Play>()?;
     module.add_class::<generate::LegalMoveGenerator>()?;
-    module.add_function(wrap_pyfunction!(functions::attacks, module)?)?;
+    module.add_function(wrap_pyfunction!(functions::piece_attacks, module)?)?;
     module.add_function(wrap_pyfunction!(functions::between, module)?)?;
     module.add_function(wrap_pyfunction!(functions::chess960_fen, module)?)?;
     module.add_function(wrap_pyfunction!(functions::diagram, module)?)?;
+    module.add_function(wrap_pyfunction!(functions::piece_svg, module)?)?;
+    module.add_function(wrap_pyfunction!(functions::read_castling_rights, module)?)?;
     module.add_function(wrap_pyfunction!(functions::read_epd, module)?)?;
     module.add_function(wrap_pyfunction!(pgn::read_record, module)?)?;
     module.add_function(wrap_pyfunction!(pgn_values::read_commands, module)?)?;
-    module.add_function(wrap_pyfunction!(pgn_values::read_start, module)?)?;
-    module.add_function(wrap_pyfunction!(pgn_values::read_time_control, module)?)
+    module.add_function(wrap_pyfunction!(pgn_values::read_start, module)?)
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use pyo3::{prelude::*, types::PyType};
-use xadrez_board::{IllegalMove, Ply, Position, Role, Square, Variant};
+use xadrez_board::{CastlingSide, File, Ply, Position, Rank, Role, Setup, Square, Variant};
 
 use super::{
     InvalidMoveError,
@@ -11,7 +11,7 @@ use super::{
 };
 
 /// A move from one square to another, with the piece type of a promotion. The null move is false.
-#[pyclass(module = "xadrez", eq, skip_from_py_object)]
+#[pyclass(module = "xadrez", eq)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Move {
     pub(super) from: Square,
@@ -23,7 +23,7 @@ pub(super) struct Move {
 type Fields = (usize, usize, Option<usize>, Option<usize>);
 
 impl Move {
-    const NULL: Self = Self::plain(Square::A1, Square::A1, None);
+    pub(super) const NULL: Self = Self::plain(Square::A1, Square::A1, None);
 
     pub(super) const fn plain(from: Square, to: Square, promotion: Option<Role>) -> Self {
         Self { from, to, promotion, drop: None }
@@ -36,14 +36,48 @@ impl Move {
         Self::plain(mv.from(), rook.unwrap_or(mv.to()), mv.promotion())
     }
 
-    /// Either spelling of castling is taken.
-    pub(super) fn resolve(self, position: &Position) -> Result<Ply, IllegalMove> {
+    /// The legal ply. Standard castling may also be spelt as in Chess960, but not the reverse.
+    pub(super) fn resolve(self, position: &Position) -> Option<Ply> {
         if self == Self::NULL {
-            return position.pass().map(|_| Ply::Pass);
+            return (!position.is_check()).then_some(Ply::Pass);
         }
-        // A drop goes nowhere, which no position allows.
-        let to = if self.drop.is_some() { self.from } else { self.to };
-        position.find_move(self.from, to, self.promotion.or(self.drop)).map(Ply::Move)
+        let mv = position.find_move(self.from, self.to, self.promotion).ok()?;
+        let is_spelt = |variant| Self::of(mv, variant) == self;
+        (is_spelt(position.variant()) || is_spelt(Variant::Chess960)).then_some(Ply::Move(mv))
+    }
+
+    /// The wing on which this move castles, if it is a king's long step or one onto its own rook.
+    pub(super) fn castling_side(self, setup: &Setup) -> Option<CastlingSide> {
+        let (from, to) = (self.from.file().index(), self.to.file().index());
+        let rooks = setup.board.by_piece(Role::Rook.of(setup.turn));
+        let castles = setup.board.by_role(Role::King).contains(self.from)
+            && (from.abs_diff(to) > 1 || rooks.contains(self.to));
+        castles.then_some(if to > from { CastlingSide::Kingside } else { CastlingSide::Queenside })
+    }
+
+    /// Standard castling as the move onto the rook; any other move as it is.
+    pub(super) fn onto_rook(self, setup: &Setup) -> Self {
+        if setup.variant == Variant::Standard { self.spelt(setup, Variant::Chess960) } else { self }
+    }
+
+    /// Castling from the e-file in the spelling of `variant`; any other move as it is.
+    pub(super) fn spelt(self, setup: &Setup, variant: Variant) -> Self {
+        let home = Rank::First.relative_to(setup.turn);
+        if self.from != Square::new(File::E, home) || self.to.rank() != home {
+            return self;
+        }
+        let file = match (variant, self.to.file()) {
+            _ if self.castling_side(setup).is_none() => return self,
+            (Variant::Chess960, _) if setup.board.by_color(setup.turn).contains(self.to) => {
+                return self;
+            }
+            (Variant::Chess960, File::G) => File::H,
+            (Variant::Chess960, File::C) => File::A,
+            (Variant::Standard, File::H) => File::G,
+            (Variant::Standard, File::A) => File::C,
+            _ => return self,
+        };
+        Self { to: Square::new(file, home), ..self }
     }
 
     pub(super) fn parse(uci: &str) -> PyResult<Self> {
@@ -64,7 +98,11 @@ impl Move {
             }
             _ => None,
         };
-        read().ok_or_else(|| InvalidMoveError::new_err(format!("{uci:?} is no move in UCI")))
+        // `a1a1` is another spelling of the null move.
+        let goes = |mv: &Self| mv.from != mv.to || mv.drop.is_some() || mv.from == Square::A1;
+        read()
+            .filter(goes)
+            .ok_or_else(|| InvalidMoveError::new_err(format!("{uci:?} is no move in UCI")))
     }
 }
 

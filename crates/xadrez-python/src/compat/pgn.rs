@@ -7,10 +7,12 @@ use pyo3::{
     prelude::*,
     types::{PyBytes, PyDict, PyList, PyString},
 };
-use xadrez_pgn::{Error, ErrorKind, Event, ReadOptions, Reader, Record};
+use xadrez_notation::{LineErrorKind, MoveErrorKind, TokenKind};
+use xadrez_pgn::{Error, ErrorKind, Event, ReadOptions, Reader, Record, WarningKind};
 
 use super::{
     AmbiguousMoveError, IllegalMoveError, InvalidMoveError, convert::value_error, moves::Move,
+    pgn_values::spelling,
 };
 
 /// The most characters taken at once, in case all the games stand on one line.
@@ -63,8 +65,7 @@ pub(super) fn read_record<'py>(
                 Ok(Some(record)) => return found(py, &record, &text, with_moves).map(Some),
                 Ok(None) => return Ok(None),
                 Err(error) if error.kind() == ErrorKind::NoGame => {
-                    let logger = py.import("logging")?.call_method1("getLogger", ("xadrez.pgn",))?;
-                    logger.call_method1("warning", ("skipped text that holds no game",))?;
+                    log(py, "warning", "skipped text that holds no game")?;
                     return Ok(None);
                 }
                 Err(error) if error.io_error().is_some_and(is_unread) => {}
@@ -79,6 +80,11 @@ pub(super) fn read_record<'py>(
         (is_in_moves, is_final) = (is_movetext, text.len() == start);
         py.check_signals()?;
     }
+}
+
+fn log(py: Python<'_>, level: &str, message: &str) -> PyResult<()> {
+    let logger = py.import("logging")?.call_method1("getLogger", ("xadrez.pgn",))?;
+    logger.call_method1(level, (message,)).map(drop)
 }
 
 fn is_unread(error: &io::Error) -> bool {
@@ -124,7 +130,7 @@ fn movetext<'py>(py: Python<'py>, record: &Record) -> PyResult<Movetext<'py>> {
             Ok(replay) => replay,
             Err(error) => return Ok((events, main_line, vec![exception(py, &error)], None)),
         };
-        let (variant, mut depth) = (replay.position_before().variant(), 0_usize);
+        let (variant, mut depth) = (spelling(record, replay.position_before()), 0_usize);
         let fault = loop {
             let event = if exits.contains(&events.len()) {
                 replay.skip_variation().map(|()| Some(Event::VariationEnd))
@@ -142,7 +148,11 @@ fn movetext<'py>(py: Python<'py>, record: &Record) -> PyResult<Movetext<'py>> {
                     mv
                 }
                 Ok(Some(Event::Nag(nag))) => nag.0.into_bound_py_any(py)?,
-                Ok(Some(Event::Comment(comment))) => comment.into_bound_py_any(py)?,
+                Ok(Some(Event::Comment(comment))) => {
+                    // The spaces inside `{ a }` are layout.
+                    let comment = comment.strip_prefix(' ').unwrap_or(comment);
+                    comment.strip_suffix(' ').unwrap_or(comment).into_bound_py_any(py)?
+                }
                 Ok(Some(Event::VariationStart)) => {
                     depth += 1;
                     true.into_bound_py_any(py)?
@@ -155,25 +165,38 @@ fn movetext<'py>(py: Python<'py>, record: &Record) -> PyResult<Movetext<'py>> {
             })?;
         };
         let Some(fault) = fault else {
+            for warning in replay.warnings() {
+                // Other repairs lose nothing, and would only be noise to a script.
+                let may_lose_moves = warning.kind() == WarningKind::SwallowedMoves;
+                log(py, if may_lose_moves { "warning" } else { "info" }, &warning.to_string())?;
+            }
             return Ok((events, main_line, errors, replay.outcome().map(|end| end.to_string())));
         };
         errors.push(exception(py, &fault));
         let is_new = !exits.contains(&events.len());
         if depth == 0 || fault.kind() != ErrorKind::Move || !is_new || errors.len() == MOST_ERRORS {
-            return Ok((events, main_line, errors, record.outcome().map(|end| end.to_string())));
+            return Ok((events, main_line, errors, last_marker(record)));
         }
         exits.push(events.len());
     }
 }
 
+/// The result of a game whose replay has stopped short of it.
+fn last_marker(record: &Record) -> Option<String> {
+    let results = record.tokens().filter_map(|token| match token.kind {
+        TokenKind::Result(outcome) => Some(outcome),
+        _ => None,
+    });
+    results.last().flatten().map(|outcome| outcome.to_string())
+}
+
 fn exception(py: Python<'_>, error: &Error) -> Py<PyAny> {
-    use xadrez_notation::LineErrorKind;
     let message = error.to_string();
     let exception = match error.line_error().map(|error| error.kind()) {
-        Some(LineErrorKind::Illegal) => IllegalMoveError::new_err(message),
-        Some(LineErrorKind::Ambiguous) => AmbiguousMoveError::new_err(message),
-        Some(_) => InvalidMoveError::new_err(message),
-        None => value_error(message),
+        Some(LineErrorKind::Move(MoveErrorKind::Illegal)) => IllegalMoveError::new_err(message),
+        Some(LineErrorKind::Move(MoveErrorKind::Ambiguous)) => AmbiguousMoveError::new_err(message),
+        Some(LineErrorKind::Move(_)) => InvalidMoveError::new_err(message),
+        _ => value_error(message),
     };
     exception.into_value(py).into_any()
 }

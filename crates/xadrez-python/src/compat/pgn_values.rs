@@ -1,15 +1,15 @@
-//! What the PGN crate makes of a comment's commands and of the values of tags.
+//! What the PGN crate makes of a comment's commands and of the tags that say how a game starts.
+
+use std::time::Duration;
 
 use pyo3::prelude::*;
-use xadrez_board::{Score, Variant};
-use xadrez_pgn::{Game, ReadOptions, Reader, TimeControlTag};
+use xadrez_board::{Position, Score, Setup, Variant};
+use xadrez_pgn::{Game, ReadOptions, Reader, Record};
 
 use super::convert::value_error;
 
 /// Whether it is a mate, the moves or centipawns for White, and the depth.
 type Evaluation = (bool, i64, Option<u32>);
-/// The moves, and the seconds of the period, of its increment and of its delay.
-type Period = (Option<u32>, u64, f64, f64);
 
 /// The clock, the elapsed time and the evaluation in a comment.
 #[pyfunction]
@@ -18,7 +18,7 @@ pub(super) fn read_commands(comment: &str) -> (Option<f64>, Option<f64>, Option<
     game.cursor_mut().add_comment(comment);
     let node = game.root();
     // One division rounds as the decimal text would.
-    let seconds = |time: std::time::Duration| time.as_nanos() as f64 / 1e9;
+    let seconds = |time: Duration| time.as_nanos() as f64 / 1e9;
     let evaluation = node.evaluation().map(|evaluation| match evaluation.score {
         Score::Mate(moves) => (true, moves.into(), evaluation.depth),
         Score::Centipawns(centipawns) => (false, centipawns.into(), evaluation.depth),
@@ -34,19 +34,16 @@ pub(super) fn read_start(tags: &str) -> PyResult<(String, bool)> {
     let record = reader.next_record().map_err(value_error)?;
     let record = record.ok_or_else(|| value_error("the tags begin no game"))?;
     let start = *record.replay().map_err(value_error)?.position_before();
-    Ok((start.fen().to_string(), start.variant() == Variant::Chess960))
+    Ok((start.fen().to_string(), spelling(&record, &start) == Variant::Chess960))
 }
 
-/// The periods in the value of a `TimeControl` tag.
-#[pyfunction]
-pub(super) fn read_time_control(value: &str) -> PyResult<Vec<Period>> {
-    let tag: TimeControlTag = value.parse().map_err(value_error)?;
-    let periods = tag.periods().iter().map(|period| {
-        if period.is_sandclock || period.time.subsec_nanos() != 0 {
-            return Err(value_error(format!("{value:?} is not made of whole seconds a player")));
-        }
-        let (increment, delay) = (period.increment.as_secs_f64(), period.delay.as_secs_f64());
-        Ok((period.moves, period.time.as_secs(), increment, delay))
-    });
-    periods.collect()
+/// How scripts expect a game's castling. For them, standard rights that a FEN names by their files
+/// do not make it Chess960.
+pub(super) fn spelling(record: &Record, start: &Position) -> Variant {
+    let needs_chess960 = || Setup { variant: Variant::Standard, ..start.to_setup() }.repair();
+    if start.variant() == Variant::Chess960 && record.tag("Variant").is_none() && !needs_chess960()
+    {
+        return Variant::Standard;
+    }
+    start.variant()
 }

@@ -4,10 +4,10 @@ use pyo3::{
     prelude::*,
     types::{PyDict, PyList, PyTuple},
 };
-use xadrez_board::{Bitboard, Board, Color, Position, Role, Square, Variant, attacks};
+use xadrez_board::{Bitboard, Board, Color, Role, Square, Variant, attacks};
 
 use super::{
-    convert::{from_role, side, to_color, to_role, to_square, value_error},
+    convert::{from_role, side, to_color, to_role, to_square, value_error, variant},
     state::{Saved, State, split_promoted},
 };
 
@@ -31,14 +31,20 @@ impl Placement {
         self.moves = PyList::empty(py).unbind();
     }
 
-    /// How often `position` has stood on the board, up to and including the present state.
-    pub(super) fn occurrences(&self, position: &Position) -> usize {
-        let pawns = position.board().by_role(Role::Pawn);
+    /// How often `state` has stood on the board, up to and including the present state.
+    pub(super) fn occurrences(&self, state: &State) -> usize {
+        let pawns = state.board().by_role(Role::Pawn);
         let states = self.earlier.iter().chain([&self.state]).rev();
         states
-            .take_while(|state| state.board().by_role(Role::Pawn) == pawns)
-            .filter(|state| state.validated.as_ref().is_ok_and(|other| other.repeats(position)))
+            .take_while(|earlier| earlier.board().by_role(Role::Pawn) == pawns)
+            .filter(|earlier| earlier.repeats(state))
             .count()
+    }
+
+    pub(super) fn set_variant(&mut self, variant: Variant) {
+        if self.state.setup.variant != variant {
+            self.state.edit(|setup| setup.variant = variant);
+        }
     }
 
     fn role_mask(&self, role: Role) -> u64 {
@@ -155,6 +161,12 @@ impl Placement {
         Ok(board.attackers_through(to_square(square)?, to_color(color)?, occupied).0)
     }
 
+    /// 0 for an empty square, or the piece type, with 6 more for Black.
+    fn _piece_number(&self, square: i64) -> PyResult<usize> {
+        let piece = self.state.board().piece_at(to_square(square)?);
+        Ok(piece.map_or(0, |piece| from_role(piece.role) + 6 * piece.color.index()))
+    }
+
     /// The square of the piece that pins `square` to the king of `color`.
     fn _pinner(&self, color: &Bound<'_, PyAny>, square: i64) -> PyResult<Option<usize>> {
         let (color, square) = (to_color(color)?, to_square(square)?);
@@ -176,13 +188,14 @@ impl Placement {
         Ok(())
     }
 
-    /// Puts a piece on a square, or empties it, and forgets the moves.
-    fn _put(&mut self, py: Python<'_>, square: i64, piece: Option<(i64, bool)>) -> PyResult<()> {
-        let square = to_square(square)?;
-        let piece = piece.map(|(role, color)| to_role(role).map(|role| role.of(side(color))));
-        let piece = piece.transpose()?;
-        self.state.promoted -= square;
-        self.state.edit(|setup| _ = setup.board.set(square, piece));
+    /// Puts a piece on the squares of a mask, or empties them, and forgets the moves.
+    fn _put(&mut self, py: Python<'_>, mask: u64, piece: Option<(i64, bool)>) -> PyResult<()> {
+        let mut board = self.state.board().without(Bitboard(mask));
+        if let Some((piece_type, color)) = piece {
+            board = board.with(to_role(piece_type)?.of(side(color)), Bitboard(mask));
+        }
+        self.state.promoted -= Bitboard(mask);
+        self.state.edit(|setup| setup.board = board);
         self.forget_moves(py);
         Ok(())
     }
@@ -193,7 +206,7 @@ impl Placement {
         let end = other.earlier.len().saturating_sub(back);
         self.state = *other.earlier.get(end).unwrap_or(&other.state);
         self.earlier = other.earlier[end.saturating_sub(keep)..end].to_vec();
-        self.state.edit(|setup| setup.variant = other.state.setup.variant);
+        self.set_variant(other.state.setup.variant);
     }
 
     /// Whether it is Chess960, and all the states, the present one last.
@@ -203,8 +216,7 @@ impl Placement {
     }
 
     fn _restore(&mut self, chess960: bool, states: Vec<Saved>) -> PyResult<()> {
-        let variant = if chess960 { Variant::Chess960 } else { Variant::Standard };
-        let states = states.into_iter().map(|saved| State::restore(saved, variant));
+        let states = states.into_iter().map(|saved| State::restore(saved, variant(chess960)));
         let mut states = states.collect::<PyResult<Vec<_>>>()?;
         self.state = states.pop().ok_or_else(|| value_error("a saved board needs a state"))?;
         self.earlier = states;

@@ -6,16 +6,17 @@ use pyo3::{
     prelude::*,
     types::{PyDict, PyList, PyString, PyTuple},
 };
-use xadrez_board::{Bitboard, Color, Position, Setup, SetupErrorKind, Square, Variant};
-use xadrez_notation::{MoveErrorKind, MoveReader, MoveWriter, Notation};
+use xadrez_board::{Bitboard, CastlingSide, Color, Role, Setup, SetupErrorKind, Square, Variant};
+use xadrez_draw::lacks_mating_material;
+use xadrez_notation::{MoveWriter, Notation};
 
 use super::{
-    AmbiguousMoveError, IllegalMoveError, InvalidMoveError,
-    convert::{to_color, to_square, value_error},
+    convert::{to_color, to_square, value_error, variant},
     generate::{self, LegalMoveGenerator},
     moves::Move,
     placement::Placement,
-    state::{State, split_promoted},
+    san,
+    state::{State, checkers, split_promoted},
 };
 
 /// A position and the moves that led to it.
@@ -36,8 +37,31 @@ fn edit(mut board: Mut<'_>, change: impl FnOnce(&mut Setup)) {
 }
 
 fn write<'py>(board: &Ref<'py>, mv: Move, writer: &MoveWriter) -> Text<'py> {
-    let (position, ply) = state(board).resolve(mv)?;
+    let (position, mv) = (state(board).position()?, state(board).spell(mv));
+    let ply = mv.resolve(position).ok_or_else(|| state(board).illegal(mv))?;
     Ok(PyString::new(board.py(), &writer.write(position, ply)))
+}
+
+/// The state after a move that may leave the king in check, for questions about that move.
+fn tried(state: &State, mv: Move) -> PyResult<State> {
+    if mv == Move::NULL || state.is_pseudo_legal(mv) {
+        Ok(State::new(state.moved(mv), Bitboard::EMPTY))
+    } else {
+        Err(state.illegal(mv))
+    }
+}
+
+fn successors(state: &State) -> impl Iterator<Item = State> {
+    generate::legal(state, Bitboard::ALL, Bitboard::ALL).into_iter().flat_map(|mv| state.after(mv))
+}
+
+fn is_checkmate(state: &State) -> bool {
+    state.is_check() && state.legal_move_count() == 0
+}
+
+/// Whether so many moves have passed without a capture or a pawn move, and play can go on.
+fn has_idled(state: &State, moves: u32) -> bool {
+    state.setup.halfmove_clock >= 2 * moves && state.legal_move_count() > 0
 }
 
 #[pymethods]
@@ -114,10 +138,8 @@ impl Play {
     }
 
     #[setter]
-    fn set_chess960(slf: Mut<'_>, chess960: &Bound<'_, PyAny>) -> PyResult<()> {
-        let variant = if chess960.is_truthy()? { Variant::Chess960 } else { Variant::Standard };
-        edit(slf, |setup| setup.variant = variant);
-        Ok(())
+    fn set_chess960(mut slf: Mut<'_>, chess960: &Bound<'_, PyAny>) -> PyResult<()> {
+        chess960.is_truthy().map(|chess960| slf.as_super().set_variant(variant(chess960)))
     }
 
     /// The moves played so far. Change it with `push` and `pop`.
@@ -167,9 +189,9 @@ impl Play {
         state(&slf).repaired().castling_rights.0
     }
 
-    /// Whether a capture en passant is legal. It is not where no move can be played.
+    /// Whether a capture en passant is legal.
     fn has_legal_en_passant(slf: Ref<'_>) -> bool {
-        state(&slf).validated.is_ok_and(|position| position.en_passant().is_some())
+        state(&slf).en_passant().is_some()
     }
 
     /// The faults of the position, as the bits of `Status`.
@@ -191,140 +213,195 @@ impl Play {
         faults.fold(setup.board.occupied().is_empty().into(), |status, (_, bit)| status | bit)
     }
 
-    /// Plays a legal move, or the null move outside check. Raises `IllegalMoveError` otherwise.
+    /// Plays a legal move, or the null move outside check, or raises `IllegalMoveError`.
     fn push(mut slf: Mut<'_>, r#move: PyRef<'_, Move>) -> PyResult<()> {
         let board: &mut Placement = slf.as_super();
-        let (position, ply) = board.state.resolve(*r#move)?;
-        let next = board.state.after(*position, ply);
-        board.moves.bind(r#move.py()).append(Move::of(ply, position.variant()))?;
+        let mv = board.state.spell(*r#move);
+        let next = board.state.after(mv)?;
+        board.moves.bind(r#move.py()).append(mv)?;
         board.earlier.push(std::mem::replace(&mut board.state, next));
         Ok(())
     }
 
     /// Takes the last move back and returns it. Raises `IndexError` if there is none.
-    fn pop(mut slf: Mut<'_>) -> PyResult<Bound<'_, PyAny>> {
+    fn pop<'py>(mut slf: Mut<'py>) -> PyResult<Bound<'py, PyAny>> {
         let py = slf.py();
         let board: &mut Placement = slf.as_super();
         let variant = board.state.setup.variant;
-        board.state =
-            board.earlier.pop().ok_or_else(|| PyIndexError::new_err("no move to take back"))?;
-        if board.state.setup.variant != variant {
-            board.state.edit(|setup| setup.variant = variant);
-        }
-        board.moves.bind(py).call_method0(intern!(py, "pop"))
+        let earlier = board.earlier.last().copied();
+        let earlier = earlier.ok_or_else(|| PyIndexError::new_err("no move to take back"))?;
+        let last = board.moves.bind(py).call_method0(intern!(py, "pop"))?;
+        board.earlier.pop();
+        board.state = earlier;
+        board.set_variant(variant);
+        Ok(last)
     }
 
     /// Whether the move is legal. The null move is not.
-    fn is_legal(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> PyResult<bool> {
+    fn is_legal(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> bool {
         state(&slf).is_legal(*r#move)
     }
 
-    fn _moves(slf: Ref<'_>, legal: bool, from_mask: u64, to_mask: u64) -> PyResult<Vec<Move>> {
-        let generate = if legal { generate::legal } else { generate::pseudo_legal };
-        Ok(generate(state(&slf).position()?, Bitboard(from_mask), Bitboard(to_mask)))
+    /// Whether the move is legal, or would be if the king could be left in check.
+    fn is_pseudo_legal(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> bool {
+        state(&slf).is_pseudo_legal(*r#move)
     }
 
-    /// The legal move in this board's spelling, or in the one that is asked for.
-    #[pyo3(signature = (r#move, chess960=None))]
-    fn _spell(slf: Ref<'_>, r#move: PyRef<'_, Move>, chess960: Option<bool>) -> PyResult<Move> {
-        let (position, ply) = state(&slf).resolve(*r#move)?;
-        let onto_rook = chess960.unwrap_or(position.variant() == Variant::Chess960);
-        Ok(Move::of(ply, if onto_rook { Variant::Chess960 } else { Variant::Standard }))
+    /// Whether a pseudo-legal move leaves the mover's king in check.
+    fn is_into_check(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> bool {
+        state(&slf).is_into_check(*r#move)
     }
 
-    /// A legal move in standard algebraic notation, such as `Nf3`.
+    /// Whether the move captures en passant.
+    fn is_en_passant(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> bool {
+        state(&slf).is_en_passant(*r#move)
+    }
+
+    /// Whether the move captures.
+    fn is_capture(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> bool {
+        let (state, mv) = (state(&slf), *r#move);
+        let prey = state.board().by_color(!state.setup.turn);
+        mv != Move::NULL && (prey.contains(mv.to) || state.is_en_passant(mv))
+    }
+
+    /// Whether the move is a capture or a pawn's, and so resets the half-move clock.
+    fn is_zeroing(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> bool {
+        let is_pawn = state(&slf).board().by_role(Role::Pawn).contains(r#move.from);
+        *r#move != Move::NULL && is_pawn || Self::is_capture(slf, r#move)
+    }
+
+    /// Whether no earlier position can come again after the move.
+    fn is_irreversible(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> bool {
+        let state = state(&slf);
+        state.moved(*r#move).castling_rights != state.repaired().castling_rights
+            || state.en_passant().is_some()
+            || Self::is_zeroing(slf, r#move)
+    }
+
+    /// Whether the move castles.
+    fn is_castling(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> bool {
+        *r#move != Move::NULL && r#move.castling_side(&state(&slf).setup).is_some()
+    }
+
+    /// Whether the move castles towards the h-file.
+    fn is_kingside_castling(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> bool {
+        r#move.castling_side(&state(&slf).setup) == Some(CastlingSide::Kingside)
+    }
+
+    /// Whether the move castles towards the a-file.
+    fn is_queenside_castling(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> bool {
+        r#move.to.file() < r#move.from.file() && Self::is_castling(slf, r#move)
+    }
+
+    fn _moves(slf: Ref<'_>, legal: bool, from_mask: u64, to_mask: u64) -> Vec<Move> {
+        let (state, from, to) = (state(&slf), Bitboard(from_mask), Bitboard(to_mask));
+        if legal {
+            generate::legal(state, from, to)
+        } else {
+            generate::pseudo_legal(&state.setup, from, to)
+        }
+    }
+
+    /// The move with any castling spelt for Chess960, or for standard chess.
+    fn _spell(slf: Ref<'_>, r#move: PyRef<'_, Move>, chess960: bool) -> Move {
+        r#move.spelt(&state(&slf).setup, variant(chess960))
+    }
+
+    /// The error that says why a move is illegal.
+    fn _illegal(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> PyErr {
+        state(&slf).illegal(*r#move)
+    }
+
+    /// A legal move in standard algebraic notation, such as `Nf3`, or raises `ValueError`.
     fn san<'py>(slf: Ref<'py>, r#move: PyRef<'_, Move>) -> Text<'py> {
         write(&slf, *r#move, &MoveWriter::SAN)
     }
 
     /// A legal move in long algebraic notation, such as `Ng1-f3`.
     fn lan<'py>(slf: Ref<'py>, r#move: PyRef<'_, Move>) -> Text<'py> {
-        write(&slf, *r#move, &MoveWriter::new(Notation::Lan))
+        write(&slf, *r#move, &MoveWriter::new(Notation::Long))
     }
 
     /// The legal move that the text means.
     ///
     /// Raises `InvalidMoveError`, `IllegalMoveError` or `AmbiguousMoveError`.
     fn parse_san(slf: Ref<'_>, san: &str) -> PyResult<Move> {
-        const READER: &MoveReader = &MoveReader::new();
-        let position = state(&slf).position()?;
-        let ply = READER.read(position, san).map_err(|fault| {
-            let message = format!("{san:?} in {position}: {fault}");
-            match fault.kind() {
-                MoveErrorKind::Illegal => IllegalMoveError::new_err(message),
-                MoveErrorKind::Ambiguous => AmbiguousMoveError::new_err(message),
-                _ => InvalidMoveError::new_err(message),
-            }
-        })?;
-        Ok(Move::of(ply, position.variant()))
+        san::parse(state(&slf), san)
     }
 
     /// The pieces that give check, as a mask.
     fn checkers_mask(slf: Ref<'_>) -> u64 {
-        state(&slf).checkers(state(&slf).setup.turn).0
+        checkers(state(&slf).board(), state(&slf).setup.turn).0
     }
 
     /// Whether the side to move is in check.
     fn is_check(slf: Ref<'_>) -> bool {
-        Self::checkers_mask(slf) != 0
+        state(&slf).is_check()
     }
 
     /// Whether the side that is not to move is in check, which only editing can bring about.
     fn was_into_check(slf: Ref<'_>) -> bool {
-        state(&slf).checkers(!state(&slf).setup.turn).any()
+        checkers(state(&slf).board(), !state(&slf).setup.turn).any()
     }
 
-    /// Whether a legal move gives check.
+    /// Whether a pseudo-legal move gives check.
     fn gives_check(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> PyResult<bool> {
-        let (position, ply) = state(&slf).resolve(*r#move)?;
-        Ok(ply.to_move().is_some_and(|mv| position.gives_check(mv)))
+        tried(state(&slf), *r#move).map(|next| next.is_check())
     }
 
-    /// Whether a legal move mates.
+    /// Whether a pseudo-legal move mates.
     fn gives_checkmate(slf: Ref<'_>, r#move: PyRef<'_, Move>) -> PyResult<bool> {
-        let (position, ply) = state(&slf).resolve(*r#move)?;
-        Ok(ply.play(position).is_ok_and(|next| next.is_checkmate()))
+        tried(state(&slf), *r#move).map(|next| is_checkmate(&next))
     }
 
     /// Whether the side to move is mated.
-    fn is_checkmate(slf: Ref<'_>) -> PyResult<bool> {
-        state(&slf).position().map(Position::is_checkmate)
+    fn is_checkmate(slf: Ref<'_>) -> bool {
+        is_checkmate(state(&slf))
     }
 
     /// Whether the side to move has no legal move and is not in check.
-    fn is_stalemate(slf: Ref<'_>) -> PyResult<bool> {
-        state(&slf).position().map(Position::is_stalemate)
+    fn is_stalemate(slf: Ref<'_>) -> bool {
+        !state(&slf).is_check() && state(&slf).legal_move_count() == 0
     }
 
     /// Whether neither side has the material to mate.
     fn is_insufficient_material(slf: Ref<'_>) -> bool {
-        xadrez_draw::is_insufficient_material(state(&slf).board())
+        Color::ALL.into_iter().all(|color| lacks_mating_material(state(&slf).board(), color))
     }
 
     /// Whether a side lacks the material to mate, even with the opponent's help.
     fn has_insufficient_material(slf: Ref<'_>, color: &Bound<'_, PyAny>) -> PyResult<bool> {
-        Ok(xadrez_draw::lacks_mating_material(state(&slf).board(), to_color(color)?))
+        Ok(lacks_mating_material(state(&slf).board(), to_color(color)?))
     }
 
     /// Whether the position has stood on the board at least `count` times.
     #[pyo3(signature = (count=3))]
-    fn is_repetition(slf: Ref<'_>, count: i64) -> PyResult<bool> {
-        Ok(slf.as_super().occurrences(state(&slf).position()?) as i64 >= count)
+    fn is_repetition(slf: Ref<'_>, count: i64) -> bool {
+        slf.as_super().occurrences(state(&slf)) as i64 >= count
     }
 
     /// Whether the position stands for the third time, or a legal move makes one do so.
-    fn can_claim_threefold_repetition(slf: Ref<'_>) -> PyResult<bool> {
-        let (board, position) = (slf.as_super(), state(&slf).position()?);
-        let repeats = |mv| board.occurrences(&position.play_unchecked(mv)) >= 2;
-        Ok(board.occurrences(position) >= 3 || position.legal_moves().into_iter().any(repeats))
+    fn can_claim_threefold_repetition(slf: Ref<'_>) -> bool {
+        let board = slf.as_super();
+        board.occurrences(&board.state) >= 3
+            || successors(&board.state).any(|next| board.occurrences(&next) >= 2)
     }
 
-    /// Whether fifty moves have passed without a capture or a pawn move, or a legal move
-    /// completes them, and the game is not over by mate or stalemate.
-    fn can_claim_fifty_moves(slf: Ref<'_>) -> PyResult<bool> {
-        let position = state(&slf).position()?;
-        let holds = |at: &Position| at.halfmove_clock() >= 100 && at.has_legal_move();
-        Ok(holds(position)
-            || position.legal_moves().into_iter().any(|mv| holds(&position.play_unchecked(mv))))
+    /// Whether fifty moves have passed without a capture or a pawn move, and play can go on.
+    fn is_fifty_moves(slf: Ref<'_>) -> bool {
+        has_idled(state(&slf), 50)
+    }
+
+    /// Whether seventy-five such moves have drawn the game.
+    fn is_seventyfive_moves(slf: Ref<'_>) -> bool {
+        has_idled(state(&slf), 75)
+    }
+
+    /// Whether `is_fifty_moves` holds now, or after a legal move.
+    fn can_claim_fifty_moves(slf: Ref<'_>) -> bool {
+        let state = state(&slf);
+        has_idled(state, 50)
+            || state.setup.halfmove_clock == 99
+                && successors(state).any(|next| has_idled(&next, 50))
     }
 }

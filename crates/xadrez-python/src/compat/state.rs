@@ -1,4 +1,7 @@
 //! One state of an editable board, with the position that it makes, if any.
+//!
+//! A position answers quickly. A board that makes none, say for want of a king, still lists and
+//! plays moves through its setup.
 
 use pyo3::prelude::*;
 use xadrez_board::{
@@ -8,6 +11,7 @@ use xadrez_board::{
 use super::{
     IllegalMoveError,
     convert::{side, to_square, value_error},
+    generate,
     moves::Move,
 };
 
@@ -21,6 +25,11 @@ pub(super) struct State {
 
 /// A state for `pickle`: placement, turn, rights, en passant square, counters, promoted pieces.
 pub(super) type Saved = (String, bool, u64, Option<i64>, u32, u32, u64);
+
+pub(super) fn checkers(board: &Board, color: Color) -> Bitboard {
+    let king = board.by_piece(Role::King.of(color)).single();
+    king.map_or(Bitboard::EMPTY, |king| board.attackers(king, !color))
+}
 
 impl State {
     pub(super) fn new(setup: Setup, promoted: Bitboard) -> Self {
@@ -47,8 +56,8 @@ impl State {
         self.board().by_piece(Role::King.of(color)).single()
     }
 
-    pub(super) fn checkers(&self, color: Color) -> Bitboard {
-        self.king(color).map_or(Bitboard::EMPTY, |king| self.board().attackers(king, !color))
+    pub(super) fn is_check(&self) -> bool {
+        checkers(self.board(), self.setup.turn).any()
     }
 
     pub(super) fn repaired(&self) -> Setup {
@@ -57,41 +66,109 @@ impl State {
         setup
     }
 
+    /// Writing a move needs a position.
     pub(super) fn position(&self) -> PyResult<&Position> {
         self.validated.as_ref().map_err(|fault| {
-            value_error(format!("no move can be played in {}: {fault}", self.setup))
+            value_error(format!("no SAN can be written in {}: {fault}", self.setup))
         })
     }
 
-    pub(super) fn resolve(&self, mv: Move) -> PyResult<(&Position, Ply)> {
-        let position = self.position()?;
-        let ply = mv.resolve(position).map_err(|reason| {
-            IllegalMoveError::new_err(format!("{mv} is illegal in {position}: {reason}"))
-        })?;
-        Ok((position, ply))
+    /// The move with any castling spelt as this board does.
+    pub(super) fn spell(&self, mv: Move) -> Move {
+        mv.spelt(&self.setup, self.setup.variant)
     }
 
-    /// In Chess960 only the move onto the rook counts as castling.
-    pub(super) fn is_legal(&self, mv: Move) -> PyResult<bool> {
-        let variant = self.setup.variant;
-        Ok(matches!(mv.resolve(self.position()?), Ok(Ply::Move(found))
-            if variant == Variant::Standard || Move::of(found, variant) == mv))
-    }
-
-    /// `ply` must be legal in `position`, which must be this state's.
-    pub(super) fn after(&self, mut position: Position, ply: Ply) -> Self {
-        ply.advance_unchecked(&mut position);
-        let (mut setup, mut promoted) = (position.to_setup(), self.promoted);
-        if let Ply::Move(mv) = ply {
-            // Scripts see the skipped square even where no capture is possible.
-            if mv.role() == Role::Pawn {
-                setup.en_passant = attacks::between(mv.from(), mv.to()).first();
-            }
-            let is_promoted = mv.promotion().is_some() || promoted.contains(mv.from());
-            promoted = promoted - mv.from() - mv.to();
-            promoted.extend(is_promoted.then_some(mv.to()));
+    pub(super) fn legal_move_count(&self) -> usize {
+        match &self.validated {
+            Ok(position) => position.legal_move_count(),
+            Err(_) => generate::legal(self, Bitboard::ALL, Bitboard::ALL).len(),
         }
-        Self { setup, promoted, validated: Ok(position) }
+    }
+
+    /// Whether `mv` is pseudo-legal. Standard castling may also be spelt as in Chess960.
+    pub(super) fn is_pseudo_legal(&self, mv: Move) -> bool {
+        let step = mv.onto_rook(&self.setup);
+        mv.drop.is_none()
+            && self.setup.pseudo_legal_targets(step.from).contains(step.to)
+            && generate::promotions(&self.setup, step.from, step.to).contains(&step.promotion)
+    }
+
+    pub(super) fn is_into_check(&self, mv: Move) -> bool {
+        checkers(&self.moved(mv).board, self.setup.turn).any()
+    }
+
+    pub(super) fn is_legal(&self, mv: Move) -> bool {
+        match &self.validated {
+            Ok(position) => matches!(mv.resolve(position), Some(Ply::Move(_))),
+            Err(_) => self.is_pseudo_legal(mv) && !self.is_into_check(mv),
+        }
+    }
+
+    /// The setup after a pseudo-legal move or the null move.
+    pub(super) fn moved(&self, mv: Move) -> Setup {
+        let step = mv.onto_rook(&self.setup);
+        if mv == Move::NULL {
+            // A move from an empty square only passes the turn.
+            let empty = (!self.board().occupied()).first().unwrap_or(step.from);
+            return Setup { board: self.setup.board, ..self.setup.moved(empty, empty, None) };
+        }
+        self.setup.moved(step.from, step.to, step.promotion)
+    }
+
+    pub(super) fn illegal(&self, mv: Move) -> PyErr {
+        let fault = self.validated.ok().and_then(|position| match mv {
+            Move::NULL => position.pass().err(),
+            _ => position.find_move(mv.from, mv.to, mv.promotion).err(),
+        });
+        let reason = fault.map(|fault| format!(": {fault}")).unwrap_or_default();
+        IllegalMoveError::new_err(format!("{mv} is illegal in {}{reason}", self.setup))
+    }
+
+    /// The state after a legal move, or the null move outside check.
+    pub(super) fn after(&self, mv: Move) -> PyResult<Self> {
+        let mut next = if let Ok(mut position) = self.validated {
+            mv.resolve(&position).ok_or_else(|| self.illegal(mv))?.advance_unchecked(&mut position);
+            let mut setup = position.to_setup();
+            // Scripts see the skipped square even where no capture is possible.
+            if self.board().by_role(Role::Pawn).contains(mv.from) {
+                setup.en_passant = attacks::between(mv.from, mv.to).first();
+            }
+            Self { setup, promoted: self.promoted, validated: Ok(position) }
+        } else if self.is_legal(mv) || mv == Move::NULL && !self.is_check() {
+            Self::new(self.moved(mv), self.promoted)
+        } else {
+            return Err(self.illegal(mv));
+        };
+        if mv != Move::NULL {
+            let is_promoted = mv.promotion.is_some() || self.promoted.contains(mv.from);
+            next.promoted = self.promoted - mv.from - mv.to;
+            next.promoted.extend(is_promoted.then_some(mv.to));
+            next.promoted &= next.board().occupied();
+        }
+        Ok(next)
+    }
+
+    pub(super) fn is_en_passant(&self, mv: Move) -> bool {
+        self.setup.en_passant == Some(mv.to)
+            && self.board().by_role(Role::Pawn).contains(mv.from)
+            && attacks::pawn(self.setup.turn, mv.from).contains(mv.to)
+            && !self.board().occupied().contains(mv.to)
+    }
+
+    /// The square of a legal capture en passant.
+    pub(super) fn en_passant(&self) -> Option<Square> {
+        if let Ok(position) = &self.validated {
+            return position.en_passant();
+        }
+        let captures = generate::legal(self, Bitboard::ALL, self.setup.en_passant?.into());
+        captures.into_iter().find(|&mv| self.is_en_passant(mv)).map(|mv| mv.to)
+    }
+
+    pub(super) fn repeats(&self, other: &Self) -> bool {
+        let rest = |state: &Self| (state.repaired().castling_rights, state.en_passant());
+        self.setup.turn == other.setup.turn
+            && self.board() == other.board()
+            && rest(self) == rest(other)
     }
 
     pub(super) fn save(&self) -> Saved {
@@ -122,15 +199,18 @@ impl State {
     }
 }
 
-/// Takes the marks of promoted pieces, as in `Q~`, out of a FEN.
+/// Takes the marks of promoted pieces, as in `Q~`, out of a FEN. Any other `~` is left as a fault.
 pub(super) fn split_promoted(fen: &str) -> (String, Bitboard) {
-    let (mut promoted, mut seen) = (Bitboard::EMPTY, 0_usize);
-    for letter in fen.trim_start().chars().take_while(|&letter| letter != ' ') {
-        match letter {
-            '~' => promoted.extend(Square::from_index(seen.wrapping_sub(1) ^ 56)),
-            '/' => {}
-            _ => seen += letter.to_digit(10).unwrap_or(1) as usize,
+    let (mut bare, mut promoted, mut seen) = (String::new(), Bitboard::EMPTY, 0_usize);
+    let mut previous = ' ';
+    for letter in fen.trim_start().chars() {
+        if letter == '~' && previous.is_ascii_alphabetic() && seen <= 64 {
+            promoted.extend(Square::from_index((seen - 1) ^ 56));
+        } else {
+            bare.push(letter);
+            seen += if letter == '/' { 0 } else { letter.to_digit(10).unwrap_or(1) as usize };
         }
+        previous = letter;
     }
-    (fen.replace('~', ""), promoted)
+    (bare, promoted)
 }

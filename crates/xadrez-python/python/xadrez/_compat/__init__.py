@@ -1,0 +1,1 @@
+"""The Python half of the names shared with python-chess, exported by `xadrez` and `xadrez.pgn`."""
