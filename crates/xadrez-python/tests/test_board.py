@@ -254,6 +254,9 @@ def test_epd():
     rng = random.Random(4)
     for _ in range(20):
         board = random_start(rng)
+        if board.theirs.chess960:
+            # python-chess cannot read back the castling of Chess960 that it writes in an operand.
+            board.set_castling_fen("-")
         board.push(random_move(rng, board.theirs))
         moves, line = list(board.theirs.legal_moves), board.theirs.copy(stack=False)
         for _ in range(3):

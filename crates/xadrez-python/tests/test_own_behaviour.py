@@ -107,6 +107,8 @@ def test_other_differences():
     with pytest.raises(ValueError, match="no king"):
         chess.Board("8/8/8/8/8/8/8/N7").san(chess.Move.from_uci("a1b3"))
     assert not chess.Board("r3k3/8/8/8/8/8/8/K6K").is_check()
+    _, operations = chess.Board.from_epd("7k/8/8/8/8/8/8/RK6 w Q - bm O-O-O;", chess960=True)
+    assert operations == {"bm": [chess.Move.from_uci("b1a1")]}
     with pytest.raises(AttributeError):
         chess.Board().pawns = 0
     assert read("1. e4 {[%eval 21,24]}")[0].eval().white() == pgn.Cp(21)

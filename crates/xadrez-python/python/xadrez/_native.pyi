@@ -110,7 +110,6 @@ class Placement:
         """Whether it is Chess960, and all the states, the present one last."""
     def _restore(self, chess960: bool, states: list[_Saved]) -> None: ...
 
-@disjoint_base
 class Play(Placement):
     """A position and the moves that led to it."""
 

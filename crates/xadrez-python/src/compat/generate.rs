@@ -58,7 +58,7 @@ fn ordered(setup: &Setup, mut steps: Vec<Move>, is_king_first: bool) -> Vec<Move
         let group = if board.by_role(Role::Pawn).contains(mv.from) {
             match board.occupied().contains(mv.to) {
                 true => 3,
-                false if mv.from.file() == mv.to.file() => 3 + mv.from.distance(mv.to) as u32,
+                false if mv.from.file() == mv.to.file() => 3 + mv.from.distance(mv.to),
                 false => 6,
             }
         } else if board.by_color(setup.turn).contains(mv.to) {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import abc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 from xadrez._compat import comments as commands
 from xadrez._compat.board import Board, move_number
@@ -29,6 +29,27 @@ def _listed(comment: Comments) -> list[str]:
     return list(comment)
 
 
+class _Empty:
+    """A list or set that starts empty. It is made on first use, as most nodes need none."""
+
+    def __init__(self, container: Callable[[], object]) -> None:
+        self.container = container
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, node: object, owner: type) -> object:
+        if node is None:
+            return self
+        value = self.container()
+        setattr(node, self.name, value)
+        return value
+
+
+def _empty(container: Callable[[], T]) -> T:
+    return cast(T, _Empty(container))
+
+
 class GameNode(abc.ABC):
     """A position in a game: its start, or the position after a move.
 
@@ -42,9 +63,9 @@ class GameNode(abc.ABC):
     """The move that leads here."""
     variations: list[ChildNode]
     """The nodes that follow, the main one first."""
-    comments: list[str]
+    comments: list[str] = _empty(list)
     """The comments after the move, or before the game's first."""
-    nags: set[int]
+    nags: set[int] = _empty(set)
     """The numbers of the glyphs."""
 
     def __init__(self, *, comment: Comments = "", nags: Iterable[int] = ()) -> None:
@@ -297,9 +318,9 @@ class ChildNode(GameNode):
 
     parent: GameNode
     move: Move
-    starting_comments: list[str]
+    starting_comments: list[str] = _empty(list)
     """The comments before the move, where it starts a variation."""
-    starting_nags: set[int]
+    starting_nags: set[int] = _empty(set)
     """The glyphs before the move, where it starts a variation."""
 
     def __init__(
@@ -496,13 +517,16 @@ class _StandIn(Game):
 
 def _grow(root: GameNode, events: Iterable[Move | str | int]) -> None:
     """Adds the nodes for the events of `_native.read_record`."""
-    node = root
+    node, new = root, object.__new__
     outer: list[GameNode] = []
     # The notes between a bracket and the first move of its variation.
     opening: tuple[list[str], set[int]] | None = None
     for event in events:
         if isinstance(event, Move):
-            node = ChildNode(node, event)
+            # `__init__` would take several times as long.
+            parent, node = node, new(ChildNode)
+            node.parent, node.move, node.variations = parent, event, []
+            parent.variations.append(node)
             if opening:
                 node.starting_comments, node.starting_nags = opening
                 opening = None
