@@ -2,6 +2,7 @@
 //! [`xboard`]. Each has typed messages for both ends, which parse from and display as one line.
 //!
 //! An [`Engine`] drives another program over either protocol, and survives one that hangs or dies.
+//! It plays, analyses and ponders, for threads and for [async code](Search#in-async-code).
 //!
 //! ```
 //! use xadrez_board::Score;
@@ -24,7 +25,10 @@ pub mod uci;
 mod words;
 pub mod xboard;
 
-pub use client::{Engine, EngineError, EngineErrorKind, Protocol};
+pub use client::{
+    Analysis, Control, Direction, Engine, EngineError, EngineErrorKind, Launch, Line, Protocol,
+    Search,
+};
 pub use move_word::MoveWord;
 pub use search::{Bound, Go, Info};
 pub use words::{ParseError, ParseErrorKind};

@@ -6,13 +6,13 @@ use xadrez_board::Score;
 
 use crate::MoveWord;
 
-/// The limits of a search, as in UCI's `go`. Start from [`Go::default`], which has none.
+/// The limits of a search, as in UCI's `go`. Start from [`Go::default`], which has none, or from
+/// one limit.
 ///
 /// ```
 /// use xadrez_protocol::{Go, uci::Command};
 ///
-/// let mut go = Go::default();
-/// go.move_time = Some(std::time::Duration::from_secs(2));
+/// let mut go = Go::move_time(std::time::Duration::from_secs(2));
 /// go.depth = Some(20);
 /// assert_eq!(Command::Go(go).to_string(), "go movetime 2000 depth 20");
 /// ```
@@ -47,6 +47,28 @@ pub struct Go {
     /// Consider only these first moves, if there are any.
     #[doc(alias = "root_moves")]
     pub search_moves: Vec<MoveWord>,
+}
+
+impl Go {
+    /// A search to a depth, in plies.
+    pub fn depth(plies: u32) -> Self {
+        Self { depth: Some(plies), ..Self::default() }
+    }
+
+    /// A search of so many nodes.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// A search for a time.
+    pub fn move_time(time: Duration) -> Self {
+        Self { move_time: Some(time), ..Self::default() }
+    }
+
+    /// A search until it is stopped.
+    pub fn infinite() -> Self {
+        Self { is_infinite: true, ..Self::default() }
+    }
 }
 
 /// Whether a reported score is exact, or only a bound on the true score.
@@ -125,4 +147,7 @@ pub struct Info {
     pub pv: Vec<MoveWord>,
     /// Free text.
     pub text: Option<String>,
+    /// The chances of a win, a draw and a loss for the side to move, in thousandths. Engines give
+    /// them once their option `UCI_ShowWDL` is on.
+    pub wdl: Option<[u32; 3]>,
 }

@@ -36,7 +36,8 @@ fn uci_lines() {
         option name Book File type string default <empty>
         option name Clear Hash type button
         info depth 9 seldepth 14 multipv 2 score cp -31 upperbound nodes 5 nps 6 tbhits 7 hashfull 8 time 9 pv e2e4 e7e5
-        info wdl 1 2 3 pv e2e4 depth 3 string depth 4 => info depth 3 pv e2e4 string depth 4
+        info wdl 1 2 3 pv e2e4 depth 3 string depth 4 => info depth 3 wdl 1 2 3 pv e2e4 string depth 4
+        info wdl 1 2 depth 3 sbhits 4 => info depth 3
         bestmove e7e8q ponder a2a1n
         bestmove (none) => bestmove 0000",
     );

@@ -37,7 +37,7 @@ fn commands_and_messages_survive() {
         option name File type string default <empty>
         option name Clear type button
         info depth 9 multipv 2 score cp -31 upperbound time 9 currmove e2e4 pv e2e4 string hello
-        info score mate -3
+        info score mate -3 wdl 0 0 1000
         info score mate 0
         bestmove e7e8q ponder a2a1n
         bestmove 0000",

@@ -50,6 +50,7 @@ require!([Error]
 require!([]
     endgame::Generator, endgame::Tablebase, pgn::Reader<std::fs::File>, pgn::Writer<std::fs::File>,
     pgn::Cursor<&pgn::Game>, pgn::Node, pgn::Replay, protocol::Engine,
+    protocol::Analysis, protocol::Control, protocol::Launch, protocol::Search,
     search::Analysis, search::Control, search::Limits, search::Searcher,
 );
 

@@ -1,12 +1,16 @@
 //! The options that an engine has announced, and the values that they allow.
 
-use super::Fault;
+use super::error::Fault;
 use crate::uci::{EngineOption, OptionKind};
 
-#[derive(Debug, Default)]
-pub(super) struct Options(Vec<EngineOption>);
+#[derive(Clone, Debug, Default)]
+pub(super) struct Options {
+    all: Vec<EngineOption>,
+    /// Further names, each with the name that it stands for.
+    aliases: Vec<(&'static str, &'static str)>,
+}
 
-/// A value that an option allows, with both in the engine's own spelling.
+/// A value that an option allows, with both in the engine's own spelling. A truth is `true` or `false`.
 pub(super) struct Setting {
     pub(super) name: String,
     pub(super) value: Option<String>,
@@ -17,22 +21,32 @@ impl Options {
     const MAX: usize = 1000;
 
     pub(super) fn add(&mut self, option: EngineOption) {
-        if self.0.len() < Self::MAX {
-            self.0.push(option);
+        if self.all.len() < Self::MAX {
+            self.all.push(option);
         }
     }
 
-    pub(super) fn find(&self, name: &str) -> Option<&EngineOption> {
-        self.0.iter().find(|option| option.name.eq_ignore_ascii_case(name.trim()))
+    /// Adds an option under the first of some names that is free. The others stand for it.
+    pub(super) fn add_built_in(&mut self, names: &[&'static str], kind: OptionKind) {
+        let free: Vec<_> = names.iter().filter(|name| self.find(name).is_none()).copied().collect();
+        if let Some((&name, aliases)) = free.split_first() {
+            self.all.push(EngineOption { name: name.into(), kind });
+            self.aliases.extend(aliases.iter().map(|&alias| (alias, name)));
+        }
     }
 
-    /// Checks a name and a value. `truths` are the protocol's words for false and true.
-    pub(super) fn setting(
-        &self,
-        name: &str,
-        value: Option<&str>,
-        truths: [&str; 2],
-    ) -> Result<Setting, Fault> {
+    pub(super) fn all(&self) -> &[EngineOption] {
+        &self.all
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<&EngineOption> {
+        let alias = self.aliases.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name.trim()));
+        let name = alias.map_or(name.trim(), |(_, name)| name);
+        self.all.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Checks a name and a value.
+    pub(super) fn setting(&self, name: &str, value: Option<&str>) -> Result<Setting, Fault> {
         let option =
             self.find(name).ok_or_else(|| Fault::Unsupported(format!("the option {name:?}")))?;
         let (name, text) = (option.name.clone(), value.unwrap_or_default().trim());
@@ -40,8 +54,8 @@ impl Options {
             |expected| Fault::Value { name: option.name.clone(), value: text.into(), expected };
         let value = match &option.kind {
             OptionKind::Check(_) => match text.to_ascii_lowercase().as_str() {
-                "false" | "0" => Some(truths[0].into()),
-                "true" | "1" => Some(truths[1].into()),
+                "false" | "0" => Some("false".into()),
+                "true" | "1" => Some("true".into()),
                 _ => return Err(refusal("true or false".into())),
             },
             &OptionKind::Spin { min, max, .. } => Some(spin(&name, value, min, max)?.to_string()),
@@ -61,7 +75,7 @@ impl Options {
 }
 
 /// The value of an option that takes a whole number.
-pub(super) fn spin(name: &str, value: Option<&str>, min: i64, max: i64) -> Result<i64, Fault> {
+fn spin(name: &str, value: Option<&str>, min: i64, max: i64) -> Result<i64, Fault> {
     let text = value.unwrap_or_default().trim();
     text.parse().ok().filter(|number| (min..=max).contains(number)).ok_or_else(|| Fault::Value {
         name: name.into(),

@@ -4,8 +4,12 @@ use xadrez_board::Variant;
 use xadrez_notation::MoveWriter;
 
 use super::{
-    Deadline, Driver, EngineError, Fault, Game, Process, Reply, excerpt,
+    EngineError,
+    analysis::Ranking,
+    driver::{Driver, Game, Reply},
+    error::{Fault, excerpt},
     options::{Options, Setting, mentions},
+    process::{Deadline, Process},
 };
 use crate::{
     Go,
@@ -37,6 +41,10 @@ pub(super) struct Uci {
     /// Whether the engine has `UCI_Chess960` on, and whether the caller wants that in every game.
     is_chess960: bool,
     is_always_chess960: bool,
+    /// A `stop` or `ponderhit` may have crossed the engine's move, and some engines then name a move again.
+    may_answer_twice: bool,
+    /// All output before `readyok` belongs to an earlier search.
+    awaits_ready: bool,
 }
 
 /// Whether a line begins with an error, or complains and names one of the options.
@@ -71,19 +79,11 @@ impl Uci {
         }
     }
 
-    /// Sends an option, and returns the engine's name for it.
-    fn send_option(
-        &mut self,
-        process: &Process,
-        name: &str,
-        value: Option<&str>,
-    ) -> Result<String, Fault> {
-        let Setting { name, value } = self.options.setting(name, value, ["false", "true"])?;
+    fn send_option(&mut self, process: &Process, Setting { name, value }: Setting) {
         if name.eq_ignore_ascii_case(CHESS960) {
             self.is_chess960 = value.as_deref() == Some("true");
         }
-        process.send(Command::SetOption { name: name.clone(), value });
-        Ok(name)
+        process.send(Command::SetOption { name, value });
     }
 }
 
@@ -92,21 +92,21 @@ impl Driver for Uci {
         &self.name
     }
 
-    fn set_option(
-        &mut self,
-        process: &Process,
-        name: &str,
-        value: Option<&str>,
-    ) -> Result<(), EngineError> {
-        let name = self.send_option(process, name, value)?;
+    fn options(&self) -> Options {
+        self.options.clone()
+    }
+
+    fn set_option(&mut self, process: &Process, setting: Setting) {
+        let name = setting.name.clone();
+        self.send_option(process, setting);
         if name.eq_ignore_ascii_case(CHESS960) {
             self.is_always_chess960 = self.is_chess960;
         }
         self.unconfirmed.push(name);
-        Ok(())
     }
 
     fn new_game(&mut self, process: &mut Process, deadline: Deadline) -> Result<(), EngineError> {
+        self.may_answer_twice = false;
         process.send(Command::NewGame);
         process.send(Command::IsReady);
         let (options, mut refusal) = (std::mem::take(&mut self.unconfirmed), None);
@@ -123,24 +123,43 @@ impl Driver for Uci {
         }
     }
 
-    fn go(&mut self, process: &Process, game: &Game, limits: &Go) -> Result<(), EngineError> {
+    fn go(&mut self, process: &Process, game: &Game, limits: &Go) -> Result<Ranking, EngineError> {
         self.unconfirmed.clear();
         let is_chess960 = self.is_always_chess960 || game.start.variant() == Variant::Chess960;
         if is_chess960 != self.is_chess960 {
-            self.send_option(process, CHESS960, Some(&is_chess960.to_string()))?;
+            let setting = self.options.setting(CHESS960, Some(&is_chess960.to_string()))?;
+            self.send_option(process, setting);
+        }
+        self.awaits_ready = std::mem::take(&mut self.may_answer_twice);
+        if self.awaits_ready {
+            process.send(Command::IsReady);
         }
         let writer = MoveWriter::UCI.castling_onto_rook(is_chess960);
         let moves =
             game.moves.iter().map(|(position, mv)| writer.write(position, *mv).into()).collect();
         process.send(Command::Position { start: game.start.to_setup(), moves });
         process.send(Command::Go(limits.clone()));
-        Ok(())
+        Ok(Ranking::Numbered)
+    }
+
+    fn stop(&mut self, process: &Process) {
+        self.may_answer_twice = true;
+        process.send(Command::Stop);
+    }
+
+    fn ponder_hit(&mut self, process: &Process) {
+        self.may_answer_twice = true;
+        process.send(Command::PonderHit);
     }
 
     fn read_reply(&mut self, line: &str) -> Result<Reply, EngineError> {
+        if self.awaits_ready {
+            self.awaits_ready = line.parse() != Ok(Message::ReadyOk);
+            return Ok(Reply::Nothing);
+        }
         match line.parse() {
             Ok(Message::Info(info)) => Ok(Reply::Info(info)),
-            Ok(Message::BestMove { best, .. }) => Ok(Reply::Move(best)),
+            Ok(Message::BestMove { best, ponder }) => Ok(Reply::Move { best, ponder }),
             Err(_) if line.starts_with("bestmove") => Err(Fault::Answer(excerpt(line)).into()),
             _ => Ok(Reply::Nothing),
         }

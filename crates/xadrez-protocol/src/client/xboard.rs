@@ -6,8 +6,12 @@ use xadrez_board::{Move, Position, Variant};
 use xadrez_notation::MoveWriter;
 
 use super::{
-    Deadline, Driver, EngineError, Fault, Game, Process, Reply, excerpt,
-    options::mentions,
+    EngineError,
+    analysis::Ranking,
+    driver::{Driver, Game, Reply},
+    error::{Fault, excerpt},
+    options::{Options, Setting, mentions},
+    process::{Deadline, Process},
     xboard_features::{Features, Flags},
     xboard_options::{XboardOptions, echoed_word},
     xboard_time::{Level, whole_seconds},
@@ -19,8 +23,10 @@ use crate::{
 
 /// How long the protocol has a client wait for features, unless the engine asks for more.
 const FEATURE_WAIT: Duration = Duration::from_secs(2);
-/// How long an engine without `ping` has to refuse an option.
-const REFUSAL_WAIT: Duration = Duration::from_millis(200);
+/// How long an engine without `ping` has to refuse an option, or to leave its analysis.
+const UNCONFIRMED_WAIT: Duration = Duration::from_millis(200);
+/// Replaces a limit of depth, which some engines keep after `new`. Old ones have room for 64 plies.
+const GREAT_DEPTH: u32 = 60;
 /// The features that are used, or that ask nothing of this client.
 const ACCEPTED: &[&str] = &[
     "myname", "variants", "usermove", "san", "setboard", "ping", "time", "option", "done",
@@ -29,8 +35,24 @@ const ACCEPTED: &[&str] = &[
 /// Old engines call any command that they lack an illegal move. A game can go on without these.
 const DISPENSABLE: &[&str] = &[
     "xboard", "protover", "accepted", "rejected", "easy", "post", "level", "st", "sd", "time",
-    "otim", "?", "memory", "cores", "egtpath", "option",
+    "otim", "?", "memory", "cores", "egtpath", "option", "analyze", "exit",
 ];
+
+/// What the engine is doing in a search.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Phase {
+    /// It has had `go`, and owes a move.
+    #[default]
+    Thinking,
+    Analysing,
+    /// The protocol's own pondering cannot be told a move or be stopped for a result, so the engine
+    /// analyses the expected position, and keeps what it learns in its transposition table.
+    Pondering,
+    /// It should ponder, but cannot analyse.
+    Waiting,
+    /// It has had `exit`, and its analysis ends with this `pong`, or else at the alarm.
+    Leaving(Option<i64>),
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Xboard {
@@ -46,6 +68,8 @@ pub(super) struct Xboard {
     /// The `pong` before which all output belongs to an earlier search.
     awaited: Option<i64>,
     pings: i64,
+    phase: Phase,
+    alarm: Option<Deadline>,
 }
 
 impl Xboard {
@@ -79,12 +103,12 @@ impl Xboard {
         }
     }
 
-    fn ping(&mut self, process: &Process) {
-        if self.features.has(Flags::PING) {
+    fn ping(&mut self, process: &Process) -> Option<i64> {
+        self.features.has(Flags::PING).then(|| {
             self.pings += 1;
-            self.awaited = Some(self.pings);
             process.send(Command::Ping(self.pings));
-        }
+            self.pings
+        })
     }
 
     fn set_up(&mut self, process: &Process, start: &Position) -> Result<(), EngineError> {
@@ -107,7 +131,7 @@ impl Xboard {
         ];
         let commands = self.options.take_owed().chain(commands.into_iter().flatten());
         commands.for_each(|command| process.send(command));
-        self.ping(process);
+        self.awaited = self.ping(process);
         if needs_fen {
             process.send(Command::SetBoard(start.to_setup()));
         }
@@ -127,6 +151,80 @@ impl Xboard {
             Command::Move(word)
         });
     }
+
+    /// Brings the engine's board and limits up to date, and leaves it playing neither side.
+    fn send_game(
+        &mut self,
+        process: &Process,
+        game: &Game,
+        limits: &Go,
+    ) -> Result<(), EngineError> {
+        let moves: Vec<Move> = game.moves.iter().map(|&(_, mv)| mv).collect();
+        let (turn, made) = (game.position.turn().index(), (moves.len() / 2) as u32);
+        let level = Level::at_start(limits, turn, made);
+        let is_level_right =
+            self.level.map(|told| told.after(made)) == level.map(|level| level.after(made));
+        let correction = Level::in_game(limits, turn, made).filter(|_| !is_level_right);
+        // Only `new` lifts a limit of depth or of time a move.
+        let can_go_on = (limits.depth, limits.move_time)
+            == (self.limits.depth, self.limits.move_time)
+            && (is_level_right || correction.is_some() && limits.move_time.is_none());
+        let known = self.board.take().filter(|(start, known)| {
+            can_go_on
+                && *start == game.start
+                && start.variant() == game.start.variant()
+                && moves.starts_with(known)
+        });
+        let correction = correction.filter(|_| known.is_some());
+        if known.is_some() {
+            process.send(Command::Force);
+            self.awaited = self.ping(process);
+            self.has_set_board = false;
+        } else {
+            self.set_up(process, &game.start)?;
+            self.level = level;
+            let lifted_depth = self.limits.depth.map(|_| GREAT_DEPTH);
+            let commands = [
+                level.map(Level::command),
+                limits.move_time.map(whole_seconds).map(Command::MoveTime),
+                limits.depth.or(lifted_depth).map(Command::Depth),
+            ];
+            commands.into_iter().flatten().for_each(|command| process.send(command));
+        }
+        for (position, mv) in &game.moves[known.map_or(0, |(_, known)| known.len())..] {
+            self.send_move(process, position, *mv);
+        }
+        if let Some(level) = correction {
+            process.send(level.command());
+            self.level = correction;
+        }
+        (self.board, self.limits, self.position) =
+            (Some((game.start, moves)), limits.clone(), game.position);
+        Ok(())
+    }
+
+    fn ask_for_move(&mut self, process: &Process) {
+        let (limits, turn) = (&self.limits, self.position.turn().index());
+        if self.features.has(Flags::TIME) {
+            // Some engines go by their clock even under `st`.
+            let clock = |side: usize| limits.clocks[side].or(limits.move_time);
+            let clocks =
+                [clock(turn).map(Command::Time), clock(1 - turn).map(Command::OpponentTime)];
+            clocks.into_iter().flatten().for_each(|clock| process.send(clock));
+        }
+        process.send(Command::Go);
+        self.phase = Phase::Thinking;
+        // A time that `st` cannot tell exactly is cut short.
+        self.alarm =
+            limits.move_time.filter(|&time| time != whole_seconds(time)).map(Deadline::after);
+    }
+
+    fn leave_analysis(&self, process: &Process) {
+        if self.phase != Phase::Waiting {
+            process.send(Command::Exit);
+            process.send(Command::Force);
+        }
+    }
 }
 
 impl Driver for Xboard {
@@ -134,21 +232,19 @@ impl Driver for Xboard {
         &self.features.name
     }
 
-    fn set_option(
-        &mut self,
-        process: &Process,
-        name: &str,
-        value: Option<&str>,
-    ) -> Result<(), EngineError> {
-        process.send(self.options.set(&self.features, name, value)?);
-        Ok(())
+    fn options(&self) -> Options {
+        self.options.all(&self.features)
+    }
+
+    fn set_option(&mut self, process: &Process, setting: Setting) {
+        process.send(self.options.set(setting));
     }
 
     fn new_game(&mut self, process: &mut Process, deadline: Deadline) -> Result<(), EngineError> {
         self.board = None;
         self.options.take_owed().for_each(|command| process.send(command));
-        self.ping(process);
-        let brief = deadline.within(REFUSAL_WAIT);
+        self.awaited = self.ping(process);
+        let brief = deadline.within(UNCONFIRMED_WAIT);
         let mut refusal = None;
         let result = loop {
             let line = match self.awaited {
@@ -171,7 +267,7 @@ impl Driver for Xboard {
         refusal.map_or(result, Err)
     }
 
-    fn go(&mut self, process: &Process, game: &Game, limits: &Go) -> Result<(), EngineError> {
+    fn go(&mut self, process: &Process, game: &Game, limits: &Go) -> Result<Ranking, EngineError> {
         if limits.nodes.is_some() || limits.mate.is_some() || !limits.search_moves.is_empty() {
             return Err(Fault::Unsupported(
                 "limits on nodes, mates or first moves over this protocol".into(),
@@ -179,70 +275,91 @@ impl Driver for Xboard {
             .into());
         }
         self.options.unconfirmed.clear();
-        let moves: Vec<Move> = game.moves.iter().map(|&(_, mv)| mv).collect();
-        let (turn, made) = (game.position.turn().index(), (moves.len() / 2) as u32);
-        let level = Level::at_start(limits, turn, made);
-        let is_level_right =
-            self.level.map(|told| told.after(made)) == level.map(|level| level.after(made));
-        let correction = Level::in_game(limits, turn, made).filter(|_| !is_level_right);
-        // Only `new` lifts a limit of depth or of time a move.
-        let can_go_on = (limits.depth, limits.move_time)
-            == (self.limits.depth, self.limits.move_time)
-            && (is_level_right || correction.is_some() && limits.move_time.is_none());
-        let known = self.board.take().filter(|(start, known)| {
-            can_go_on
-                && *start == game.start
-                && start.variant() == game.start.variant()
-                && moves.starts_with(known)
-        });
-        let correction = correction.filter(|_| known.is_some());
-        if known.is_some() {
-            process.send(Command::Force);
-            self.ping(process);
-            self.has_set_board = false;
-        } else {
-            self.set_up(process, &game.start)?;
-            self.level = level;
-            let commands = [
-                level.map(Level::command),
-                limits.move_time.map(whole_seconds).map(Command::MoveTime),
-                limits.depth.map(Command::Depth),
-            ];
-            commands.into_iter().flatten().for_each(|command| process.send(command));
+        let can_analyse = self.features.has(Flags::ANALYZE);
+        if limits.is_infinite && !can_analyse {
+            return Err(Fault::Unsupported("analysis".into()).into());
         }
-        for (position, mv) in &game.moves[known.map_or(0, |(_, known)| known.len())..] {
-            self.send_move(process, position, *mv);
+        let unlimited = Go::default();
+        self.send_game(process, game, if limits.is_infinite { &unlimited } else { limits })?;
+        self.alarm = None;
+        self.phase = match (limits.is_infinite, limits.is_ponder) {
+            (true, _) => Phase::Analysing,
+            (false, true) if can_analyse => Phase::Pondering,
+            (false, true) => Phase::Waiting,
+            (false, false) => Phase::Thinking,
+        };
+        match self.phase {
+            Phase::Thinking => self.ask_for_move(process),
+            Phase::Waiting => {}
+            _ => process.send(Command::Analyze),
         }
-        if let Some(level) = correction {
-            process.send(level.command());
-            self.level = correction;
-        }
-        if self.features.has(Flags::TIME) {
-            // Some engines go by their clock even under `st`.
-            let clock = |side: usize| limits.clocks[side].or(limits.move_time);
-            let clocks =
-                [clock(turn).map(Command::Time), clock(1 - turn).map(Command::OpponentTime)];
-            clocks.into_iter().flatten().for_each(|clock| process.send(clock));
-        }
-        process.send(Command::Go);
-        (self.board, self.limits, self.position) =
-            (Some((game.start, moves)), limits.clone(), game.position);
-        Ok(())
+        Ok(self.options.ranking())
     }
 
-    fn reminder(&self, limits: &Go) -> Option<(Duration, String)> {
-        let time = limits.move_time.filter(|&time| time != whole_seconds(time))?;
-        Some((time, Command::MoveNow.to_string()))
+    fn stop(&mut self, process: &Process) {
+        if self.phase == Phase::Thinking {
+            self.alarm = None;
+            return process.send(Command::MoveNow);
+        }
+        self.leave_analysis(process);
+        let pong = self.ping(process);
+        self.phase = Phase::Leaving(pong);
+        self.alarm = pong.is_none().then(|| Deadline::after(UNCONFIRMED_WAIT));
+    }
+
+    fn ponder_hit(&mut self, process: &Process) {
+        if self.phase != Phase::Analysing {
+            self.leave_analysis(process);
+            self.awaited = self.ping(process);
+            self.ask_for_move(process);
+        }
+    }
+
+    fn alarm(&self) -> Option<Deadline> {
+        self.alarm
+    }
+
+    fn on_alarm(&mut self, process: &Process) -> Reply {
+        self.alarm = None;
+        if self.phase != Phase::Thinking {
+            return Reply::Stopped;
+        }
+        process.send(Command::MoveNow);
+        Reply::Nothing
     }
 
     fn read_reply(&mut self, line: &str) -> Result<Reply, EngineError> {
         let Ok(message) = line.parse() else { return Ok(Reply::Nothing) };
+        if let Message::Pong(number) = message
+            && self.phase == Phase::Leaving(Some(number))
+        {
+            return Ok(Reply::Stopped);
+        }
         if let Some(awaited) = self.awaited {
             self.awaited = self.awaited.filter(|_| message != Message::Pong(awaited));
             return Ok(Reply::Nothing);
         }
         Ok(match message {
             Message::Thinking(info) => Reply::Info(info),
+            Message::Error(rest) | Message::IllegalMove(rest)
+                if echoed_word(&rest) == Some("analyze") =>
+            {
+                match self.phase {
+                    Phase::Analysing => {
+                        return Ok(Reply::Declined(Fault::Unsupported("analysis".into())));
+                    }
+                    Phase::Pondering => self.phase = Phase::Waiting,
+                    _ => {}
+                }
+                Reply::Nothing
+            }
+            // Nothing was asked for, but the engine may have changed its board.
+            Message::Move(_) | Message::Resign | Message::Result(..)
+                if self.phase != Phase::Thinking =>
+            {
+                self.board = None;
+                Reply::Nothing
+            }
             Message::Move(word) => {
                 let played = word.resolve(&self.position).ok().and_then(|ply| ply.to_move());
                 self.board = self
@@ -250,11 +367,11 @@ impl Driver for Xboard {
                     .take()
                     .zip(played)
                     .map(|((start, moves), mv)| (start, [moves, vec![mv]].concat()));
-                Reply::Move(Some(word))
+                Reply::Move { best: Some(word), ponder: None }
             }
             Message::Resign | Message::Result(..) => {
                 self.board = None;
-                Reply::Move(None)
+                Reply::Move { best: None, ponder: None }
             }
             Message::IllegalMove(rest)
                 if !echoed_word(&rest).is_some_and(|word| DISPENSABLE.contains(&word)) =>

@@ -11,13 +11,14 @@ bitflags::bitflags! {
         const TIME = 1 << 4;
         const MEMORY = 1 << 5;
         const SMP = 1 << 6;
+        const ANALYZE = 1 << 7;
     }
 }
 
-/// Of these features, the protocol has only `time` on by default.
+/// Of these features, the protocol has only `time` and `analyze` on by default.
 impl Default for Flags {
     fn default() -> Self {
-        Self::TIME
+        Self::TIME | Self::ANALYZE
     }
 }
 

@@ -1,8 +1,8 @@
 //! Options in XBoard's protocol: an engine's own, and those that have commands of their own.
 
 use super::{
-    Fault,
-    options::{Options, mentions, spin},
+    analysis::{MAX_LINES, Ranking},
+    options::{Options, Setting, mentions},
     xboard_features::{Features, Flags},
 };
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// What an engine that asks for `memory` gets if the caller sets none.
-const USUAL_MEGABYTES: u64 = 64;
+const USUAL_MEGABYTES: u32 = 64;
 
 #[derive(Debug, Default)]
 pub(super) struct XboardOptions {
@@ -19,6 +19,8 @@ pub(super) struct XboardOptions {
     /// The engine has asked for `memory` or `cores`, and has not yet had it.
     owes_memory: bool,
     owes_cores: bool,
+    /// How many lines the engine has been set to show.
+    lines: usize,
     /// The first word and the option's name, for each command that the engine may yet refuse.
     pub(super) unconfirmed: Vec<(&'static str, String)>,
 }
@@ -33,9 +35,11 @@ fn parse_option(feature: &str) -> EngineOption {
         ("spin" | "slider", &[default, min, max]) => OptionKind::Spin { default, min, max },
         ("button" | "save" | "reset", _) => OptionKind::Button,
         ("combo", _) => {
-            let choices = values.split("///").map(|choice| choice.trim().trim_start_matches('*'));
+            let marked = || values.split("///").map(str::trim);
+            let choices = marked().map(|choice| choice.trim_start_matches('*'));
+            let default = marked().find_map(|choice| choice.strip_prefix('*')).or(marked().next());
             OptionKind::Combo {
-                default: String::new(),
+                default: default.unwrap_or_default().into(),
                 choices: choices.map(String::from).collect(),
             }
         }
@@ -57,53 +61,94 @@ pub(super) fn echoed_word(complaint: &str) -> Option<&str> {
 impl XboardOptions {
     pub(super) fn add_feature(&mut self, name: &str, value: &str) {
         match name {
-            "option" => self.own.add(parse_option(value)),
+            "option" => {
+                let option = parse_option(value);
+                if let OptionKind::Spin { default, .. } = option.kind {
+                    self.note_lines(&option.name, default);
+                }
+                self.own.add(option);
+            }
             "memory" => self.owes_memory = value == "1",
             "smp" => self.owes_cores = value == "1",
             _ => {}
         }
     }
 
-    /// The command that sets an option. UCI's names serve for those with commands of their own.
-    pub(super) fn set(
-        &mut self,
-        features: &Features,
-        name: &str,
-        value: Option<&str>,
-    ) -> Result<Command, Fault> {
-        let is_own = self.own.find(name).is_some();
-        let count = || spin(name, value, 1, i32::MAX.into()).map(|count| count as u32);
-        let (word, command) = match name.trim().to_ascii_lowercase().as_str() {
-            "hash" | "memory" if !is_own && features.has(Flags::MEMORY) => {
-                let megabytes = count()?;
+    /// The protocol has no word for several lines, but engines agree on the option's name.
+    fn note_lines(&mut self, name: &str, value: i64) {
+        match name.to_ascii_lowercase().replace(['-', '_', ' '], "").as_str() {
+            "multipv" => self.lines = value.clamp(1, MAX_LINES as i64) as usize,
+            "multipvmargin" => self.lines = if value > 0 { MAX_LINES } else { 1 },
+            _ => {}
+        }
+    }
+
+    /// An engine that shows one line replaces it with each report, even by a worse score.
+    pub(super) fn ranking(&self) -> Ranking {
+        if self.lines > 1 { Ranking::ByScore(self.lines) } else { Ranking::Numbered }
+    }
+
+    /// The engine's own options, and under UCI's names those with commands of their own.
+    pub(super) fn all(&self, features: &Features) -> Options {
+        let mut all = self.own.clone();
+        let count = |default: u32| OptionKind::Spin {
+            default: default.into(),
+            min: 1,
+            max: i32::MAX.into(),
+        };
+        if features.has(Flags::MEMORY) {
+            all.add_built_in(&["Hash", "memory"], count(USUAL_MEGABYTES));
+        }
+        if features.has(Flags::SMP) {
+            all.add_built_in(&["Threads", "cores"], count(1));
+        }
+        if features.has_syzygy() {
+            all.add_built_in(&["SyzygyPath"], OptionKind::Text(String::new()));
+        }
+        all
+    }
+
+    /// The command for a setting that [`all`](Self::all) allows.
+    pub(super) fn set(&mut self, Setting { name, value }: Setting) -> Command {
+        let number = value.as_deref().and_then(|value| value.parse::<u32>().ok());
+        let (word, command) = match (self.own.find(&name), name.as_str(), number) {
+            (Some(option), ..) => {
+                let value = match option.kind {
+                    OptionKind::Check(_) => {
+                        value.map(|truth| u8::from(truth == "true").to_string())
+                    }
+                    _ => value,
+                };
+                self.note_lines(&name, number.unwrap_or(0).into());
+                ("option", Command::Option { name: name.clone(), value })
+            }
+            (None, "Hash" | "memory", Some(megabytes)) => {
                 self.owes_memory = false;
                 ("memory", Command::Memory(megabytes.into()))
             }
-            "threads" | "cores" if !is_own && features.has(Flags::SMP) => {
-                let cores = count()?;
+            (None, "Threads" | "cores", Some(cores)) => {
                 self.owes_cores = false;
                 ("cores", Command::Cores(cores))
             }
-            "syzygypath" if !is_own && features.has_syzygy() => {
-                let path = value.unwrap_or_default().into();
+            (None, ..) => {
+                let path = value.unwrap_or_default();
                 ("egtpath", Command::TablebasePath { kind: "syzygy".into(), path })
             }
-            _ => {
-                let setting = self.own.setting(name, value, ["0", "1"])?;
-                ("option", Command::Option { name: setting.name, value: setting.value })
-            }
         };
-        self.unconfirmed.push((word, name.trim().into()));
-        Ok(command)
+        self.unconfirmed.push((word, name));
+        command
     }
 
     /// The commands that the engine has asked for and not yet had.
     pub(super) fn take_owed(&mut self) -> impl Iterator<Item = Command> + use<> {
         let memory = std::mem::take(&mut self.owes_memory);
         let cores = std::mem::take(&mut self.owes_cores);
-        [memory.then_some(Command::Memory(USUAL_MEGABYTES)), cores.then_some(Command::Cores(1))]
-            .into_iter()
-            .flatten()
+        [
+            memory.then_some(Command::Memory(USUAL_MEGABYTES.into())),
+            cores.then_some(Command::Cores(1)),
+        ]
+        .into_iter()
+        .flatten()
     }
 
     /// Whether a message complains of an option that has just been set.

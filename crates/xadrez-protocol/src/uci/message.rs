@@ -49,6 +49,11 @@ pub enum Message {
     },
 }
 
+/// The field is no part of the standard, so one in another form is skipped like any unknown word.
+fn parse_wdl(mut words: Words) -> Option<[u32; 3]> {
+    Some([words.number().ok()?, words.number().ok()?, words.number().ok()?])
+}
+
 fn parse_info(words: &mut Words) -> Result<Info, ParseError> {
     let mut info = Info::default();
     while let Some(field) = words.next() {
@@ -60,6 +65,7 @@ fn parse_info(words: &mut Words) -> Result<Info, ParseError> {
             "mate" => info.score = Some(Score::Mate(words.number()?)),
             "lowerbound" => info.bound = Bound::Lower,
             "upperbound" => info.bound = Bound::Upper,
+            "wdl" => info.wdl = parse_wdl(*words),
             "time" => info.time = Some(words.time(1)?),
             "nodes" => info.nodes = Some(words.number()?),
             "nps" => info.nodes_per_second = Some(words.number()?),
@@ -127,6 +133,9 @@ fn write_info(f: &mut fmt::Formatter<'_>, info: &Info) -> fmt::Result {
         None => Ok(()),
     }?;
     f.write_str(["", " lowerbound", " upperbound"][info.bound as usize])?;
+    if let Some([wins, draws, losses]) = info.wdl {
+        write!(f, " wdl {wins} {draws} {losses}")?;
+    }
     for (name, count) in
         [("nodes", info.nodes), ("nps", info.nodes_per_second), ("tbhits", info.tablebase_hits)]
     {

@@ -1,0 +1,213 @@
+//! What a search has found, with every move checked.
+
+use std::{cmp::Reverse, time::Duration};
+
+use xadrez_board::{Move, Position, Score};
+
+use super::doc_setup;
+use crate::{Bound, Info, MoveWord};
+
+/// More than any position has moves.
+pub(super) const MAX_LINES: usize = 256;
+
+/// How the lines of a search are told apart.
+#[derive(Clone, Copy)]
+pub(super) enum Ranking {
+    /// By the engine's numbers. A line without one is the first.
+    Numbered,
+    /// By depth and then by score, keeping so many.
+    ByScore(usize),
+}
+
+/// A line of play that an engine expects, with its score.
+///
+/// ```
+#[doc = doc_setup::started_engine!()]
+/// let analysis = engine.analyse(&Position::START, &[], &Go::depth(12), timeout)?;
+/// let line = &analysis.lines()[0];
+/// assert_eq!((line.score(), line.depth(), line.moves().len()), (Score::Centipawns(30), Some(12), 2));
+/// assert_eq!((line.bound(), line.wdl()), (Bound::Exact, Some([60, 930, 10])));
+/// # Ok::<(), EngineError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    number: u32,
+    moves: Vec<Move>,
+    score: Score,
+    bound: Bound,
+    depth: Option<u32>,
+    wdl: Option<[u32; 3]>,
+}
+
+impl Line {
+    /// The moves, as far as they are legal. There are none if the engine gave only a score.
+    #[doc(alias = "pv")]
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The score, for the side to move.
+    pub fn score(&self) -> Score {
+        self.score
+    }
+
+    /// Whether the score is exact. It is a bound only while the first move has no exact score.
+    pub fn bound(&self) -> Bound {
+        self.bound
+    }
+
+    /// The depth in plies, if the engine gave it.
+    pub fn depth(&self) -> Option<u32> {
+        self.depth
+    }
+
+    /// The chances of a win, a draw and a loss, as in [`Info::wdl`].
+    pub fn wdl(&self) -> Option<[u32; 3]> {
+        self.wdl
+    }
+
+    /// `None` for a report without a score, or one that is not about this position.
+    fn of(position: &Position, info: &Info) -> Option<Self> {
+        let (score, mut position) = (info.score?, *position);
+        let play = |word| {
+            let mv = legal_move(&position, word)?;
+            position = position.play(mv).ok()?;
+            Some(mv)
+        };
+        let moves: Vec<_> = info.pv.iter().map_while(play).collect();
+        let number = info.line_number.unwrap_or(1).max(1);
+        let is_sound = moves.is_empty() == info.pv.is_empty() && number as usize <= MAX_LINES;
+        let Info { bound, depth, wdl, .. } = *info;
+        is_sound.then_some(Self { number, moves, score, bound, depth, wdl })
+    }
+
+    /// Whether this is worth more than a later report, which has no moves or is only a bound.
+    fn outlasts(&self, later: &Self) -> bool {
+        let is_mere_bound = later.bound != Bound::Exact && self.bound == Bound::Exact;
+        later.moves.is_empty() && !self.moves.is_empty()
+            || is_mere_bound && later.moves.first() == self.moves.first()
+    }
+}
+
+fn legal_move(position: &Position, word: &MoveWord) -> Option<Move> {
+    word.resolve(position).ok()?.to_move()
+}
+
+/// What an engine has found in a position. All its moves are legal.
+///
+/// ```
+#[doc = doc_setup::started_engine!()]
+/// let analysis = engine.analyse(&Position::START, &[], &Go::nodes(100_000), timeout)?;
+/// assert_eq!(analysis.score(), Some(Score::Centipawns(30)));
+/// assert_eq!(analysis.best_move().map(|mv| mv.to()), Some(Square::E4));
+/// assert_eq!(analysis.ponder_move().map(|mv| mv.to()), Some(Square::E5));
+/// # Ok::<(), EngineError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Analysis {
+    lines: Vec<Line>,
+    /// The engine's move and the reply that it expects, once it has answered.
+    answer: Option<[Option<Move>; 2]>,
+    nodes: Option<u64>,
+    time: Option<Duration>,
+}
+
+impl Analysis {
+    pub(super) const EMPTY: Self =
+        Self { lines: Vec::new(), answer: None, nodes: None, time: None };
+
+    /// The engine's move; until it names one, the first of its best line. `None` if it resigns,
+    /// claims that the game is over, or has no move.
+    pub fn best_move(&self) -> Option<Move> {
+        self.expected(0)
+    }
+
+    /// The reply that the engine expects to its move.
+    pub fn ponder_move(&self) -> Option<Move> {
+        self.expected(1)
+    }
+
+    /// The score of the best line, for the side to move. `None` if the engine gave none, as for a
+    /// move from its book.
+    pub fn score(&self) -> Option<Score> {
+        self.lines.first().map(Line::score)
+    }
+
+    /// The lines, the best first. An engine that plays weakly on purpose may choose another move
+    /// than that of the first.
+    #[doc(alias = "multipv")]
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    /// The nodes searched, as the engine last reported them.
+    pub fn nodes(&self) -> Option<u64> {
+        self.nodes
+    }
+
+    /// The time taken, as the engine last reported it.
+    pub fn time(&self) -> Option<Duration> {
+        self.time
+    }
+
+    fn expected(&self, ply: usize) -> Option<Move> {
+        match self.answer {
+            Some(answer) => answer[ply],
+            None => self.lines.first()?.moves.get(ply).copied(),
+        }
+    }
+
+    /// For mate or stalemate.
+    pub(super) fn without_moves(position: &Position) -> Self {
+        let score = if position.is_checkmate() { Score::Mate(0) } else { Score::Centipawns(0) };
+        let info = Info { score: Some(score), depth: Some(0), ..Info::default() };
+        Self { lines: Line::of(position, &info).into_iter().collect(), ..Self::EMPTY }
+    }
+
+    pub(super) fn add(&mut self, position: &Position, info: &Info, ranking: Ranking) {
+        (self.nodes, self.time) = (info.nodes.or(self.nodes), info.time.or(self.time));
+        let Some(line) = Line::of(position, info) else { return };
+        let is_rival = |old: &Line| match ranking {
+            Ranking::Numbered => old.number == line.number,
+            Ranking::ByScore(_) => true,
+        };
+        if self.lines.iter().any(|old| is_rival(old) && old.outlasts(&line)) {
+            return;
+        }
+        let is_same_move = |old: &Line| old.moves.first() == line.moves.first();
+        match ranking {
+            Ranking::Numbered => {
+                // A move that has risen leaves its old place.
+                self.lines.retain(|old| {
+                    old.number < line.number || old.number > line.number && !is_same_move(old)
+                });
+                self.lines.insert(self.lines.partition_point(|old| old.number < line.number), line);
+            }
+            Ranking::ByScore(count) => {
+                // A move that a whole iteration has left out is no longer among the best.
+                let oldest = line.depth.map(|depth| depth.saturating_sub(1));
+                self.lines.retain(|old| {
+                    !is_same_move(old) && !old.moves.is_empty() && old.depth >= oldest
+                });
+                self.lines.insert(0, line);
+                self.lines.sort_by_key(|line| Reverse((line.depth, line.score)));
+                self.lines.truncate(count);
+            }
+        }
+    }
+
+    /// `best` is legal. A `ponder` that is not gives way to the reply in the line.
+    pub(super) fn conclude(
+        &mut self,
+        position: &Position,
+        best: Option<Move>,
+        ponder: Option<&MoveWord>,
+    ) {
+        let reply = best.and_then(|best| {
+            let named = ponder.and_then(|word| legal_move(&position.play(best).ok()?, word));
+            let line = self.lines.iter().find(|line| line.moves.first() == Some(&best));
+            named.or_else(|| line?.moves.get(1).copied())
+        });
+        self.answer = Some([best, reply]);
+    }
+}

@@ -1,0 +1,272 @@
+//! What a caller can ask of an engine.
+
+use std::{process::Command, time::Duration};
+
+use xadrez_board::{Move, Position};
+
+use super::{
+    Analysis, Control, EngineError, Launch, Protocol, Search, doc_setup,
+    driver::Game,
+    error::Fault,
+    process::Deadline,
+    search::{Feed, Overflow},
+    watched::{Answer, Promise},
+    worker::{Introduction, Job, Worker},
+};
+use crate::{Go, Info, uci::EngineOption};
+
+/// The worker's own verdict at a deadline is the better one, so it has this long to give it.
+const VERDICT_WAIT: Duration = Duration::from_millis(100);
+
+/// A running engine. No call waits longer than it is told to, whatever the engine does, and
+/// dropping it ends the process.
+///
+/// ```
+#[doc = doc_setup::example_engine!()]
+/// // `command` is such as `Command::new("stockfish")`.
+/// let timeout = Duration::from_secs(60);
+/// let mut engine = Engine::start(&mut command, Protocol::Uci, timeout)?;
+/// engine.new_game(timeout)?;
+///
+/// let mut limits = Go::default();
+/// limits.depth = Some(12);
+/// let best = engine.think(&Position::START, &[], &limits, timeout, |_| {})?;
+/// assert_eq!(best.map(|mv| mv.to()), Some(Square::E4));
+/// # Ok::<(), EngineError>(())
+/// ```
+#[doc(alias = "SimpleEngine")]
+#[derive(Debug)]
+pub struct Engine {
+    worker: Worker,
+    introduction: Introduction,
+    last_search: Option<Control>,
+}
+
+impl Engine {
+    pub(super) fn new(worker: Worker, introduction: Introduction) -> Self {
+        Self { worker, introduction, last_search: None }
+    }
+
+    /// Starts a program and goes through the protocol's handshake.
+    /// Its standard input and output are taken over. [`Launch`] can add a log.
+    ///
+    /// # Errors
+    ///
+    /// If the program cannot be started, ends, or does not finish the handshake within `patience`.
+    #[doc(alias = "popen_uci", alias = "popen_xboard")]
+    pub fn start(
+        command: &mut Command,
+        protocol: Protocol,
+        patience: Duration,
+    ) -> Result<Self, EngineError> {
+        Launch::new(protocol).start(command, patience)
+    }
+
+    /// The name that the engine gives itself, which may be empty.
+    pub fn name(&self) -> &str {
+        &self.introduction.name
+    }
+
+    /// The options that the engine has announced, in its order, with their types, ranges and
+    /// defaults. Over XBoard's protocol, those that [stand for commands](Self::set_option) follow.
+    ///
+    /// ```
+    #[doc = doc_setup::started_engine!()]
+    /// let hash = &engine.options()[0];
+    /// assert_eq!(hash.name, "Hash");
+    /// assert_eq!(hash.kind, uci::OptionKind::Spin { default: 1, min: 1, max: 64 });
+    /// # Ok::<(), EngineError>(())
+    /// ```
+    pub fn options(&self) -> &[EngineOption] {
+        self.introduction.options.all()
+    }
+
+    /// Sets one of the options that the engine has announced; without a value, presses a button.
+    /// This never blocks. During a search, the option is sent once that has ended.
+    ///
+    /// Over XBoard's protocol, `Hash`, `Threads` and `SyzygyPath` stand for `memory`, `cores` and
+    /// `egtpath syzygy`, if the engine takes those.
+    ///
+    /// ```
+    #[doc = doc_setup::example_engine!()]
+    /// let timeout = Duration::from_secs(60);
+    /// let mut engine = Engine::start(&mut command, Protocol::Uci, timeout)?;
+    /// engine.set_option("Hash", Some("32"))?;
+    /// let error = engine.set_option("Hash", Some("lots")).unwrap_err();
+    /// assert_eq!(error.to_string(), r#"the option "Hash" takes a whole number from 1 to 64, not "lots""#);
+    /// # Ok::<(), EngineError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Request`](super::EngineErrorKind::Request) if there is no such option, or its announced type or
+    /// range forbids the value. The engine's own refusal shows in [`new_game`](Self::new_game).
+    #[doc(alias = "configure")]
+    pub fn set_option(&mut self, name: &str, value: Option<&str>) -> Result<(), EngineError> {
+        self.worker.give(Job::SetOption(self.introduction.options.setting(name, value)?));
+        Ok(())
+    }
+
+    /// Stops any search, tells the engine to forget the last game, and waits until it is ready.
+    ///
+    /// # Errors
+    ///
+    /// If the engine ends, or does not answer and is killed;
+    /// [`Request`](super::EngineErrorKind::Request) if it complains of an option that has just been set.
+    pub fn new_game(&mut self, patience: Duration) -> Result<(), EngineError> {
+        let deadline = Deadline::after(patience);
+        // An earlier search that will not stop keeps the worker from this job and its deadline.
+        let longest = Deadline::after(patience.saturating_add(VERDICT_WAIT));
+        let answer = self.begin_game(deadline).wait(longest, Option::take);
+        answer.unwrap_or_else(|_| Err(self.kill_as_late(deadline)))
+    }
+
+    /// [`new_game`](Self::new_game) for [async code](Search#in-async-code).
+    ///
+    /// # Errors
+    ///
+    /// The same, but never a timeout.
+    pub async fn new_game_async(&mut self) -> Result<(), EngineError> {
+        self.begin_game(Deadline::never()).wait_async(Option::take).await
+    }
+
+    /// Searches the position after `moves` from `start` to a limit, and gives the score and the lines.
+    ///
+    /// ```
+    #[doc = doc_setup::started_engine!()]
+    /// let analysis = engine.analyse(&Position::START, &[], &Go::depth(12), timeout)?;
+    /// assert_eq!(analysis.score(), Some(Score::Centipawns(30)));
+    /// assert_eq!(analysis.lines()[0].moves()[0].to(), Square::E4);
+    /// # Ok::<(), EngineError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`search`](Self::search) and [`Search::finish`]. After a timeout the search is
+    /// stopped, and the engine can be used again. Pondering and infinite search are refused with
+    /// [`Request`](super::EngineErrorKind::Request), as nothing could end them.
+    #[doc(alias = "analyze")]
+    pub fn analyse(
+        &mut self,
+        start: &Position,
+        moves: &[Move],
+        limits: &Go,
+        patience: Duration,
+    ) -> Result<Analysis, EngineError> {
+        ensure_end(limits)?;
+        self.search(start, moves, limits)?.finish(patience)
+    }
+
+    /// Begins a [`Search`] of the position after `moves` from `start`, and returns at once. An
+    /// earlier search is stopped, and this one follows when the engine has ended that.
+    ///
+    /// `limits` may ask for [infinite search](Go::infinite), or for
+    /// [pondering](Control::ponder_hit) on the last of `moves`. For several lines, set the engine's
+    /// option `MultiPV`. Mate and stalemate are scored without asking the engine.
+    ///
+    /// # Errors
+    ///
+    /// [`Request`](super::EngineErrorKind::Request) if one of `moves` is illegal. Every other
+    /// failure shows in the search.
+    #[doc(alias = "analysis", alias = "ponder", alias = "go")]
+    pub fn search(
+        &mut self,
+        start: &Position,
+        moves: &[Move],
+        limits: &Go,
+    ) -> Result<Search, EngineError> {
+        let game = Game::new(start, moves)?;
+        let (search, feed) = self.next_search(Overflow::DropOldest);
+        if game.position.has_legal_move() {
+            self.worker.give(Job::Search(Box::new((game, limits.clone())), feed));
+        } else {
+            // Engines differ here, and some never answer.
+            feed.end_with(Analysis::without_moves(&game.position));
+        }
+        Ok(search)
+    }
+
+    /// The engine's move after `moves` from `start`, which is checked to be legal; `None` if it
+    /// resigns, claims that the game is over, or has no move. `on_info` gets its progress.
+    ///
+    /// The search must end by itself, so pondering and infinite search are refused. Over XBoard's
+    /// protocol, so are limits on nodes, mates and first moves. This call suits a game with
+    /// clocks; [`analyse`](Self::analyse) and [`search`](Self::search) give more, and spare a slow engine.
+    ///
+    /// ```
+    #[doc = doc_setup::example_engine!()]
+    /// let timeout = Duration::from_secs(60);
+    /// let mut engine = Engine::start(&mut command, Protocol::Uci, timeout)?;
+    /// let mut limits = Go::default();
+    /// limits.move_time = Some(Duration::from_secs(1));
+    ///
+    /// let mut depth = None;
+    /// engine.think(&Position::START, &[], &limits, timeout, |info| depth = info.depth.or(depth))?;
+    /// assert_eq!(depth, Some(12));
+    /// # Ok::<(), EngineError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// - [`Timeout`](super::EngineErrorKind::Timeout) if no move comes within `patience`, upon
+    ///   which the engine is killed, and [`Died`](super::EngineErrorKind::Died) if the engine ends.
+    /// - [`IllegalMove`](super::EngineErrorKind::IllegalMove) if its move is illegal, or it refuses the
+    ///   position or one of `moves`.
+    /// - [`Request`](super::EngineErrorKind::Request) if one of `moves` is illegal, or a limit, the start or
+    ///   the variant is not supported.
+    #[doc(alias = "play")]
+    pub fn think(
+        &mut self,
+        start: &Position,
+        moves: &[Move],
+        limits: &Go,
+        patience: Duration,
+        mut on_info: impl FnMut(&Info),
+    ) -> Result<Option<Move>, EngineError> {
+        ensure_end(limits)?;
+        let (game, deadline) = (Game::new(start, moves)?, Deadline::after(patience));
+        let (mut search, feed) = self.next_search(Overflow::HoldEngine);
+        self.worker.give(Job::Search(Box::new((game, limits.clone())), feed));
+        while let Some(left) = deadline.left() {
+            match search.next_info(left) {
+                Ok(Some(info)) => on_info(&info),
+                Ok(None) => return Ok(search.analysis().best_move()),
+                Err(error) if error.kind() == super::EngineErrorKind::Timeout => break,
+                Err(error) => return Err(error),
+            }
+        }
+        Err(self.kill_as_late(deadline))
+    }
+
+    fn stop_search(&mut self) {
+        if let Some(search) = self.last_search.take() {
+            search.stop();
+        }
+    }
+
+    fn next_search(&mut self, overflow: Overflow) -> (Search, Feed) {
+        self.stop_search();
+        let (search, feed) = Search::new(self.worker.remote.clone(), overflow);
+        self.last_search = Some(search.control());
+        (search, feed)
+    }
+
+    fn begin_game(&mut self, deadline: Deadline) -> Answer<()> {
+        self.stop_search();
+        let (promise, answer) = Promise::new();
+        self.worker.give(Job::NewGame(deadline, promise));
+        answer
+    }
+
+    fn kill_as_late(&self, deadline: Deadline) -> EngineError {
+        self.worker.remote.kill();
+        deadline.missed().into()
+    }
+}
+
+fn ensure_end(limits: &Go) -> Result<(), Fault> {
+    if limits.is_infinite || limits.is_ponder {
+        return Err(Fault::Unsupported("a search without an end in this call".into()));
+    }
+    Ok(())
+}

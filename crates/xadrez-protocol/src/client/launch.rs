@@ -1,0 +1,111 @@
+//! Starting an engine.
+
+use std::{fmt, process::Command, sync::Arc, time::Duration};
+
+use super::{
+    Engine, EngineError, doc_setup,
+    process::{Deadline, Log, Process},
+    worker::Worker,
+};
+
+/// Which protocol an engine speaks.
+///
+/// ```
+#[doc = doc_setup::example_engine!()]
+/// let engine = Engine::start(&mut command, Protocol::Uci, Duration::from_secs(60))?;
+/// assert_eq!(engine.name(), "Example");
+/// # Ok::<(), EngineError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
+#[non_exhaustive]
+pub enum Protocol {
+    /// The Universal Chess Interface.
+    Uci,
+    /// XBoard's, version 2.
+    Xboard,
+}
+
+/// Which way a line of the [log](Launch::log) went. It displays as `>` or `<`.
+///
+/// ```
+/// assert_eq!(format!("{} uci", xadrez_protocol::Direction::ToEngine), "> uci");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// To the engine.
+    ToEngine,
+    /// From the engine.
+    FromEngine,
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::ToEngine { ">" } else { "<" })
+    }
+}
+
+/// Starts engines with a log, or from async code. Otherwise [`Engine::start`] is enough.
+///
+/// ```
+#[doc = doc_setup::example_engine!()]
+/// let (sender, log) = std::sync::mpsc::channel();
+/// let engine = Launch::new(Protocol::Uci)
+///     .log(move |direction, line| _ = sender.send(format!("{direction} {line}")))
+///     .start(&mut command, Duration::from_secs(60))?;
+/// assert!(log.iter().take(2).eq(["> uci", "< id name Example"]));
+/// # Ok::<(), EngineError>(())
+/// ```
+#[derive(Clone)]
+pub struct Launch {
+    protocol: Protocol,
+    log: Option<Log>,
+}
+
+impl Launch {
+    /// For an engine that speaks a protocol.
+    pub fn new(protocol: Protocol) -> Self {
+        Self { protocol, log: None }
+    }
+
+    /// Has `log` called with each line of the conversation, without its line end, as it is sent or
+    /// arrives. The calls come from the client's threads, and the conversation waits for them.
+    #[must_use]
+    pub fn log(self, log: impl Fn(Direction, &str) + Send + Sync + 'static) -> Self {
+        Self { log: Some(Arc::new(log)), ..self }
+    }
+
+    /// Starts a program and goes through the protocol's handshake.
+    /// Its standard input and output are taken over.
+    ///
+    /// # Errors
+    ///
+    /// If the program cannot be started, ends, or does not finish the handshake within `patience`.
+    pub fn start(&self, command: &mut Command, patience: Duration) -> Result<Engine, EngineError> {
+        let process = Process::spawn(command, self.log.clone())?;
+        let (worker, answer) = Worker::spawn(process, self.protocol, Deadline::after(patience))?;
+        Ok(Engine::new(worker, answer.wait(Deadline::never(), Option::take)??))
+    }
+
+    /// [`start`](Self::start) for [async code](super::Search#in-async-code). Dropping the future
+    /// ends the program.
+    ///
+    /// # Errors
+    ///
+    /// If the program cannot be started, or ends.
+    pub async fn start_async(&self, command: &mut Command) -> Result<Engine, EngineError> {
+        let process = Process::spawn(command, self.log.clone())?;
+        let (worker, answer) = Worker::spawn(process, self.protocol, Deadline::never())?;
+        Ok(Engine::new(worker, answer.wait_async(Option::take).await?))
+    }
+}
+
+impl fmt::Debug for Launch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Launch").field("protocol", &self.protocol).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,161 @@
+//! Analysis, stops, pondering and several lines, with Debian's engines.
+
+use std::{collections::HashSet, process::Command, thread, time::Duration};
+
+use xadrez_board::{Move, Position, Score, Square};
+use xadrez_notation::MoveReader;
+use xadrez_protocol::{
+    Analysis, Engine, EngineError, EngineErrorKind, Go, Protocol, Search, uci::OptionKind,
+};
+
+type Outcome = Result<(), EngineError>;
+
+const PATIENCE: Duration = Duration::from_secs(120);
+const START: &Position = &Position::START;
+
+fn start(program: &str, protocol: Protocol) -> Result<Engine, EngineError> {
+    Engine::start(&mut Command::new(program), protocol, PATIENCE)
+}
+
+fn game(text: &str) -> Vec<Move> {
+    let mut position = Position::START;
+    let play = |word| {
+        let mv = MoveReader::new().read(&position, word).unwrap().to_move().unwrap();
+        position = position.play(mv).unwrap();
+        mv
+    };
+    text.split_whitespace().map(play).collect()
+}
+
+fn read_to_depth(search: &mut Search, depth: u32) -> Outcome {
+    while search.next_info(PATIENCE)?.expect("the search goes on").depth < Some(depth) {}
+    Ok(())
+}
+
+/// Every line can be played after the moves, and each has a first move of its own.
+fn assert_sound(moves: &[Move], analysis: &Analysis) {
+    for line in analysis.lines() {
+        moves.iter().chain(line.moves()).try_fold(*START, |at, &mv| at.play(mv)).unwrap();
+    }
+    let firsts: HashSet<_> = analysis.lines().iter().map(|line| line.moves()[0]).collect();
+    assert_eq!(firsts.len(), analysis.lines().len());
+    assert!(firsts.contains(&analysis.best_move().unwrap()), "{analysis:?}");
+}
+
+/// Analyses without a limit and stops from another thread, then at once, and then asks for a capture.
+fn analyse_and_stop(engine: &mut Engine) -> Outcome {
+    let moves = game("a4 h5 Ra3");
+    let mut search = engine.search(START, &moves, &Go::infinite())?;
+    read_to_depth(&mut search, 4)?;
+    let control = search.control();
+    thread::spawn(move || control.stop());
+    assert_sound(&moves, &search.finish(PATIENCE)?);
+
+    for plies in [0, 1, 2, 3, 1] {
+        let mut search = engine.search(START, &moves[..plies], &Go::infinite())?;
+        search.control().stop();
+        search.finish(PATIENCE)?;
+    }
+
+    let analysis =
+        engine.analyse(START, &game("a4 e5 Ra3 Qg5 Rg3 Qxg3"), &Go::depth(4), PATIENCE)?;
+    assert_eq!(analysis.best_move().map(|mv| mv.to()), Some(Square::G3));
+    assert!(analysis.score() > Some(Score::Centipawns(100)), "{analysis:?}");
+    Ok(())
+}
+
+/// Ponders on a move that is played, and then on one that is not.
+fn ponder(engine: &mut Engine) -> Outcome {
+    let (mut moves, mut limits) = (game("a4 h5"), Go::depth(4));
+    let mut ponder = limits.clone();
+    ponder.is_ponder = true;
+    for is_hit in [true, false] {
+        let ours = engine.analyse(START, &moves, &limits, PATIENCE)?;
+        moves.push(ours.best_move().unwrap());
+        let position = moves.iter().try_fold(*START, |at, &mv| at.play(mv)).unwrap();
+        moves.push(ours.ponder_move().unwrap_or(position.legal_moves()[0]));
+        let mut search = engine.search(START, &moves, &ponder)?;
+        read_to_depth(&mut search, 3)?;
+        let early = search.finish(Duration::from_millis(200));
+        assert_eq!(early.unwrap_err().kind(), EngineErrorKind::Timeout);
+        if is_hit {
+            search.control().ponder_hit();
+            assert_sound(&moves, &search.finish(PATIENCE)?);
+        }
+    }
+    (moves, limits.depth) = (game("f3 e5 g4"), Some(3));
+    let mate = engine.analyse(START, &moves, &limits, PATIENCE)?;
+    assert_eq!((mate.best_move().unwrap().to(), mate.score()), (Square::H4, Some(Score::Mate(1))));
+    Ok(())
+}
+
+#[test]
+#[ignore = "runs Stockfish"]
+fn stockfish_analyses_stops_and_ponders() -> Outcome {
+    let mut engine = start("stockfish", Protocol::Uci)?;
+    engine.set_option("Ponder", Some("true"))?;
+    analyse_and_stop(&mut engine)?;
+    ponder(&mut engine)?;
+
+    let late = engine.analyse(START, &[], &Go::depth(99), Duration::from_millis(100));
+    assert_eq!(late.unwrap_err().kind(), EngineErrorKind::Timeout);
+    let moves = game("e4");
+    for limits in [Go::nodes(5000), Go::move_time(Duration::from_millis(50))] {
+        assert_sound(&moves, &engine.analyse(START, &moves, &limits, PATIENCE)?);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "runs Stockfish"]
+fn stockfish_shows_several_lines_with_their_chances() -> Outcome {
+    let mut engine = start("stockfish", Protocol::Uci)?;
+    let option = engine.options().iter().find(|option| option.name == "MultiPV").unwrap();
+    assert!(matches!(option.kind, OptionKind::Spin { default: 1, min: 1, max: 218.. }));
+    assert!(engine.set_option("MultiPV", Some("0")).is_err());
+    engine.set_option("MultiPV", Some("3"))?;
+    engine.set_option("UCI_ShowWDL", Some("true"))?;
+    engine.new_game(PATIENCE)?;
+
+    let analysis = engine.analyse(START, &[], &Go::depth(8), PATIENCE)?;
+    assert_sound(&[], &analysis);
+    assert_eq!(analysis.lines().len(), 3);
+    assert!(analysis.lines().is_sorted_by(|a, b| a.score() >= b.score()));
+    for line in analysis.lines() {
+        assert_eq!((line.depth(), line.wdl().map(|wdl| wdl.iter().sum())), (Some(8), Some(1000)));
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "runs Fairy-Max"]
+fn fairy_max_analyses_ponders_and_shows_several_lines() -> Outcome {
+    let mut engine = start("fairymax", Protocol::Xboard)?;
+    analyse_and_stop(&mut engine)?;
+    ponder(&mut engine)?;
+
+    engine.set_option("Multi-PV Margin", Some("30"))?;
+    let mut search = engine.search(START, &[], &Go::infinite())?;
+    read_to_depth(&mut search, 4)?;
+    search.control().stop();
+    let analysis = search.finish(PATIENCE)?;
+    assert_sound(&[], &analysis);
+    assert!(analysis.lines().len() > 1, "{analysis:?}");
+    Ok(())
+}
+
+#[test]
+#[ignore = "runs Glaurung, HoiChess and Sjeng"]
+fn other_engines_analyse_and_stop() -> Outcome {
+    // Sjeng leaves files where it runs.
+    let folder = tempfile::tempdir().unwrap();
+    for (program, protocol) in
+        [("glaurung", Protocol::Uci), ("hoichess", Protocol::Xboard), ("sjeng", Protocol::Xboard)]
+    {
+        println!("{program}");
+        let mut command = Command::new(program);
+        let mut engine = Engine::start(command.current_dir(&folder), protocol, PATIENCE)?;
+        analyse_and_stop(&mut engine)?;
+    }
+    Ok(())
+}
