@@ -89,7 +89,8 @@ impl State {
 ///     assert_eq!(info.depth, Some(12));
 /// }
 /// assert!(search.finish_async().await?.best_move().is_some());
-/// # Ok::<(), EngineError>(()) })
+/// # Ok::<(), EngineError>(()) })?;
+/// # Ok::<(), EngineError>(())
 /// ```
 #[doc(alias = "AnalysisResult")]
 #[derive(Debug)]
