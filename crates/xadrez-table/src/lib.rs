@@ -29,6 +29,8 @@
 //! # Ok::<(), Box<dyn core::error::Error>>(())
 //! ```
 //!
+//! [`Standings`] and [`Sprt`] say which player of a long match is the stronger.
+//!
 //! The crate needs `alloc` but not `std`. The `serde` feature serialises actions, events and tables,
 //! and `pgn` converts games and time controls to those of `xadrez-pgn`.
 #![no_std]
@@ -47,6 +49,7 @@ mod rating;
 mod refusal;
 mod seats;
 mod settings;
+mod standings;
 #[cfg(feature = "serde")]
 mod stored;
 mod table;
@@ -60,5 +63,6 @@ pub use rating::rating_change;
 pub use refusal::Refusal;
 pub use seats::{Player, PlayerId};
 pub use settings::Settings;
+pub use standings::{Sprt, Standings};
 pub use table::{Phase, Table};
 pub use time_control::{ParseTimeControlError, TimeControl};
