@@ -35,6 +35,11 @@ impl Journal {
         Ok(Self { name: name.into(), output: Some(output), file, archived: Vec::new() })
     }
 
+    /// Has a file begin with some earlier records, which are written together with the first new one.
+    pub fn begin_with(&mut self, records: Vec<u8>) {
+        self.archived = records;
+    }
+
     /// Whether a person is watching it, in which case a progress bar would get in the way.
     pub fn is_terminal(&self) -> bool {
         self.output.as_ref().is_some_and(Output::is_terminal)

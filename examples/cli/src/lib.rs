@@ -23,7 +23,6 @@ pub mod playout;
 mod prose;
 pub mod report;
 pub mod rewrite;
-pub mod standings;
 pub mod time;
 pub mod tour;
 pub mod variant_game;

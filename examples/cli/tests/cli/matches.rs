@@ -99,6 +99,26 @@ fn the_output_has_all_games_under_any_compression() {
 }
 
 #[test]
+fn a_resumed_match_is_the_same_as_an_unbroken_one() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, starts) in
+        [("a.pgn", "--chess960"), ("b.pgn.zst", "--seed=5"), ("c.zip", "--seed=6")]
+    {
+        let play = |more: &str| {
+            let more = format!("{starts},--depth-a=3,--depth-b=1,--pentanomial,{more}");
+            play(ENGINE, &more)
+        };
+        let path = folder.path().join(name).display().to_string();
+        assert_eq!(play(&format!("--games=2,--resume,-o={path}")).code, 0);
+        let resumed = play(&format!("--games=6,--resume,-o={path}"));
+        let (score, unbroken) = (resumed.out.lines().last().unwrap(), play("--games=6").out);
+        assert!(resumed.code == 0 && resumed.err.is_empty(), "{resumed:?}");
+        assert!(score.starts_with("games=6 ") && unbroken.ends_with(&format!("% {score}\n")));
+        assert_eq!(run(CHECK, &[&path], "").out, run(CHECK, &[], unbroken).out);
+    }
+}
+
+#[test]
 fn an_engine_that_cannot_start_is_named() {
     for (b, options) in [("no-such-engine", "--games=2"), (ENGINE, "--option=Unheard=1")] {
         let result = play(b, options);
@@ -269,6 +289,174 @@ mod with_scripts {
         let (_, out, err) = stage.play("", "--protocol-b xboard --move-time 0.01 --games 2");
         assert!(out.ends_with("forfeits=0,0\n"), "{out}");
         assert_eq!(err.matches("mock.sh takes --move-time rounded up").count(), 1, "{err}");
+    }
+
+    #[test]
+    fn each_engine_has_its_own_limits_and_the_log_shows_them() {
+        let stage = Stage::new("echo bestmove 0000");
+        let games = "--games 2 --log log";
+        for (options, a, b, tags) in [
+            (
+                "--tc 60 --tc-b 40/90+1 --depth-a 1 --random-plies 0",
+                "1 A > go wtime 60000 btime 90000 winc 0 binc 1000 depth 1",
+                "2 B > go wtime 90000 btime 60000 winc 1000 binc 0 movestogo 40",
+                "[BlackTimeControl \"40/90+1\"]\n[Termination \"normal\"]\n[TimeControl \"?\"]\n[WhiteTimeControl \"60\"]",
+            ),
+            (
+                "--nodes-a 50",
+                "1 A > go nodes 50",
+                "2 B > go wtime 10000 btime 10000 winc 100 binc 100",
+                "[WhiteTimeControl \"-\"]",
+            ),
+            (
+                "--tc 60 --depth 1 --move-time-b 30 --depth-b 2 --nodes-b 7",
+                "1 A > go wtime 60000 btime 60000 winc 0 binc 0 depth 1",
+                "2 B > go movetime 30000 depth 2 nodes 7",
+                "[BlackTimeControl \"-\"]",
+            ),
+        ] {
+            let (code, out, err) = stage.play("", &format!("{games} {options}"));
+            assert!(code == Some(0) && out.contains(tags), "{out}{err}");
+            let log = stage.read("log");
+            let (times, lines): (Vec<f64>, Vec<_>) = log
+                .lines()
+                .map(|line| line.split_once(' ').unwrap())
+                .map(|(time, line)| (time.parse::<f64>().unwrap(), line))
+                .unzip();
+            assert!(times.is_sorted() && lines[0] == "0 A > uci", "{log}");
+            for line in [a, b, "1 B < bestmove 0000", "2 B > quit"] {
+                assert!(lines.contains(&line), "{line} in {log}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_log_destroys_nothing_and_its_failure_is_reported() {
+        let stage = Stage::new("echo bestmove 0000");
+        for (options, cause) in [
+            ("--log mock.sh", "same file"),
+            ("--log games.pgn -o games.pgn", "same file"),
+            ("--log -", "standard output"),
+            ("--log log.gz", "compressed"),
+            ("--log no/such/log", "no/such/log"),
+            #[cfg(target_os = "linux")]
+            ("--log /dev/full", "/dev/full"),
+        ] {
+            let (code, _, err) = stage.play("", &format!("--depth 1 {options}"));
+            assert!(code == Some(2) && err.contains(cause), "{options}: {err}");
+        }
+        assert_eq!(fs::read_dir(stage.0.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn adjudication_follows_its_options() {
+        let stage = Stage::new("");
+        // Both sides push their pawns, and report `$1` as White and its opposite as Black.
+        stage.write(
+            "pawns.sh",
+            r#"while read word rest; do case $word in
+                uci) echo uciok;;
+                isready) echo readyok;;
+                position) ply=$(echo "${rest#*moves}" | grep -o '[1-8][a-h]' | wc -l);;
+                go) file=$(echo abcdefgh | cut -c $((ply / 2 + 1)))
+                    if [ $((ply % 2)) = 0 ]; then echo info score cp $1; echo bestmove ${file}2${file}3
+                    else echo info score cp $((0 - $1)); echo bestmove ${file}7${file}6; fi;;
+                quit) exit;;
+            esac; done"#,
+        );
+        for (score, options, plies, result) in [
+            (800, "--adjudicate", 6, "1-0"),
+            (799, "--adjudicate", 14, "1/2-1/2"),
+            (800, "--draw-after=0", 14, "1/2-1/2"),
+            (-250, "--win-score=2.5", 6, "0-1"),
+            (900, "--win-plies=3", 3, "1-0"),
+            (15, "--draw-after=0", 12, "1/2-1/2"),
+            (-16, "--draw-after=0", 14, "1/2-1/2"),
+            (-40, "--draw-score=0.4 --draw-plies=2 --draw-after=5", 5, "1/2-1/2"),
+            (0, "--adjudicate", 14, "1/2-1/2"),
+        ] {
+            let engine = format!("sh {} {score}", stage.0.path().join("pawns.sh").display());
+            let fixed = "--games=2 --depth=1 --random-plies=0 --max-plies=14";
+            let words = fixed.split(' ').chain(options.split(' '));
+            let out =
+                run(MATCH, &[&*engine, &engine].into_iter().chain(words).collect::<Vec<_>>(), "")
+                    .out;
+            let tags = [format!("[Result \"{result}\"]"), "[Termination \"adjudication\"]".into()];
+            assert_eq!(tags.map(|tag| out.matches(&tag).count()), [2, 2], "{options}: {out}");
+            assert_eq!(out.matches("[%eval").count(), 2 * plies, "{options}: {out}");
+        }
+        for option in ["--win-score=0", "--win-score=#3", "--draw-score=-1", "--draw-plies=0"] {
+            assert_eq!(run(MATCH, &[ENGINE, ENGINE, option], "").code, 2, "{option}");
+        }
+    }
+
+    #[test]
+    fn resuming_plays_what_is_missing_and_keeps_the_forfeits() {
+        let stage = Stage::new("echo bestmove a1a1a");
+        let options = "--depth 1 --games 4 --pentanomial -o games.pgn --resume --log log";
+        let (_, score, _) = stage.play("", options);
+        assert!(score.ends_with(" forfeits=0,4 pairs=0,0,0,0,2\n"), "{score}");
+        let whole = stage.read("games.pgn");
+        let starts: Vec<_> = whole.match_indices("[Event ").map(|(at, _)| at).collect();
+        for (left, played, is_cut) in [
+            (&whole[..], 0, false),
+            (whole[..starts[3]].trim_end(), 1, false),
+            (&whole[starts[1]..], 1, false),
+            (&whole[..starts[1] + 3], 3, true),
+            (&whole[..whole.len() - 4], 1, true),
+            (&whole[..whole.find("1-0").unwrap() + 3], 4, true),
+        ] {
+            stage.write("games.pgn", left);
+            stage.write("log", "earlier\n");
+            let (code, out, err) = stage.play("", options);
+            assert!(
+                code == Some(0) && out == score && err.contains("cut short") == is_cut,
+                "{out}{err}"
+            );
+            let log = stage.read("log");
+            assert!(
+                log.starts_with("earlier\n") && log.matches("B > go").count() == played,
+                "{log}"
+            );
+            let check = run(CHECK, &[], stage.read("games.pgn"));
+            assert!(check.out.starts_with("games=4 ") && check.err.is_empty(), "{check:?}");
+        }
+    }
+
+    #[test]
+    fn a_decided_match_is_not_played_on() {
+        let stage = Stage::new("echo bestmove 0000");
+        let options = "--depth 1 --games 1000 --sprt 0,100 -o games.pgn --resume";
+        let (first, games) = (stage.play("", options), stage.read("games.pgn"));
+        assert!(first.1.ends_with("sprt=H1\n"), "{first:?}");
+        assert_eq!((stage.play("", options), stage.read("games.pgn")), (first, games));
+    }
+
+    #[test]
+    fn another_match_is_not_resumed() {
+        let stage = Stage::new("echo bestmove 0000");
+        stage.play("", "--depth 1 --games 2 -o games.pgn");
+        let games = stage.read("games.pgn");
+        for (text, options, cause) in [
+            (games.clone(), "--seed 1", "another opening"),
+            (games.clone(), "--tc 60", "TimeControl"),
+            (games.clone(), "--tc-b 60", "TimeControl"),
+            (games.replace("mock.sh", "other"), "", "game 1: its Black"),
+            (games.repeat(2), "", "game 3: round 1 is there twice"),
+            (games.replace("[Round \"2\"]", "[Round \"0\"]"), "", "game 2: it has no round"),
+            (games.replacen("\n1. ", "\n1. Ke2 ", 1), "", "illegal"),
+            (games.clone() + "Notes", "", "no game of a match"),
+            ("1. e4 *".into(), "", "no round"),
+        ] {
+            stage.write("games.pgn", &text);
+            let (code, _, err) =
+                stage.play("", &format!("--depth 1 --resume -o games.pgn {options}"));
+            assert!(code == Some(2) && err.contains(cause), "{cause}: {err}");
+            assert_eq!(stage.read("games.pgn"), text);
+        }
+        for output in ["", "-o -", "-o /dev/null"] {
+            assert_eq!(stage.play("", &format!("--depth 1 --resume {output}")).0, Some(2));
+        }
     }
 
     #[test]

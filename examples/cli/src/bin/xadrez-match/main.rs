@@ -1,13 +1,17 @@
 //! Plays two engines against each other, and says which is stronger.
 
+mod adjudication;
 mod game;
+mod limits;
+mod log;
 mod openings;
 mod player;
+mod resume;
 mod score;
 mod stop;
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeSet, HashSet},
     io::{self, Write},
     num::NonZeroUsize,
     path::{Path, PathBuf},
@@ -19,18 +23,22 @@ use std::{
     thread,
 };
 
+use adjudication::Adjudication;
+use anyhow::ensure;
 use clap::Parser;
-use game::{Conditions, Played};
+use game::Played;
+use log::Log;
+use openings::Openings;
 use player::{Entrant, Player, Setting, Wire};
+use resume::Earlier;
 use score::Score;
 use xadrez_cli::{
     identity::{self, Destination},
     interrupt,
     journal::Journal,
     report::{Report, Status},
-    standings::Sprt,
 };
-use xadrez_draw::History;
+use xadrez_table::Sprt;
 
 /// Play two engines against each other: each opening twice, with the colours changed.
 ///
@@ -54,14 +62,25 @@ struct Args {
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..=256))]
     concurrency: u16,
     /// Stop once it is clear, with errors of 5%, whether A is ELO0 or ELO1 stronger
-    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, value_parser = score::parse_sprt)]
     sprt: Option<Sprt>,
+    /// End the score with the counts of the pairs in which A made 0, 0.5, 1, 1.5 and 2 points
+    #[arg(long)]
+    pentanomial: bool,
     /// Write the games to a file, and only the score to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Keep and count the games that the output has, and play only the others
+    #[arg(long, requires = "output")]
+    resume: bool,
+    /// Write every line to and from the engines to a file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
 
-    #[command(flatten, next_help_heading = "Games")]
-    conditions: Conditions,
+    #[command(flatten, next_help_heading = "Limits")]
+    limits: limits::Args,
+    #[command(flatten, next_help_heading = "Adjudication")]
+    adjudication: Adjudication,
     #[command(flatten, next_help_heading = "Openings")]
     openings: openings::Args,
 
@@ -82,19 +101,39 @@ struct Args {
     protocol_b: Wire,
 }
 
-/// Plays an opening twice, with A as White first, and says whether the match goes on.
-fn play_pair(
-    [a, b]: &mut [Player; 2],
-    opening: &History,
-    pair: usize,
-    conditions: &Conditions,
-    results: &mpsc::Sender<anyhow::Result<Played>>,
-) -> bool {
-    let play = |players: [&mut Player; 2], round| {
-        let Some(game) = conditions.play(players, opening, round).transpose() else { return false };
-        game.is_ok() & results.send(game).is_ok()
-    };
-    play([a, b], 2 * pair + 1) && play([b, a], 2 * pair + 2)
+/// The games to play, which the boards take a pair at a time.
+struct Schedule<'a> {
+    pairs: usize,
+    next_pair: AtomicUsize,
+    /// The rounds that an earlier run has played.
+    finished: HashSet<usize>,
+    openings: &'a Openings,
+    adjudication: &'a Adjudication,
+}
+
+impl Schedule<'_> {
+    fn games_left(&self) -> usize {
+        let games = self.pairs.saturating_mul(2);
+        games - self.finished.iter().filter(|&&round| round <= games).count()
+    }
+
+    /// Plays at one board until the match ends: each opening twice, with A as White first.
+    fn play(&self, [a, b]: &mut [Player; 2], results: &mpsc::Sender<anyhow::Result<Played>>) {
+        while let pair = self.next_pair.fetch_add(1, Relaxed)
+            && pair < self.pairs
+        {
+            let opening = self.openings.get(pair);
+            let goes_on_after = |players: [&mut Player; 2], round| {
+                self.finished.contains(&round)
+                    || game::play(players, &opening, round, self.adjudication)
+                        .transpose()
+                        .is_some_and(|game| game.is_ok() & results.send(game).is_ok())
+            };
+            if !(goes_on_after([a, b], 2 * pair + 1) && goes_on_after([b, a], 2 * pair + 2)) {
+                break;
+            }
+        }
+    }
 }
 
 /// Counts and writes the games as they end, until no board plays. It returns the first failure.
@@ -114,7 +153,7 @@ fn record(
         for game in [first].into_iter().chain(results.try_iter()) {
             match game {
                 Ok(game) => {
-                    if let Some((_, cause)) = &game.forfeit {
+                    if let Some(cause) = &game.forfeit {
                         report.say(Status::Good, format_args!("warning: {cause}"));
                     }
                     for name in &game.slow_engines {
@@ -126,7 +165,7 @@ fn record(
                             );
                         }
                     }
-                    score.add(&game);
+                    score.add(game.result);
                     pgn += &game.pgn;
                     bar.iter().for_each(|bar| bar.inc(1));
                 }
@@ -145,40 +184,62 @@ fn record(
     written.and(played)
 }
 
-fn run(args: &Args, report: &mut Report) -> anyhow::Result<()> {
-    let openings = args.openings.load(report)?;
-    let entrants = Entrant::pair([
-        (&args.a, args.protocol_a, [&args.option[..], &args.option_a].concat()),
-        (&args.b, args.protocol_b, [&args.option[..], &args.option_b].concat()),
-    ])?;
-    let path = args.output.as_deref();
-    let is_stdout = Destination::of(path).is_ok_and(|it| it == Destination::Stdout);
+/// Fails if an output would destroy an input, or another output.
+fn ensure_apart(args: &Args, entrants: &[Entrant], is_stdout: bool) -> anyhow::Result<()> {
     let engine_files: Vec<_> = entrants.iter().flat_map(Entrant::files).collect();
     let inputs: Vec<&Path> =
         engine_files.iter().map(PathBuf::as_path).chain(args.openings.path()).collect();
-    let outputs: &[_] = if is_stdout { &[("-o", path)] } else { &[("-o", path), ("", None)] };
-    identity::ensure_apart(&inputs, outputs)?;
+    let mut outputs = vec![("-o", args.output.as_deref())];
+    outputs.extend((!is_stdout).then_some(("", None)));
+    outputs.extend(args.log.as_deref().map(|path| ("--log", Some(path))));
+    identity::ensure_apart(&inputs, &outputs)
+}
+
+fn run(args: &Args, report: &mut Report) -> anyhow::Result<()> {
+    let openings = args.openings.load(report)?;
+    let ([limits_a, limits_b], options) =
+        (args.limits.limits(), |own| [&args.option[..], own].concat());
+    let mut entrants = [
+        Entrant::new('A', &args.a, args.protocol_a, options(&args.option_a), limits_a)?,
+        Entrant::new('B', &args.b, args.protocol_b, options(&args.option_b), limits_b)?,
+    ];
+    let path = args.output.as_deref();
+    let destination = Destination::of(path).ok();
+    let is_stdout = destination == Some(Destination::Stdout);
+    let is_file = matches!(destination, Some(Destination::File(_)));
+    ensure!(is_file || !args.resume, "--resume needs a regular file as the output");
+    ensure_apart(args, &entrants, is_stdout)?;
+    let log = args.log.as_deref().map(|path| Log::open(path, args.resume)).transpose()?;
+    Entrant::introduce(&mut entrants, log.as_ref())?;
+
+    let mut score = Score::new(args.sprt, args.pentanomial);
+    let earlier = match path.filter(|_| args.resume) {
+        Some(path) => resume::load(path, &entrants, &openings, &mut score, report)?,
+        None => Earlier::default(),
+    };
+    if score.is_decided() {
+        stop::request();
+    }
     interrupt::wind_down_with(stop::request)?;
     let mut journal = Journal::create(path)?;
+    journal.begin_with(earlier.pgn);
 
-    let (pairs, next_pair) = (args.games.get().div_ceil(2), AtomicUsize::new(0));
-    let mut score = Score::new(args.sprt);
+    let schedule = &Schedule {
+        pairs: args.games.get().div_ceil(2),
+        next_pair: AtomicUsize::new(0),
+        finished: earlier.rounds,
+        openings: &openings,
+        adjudication: &args.adjudication,
+    };
     let (sender, results) = mpsc::channel();
     let result = thread::scope(|scope| {
         for sender in vec![sender; args.concurrency.into()] {
-            let (next_pair, openings) = (&next_pair, &openings);
             let mut players = entrants.each_ref().map(Player::new);
-            scope.spawn(move || {
-                while let pair = next_pair.fetch_add(1, Relaxed)
-                    && pair < pairs
-                    && play_pair(&mut players, &openings.get(pair), pair, &args.conditions, &sender)
-                {
-                }
-            });
+            scope.spawn(move || schedule.play(&mut players, &sender));
         }
-        record(&results, &mut journal, &mut score, report, pairs.saturating_mul(2))
+        record(&results, &mut journal, &mut score, report, schedule.games_left())
     });
-    let result = result.and(journal.finish());
+    let result = result.and(journal.finish()).and(log.map_or(Ok(()), |log| log.check()));
 
     // Among the games, the score is in PGN's escape lines.
     let mark = if is_stdout { "% " } else { "" };

@@ -5,11 +5,17 @@ use std::{
     path::{Path, PathBuf},
     process::Command,
     str::FromStr,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
 use anyhow::Context;
-use xadrez_protocol::{Engine, Protocol};
+use xadrez_protocol::{Engine, Launch, Protocol};
+
+use crate::{limits::Limits, log::Log};
 
 /// The wait for an engine to start or get ready.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -35,23 +41,39 @@ impl FromStr for Setting {
 /// An engine as the command line describes it.
 pub(crate) struct Entrant {
     pub(crate) name: String,
+    pub(crate) limits: Limits,
+    /// `A` or `B`.
+    letter: char,
+    log: Option<Arc<Log>>,
     words: Vec<String>,
     wire: Wire,
     settings: Vec<Setting>,
 }
 
 impl Entrant {
-    /// Tries both engines, and gives them names that differ.
-    pub(crate) fn pair([a, b]: [(&str, Wire, Vec<Setting>); 2]) -> anyhow::Result<[Self; 2]> {
-        let mut pair = [Self::new(a)?, Self::new(b)?];
-        if pair[0].name == pair[1].name {
-            pair[0].name += " (A)";
-            pair[1].name += " (B)";
+    /// Tries both engines, and gives them names that differ. From now on they write to the log.
+    pub(crate) fn introduce(pair: &mut [Self; 2], log: Option<&Arc<Log>>) -> anyhow::Result<()> {
+        for entrant in &mut *pair {
+            entrant.log = log.cloned();
+            if let name = entrant.start(Arc::default())?.name()
+                && !name.is_empty()
+            {
+                entrant.name = name.into();
+            }
         }
-        Ok(pair)
+        if pair[0].name == pair[1].name {
+            pair.iter_mut().for_each(|entrant| entrant.name += &format!(" ({})", entrant.letter));
+        }
+        Ok(())
     }
 
-    fn new((command, wire, settings): (&str, Wire, Vec<Setting>)) -> anyhow::Result<Self> {
+    pub(crate) fn new(
+        letter: char,
+        command: &str,
+        wire: Wire,
+        settings: Vec<Setting>,
+        limits: Limits,
+    ) -> anyhow::Result<Self> {
         // No shell is run: the words are only split as one would.
         let words = if Path::new(command).is_file() {
             Some(vec![command.into()])
@@ -61,13 +83,7 @@ impl Entrant {
         let words = words
             .filter(|words| !words.is_empty())
             .with_context(|| format!("{command:?} is no command"))?;
-        let mut entrant = Self { name: command.into(), words, wire, settings };
-        if let name = entrant.start()?.name()
-            && !name.is_empty()
-        {
-            entrant.name = name.into();
-        }
-        Ok(entrant)
+        Ok(Self { name: command.into(), limits, letter, log: None, words, wire, settings })
     }
 
     /// The files that the engine is seen to need: its program, and those among its arguments and
@@ -90,17 +106,22 @@ impl Entrant {
         }
     }
 
-    fn start(&self) -> anyhow::Result<Engine> {
+    /// `round` is the game that the log gives for the engine's lines.
+    fn start(&self, round: Arc<AtomicUsize>) -> anyhow::Result<Engine> {
         let protocol = match self.wire {
             Wire::Uci => Protocol::Uci,
             Wire::Xboard => Protocol::Xboard,
         };
+        let mut launch = Launch::new(protocol);
+        if let Some(log) = self.log.clone() {
+            let letter = self.letter;
+            launch = launch.log(move |direction, line| {
+                log.write(round.load(Relaxed), letter, direction, line)
+            });
+        }
         let start = || {
-            let mut engine = Engine::start(
-                Command::new(&self.words[0]).args(&self.words[1..]),
-                protocol,
-                PATIENCE,
-            )?;
+            let mut engine =
+                launch.start(Command::new(&self.words[0]).args(&self.words[1..]), PATIENCE)?;
             for Setting(text) in &self.settings {
                 let (name, value) = text
                     .split_once('=')
@@ -117,19 +138,21 @@ impl Entrant {
 pub(crate) struct Player<'a> {
     pub(crate) entrant: &'a Entrant,
     engine: Option<Engine>,
+    round: Arc<AtomicUsize>,
 }
 
 impl<'a> Player<'a> {
     pub(crate) fn new(entrant: &'a Entrant) -> Self {
-        Self { entrant, engine: None }
+        Self { entrant, engine: None, round: Arc::default() }
     }
 
     /// The engine, ready for a new game: the one that ran before if it still answers.
-    pub(crate) fn ready(&mut self) -> anyhow::Result<&mut Engine> {
+    pub(crate) fn ready(&mut self, round: usize) -> anyhow::Result<&mut Engine> {
+        self.round.store(round, Relaxed);
         let running = self
             .engine
             .take()
             .and_then(|mut engine| engine.new_game(PATIENCE).ok().map(|()| engine));
-        Ok(self.engine.insert(running.map_or_else(|| self.entrant.start(), Ok)?))
+        Ok(self.engine.insert(running.map_or_else(|| self.entrant.start(self.round.clone()), Ok)?))
     }
 }

@@ -3,9 +3,16 @@
 use std::{collections::HashMap, fmt};
 
 use xadrez_board::{Color, Outcome};
-use xadrez_cli::standings::{Sprt, Standings};
+use xadrez_table::{Sprt, Standings};
 
-use crate::game::Played;
+use crate::game::GameResult;
+
+/// `ELO0,ELO1`.
+pub(crate) fn parse_sprt(text: &str) -> Result<Sprt, &'static str> {
+    let elo = |word: &str| word.trim().parse().ok();
+    let sprt = text.split_once(',').and_then(|(low, high)| Sprt::new(elo(low)?, elo(high)?));
+    sprt.ok_or("expected a lower and a higher Elo, as 0,10")
+}
 
 /// Every finished game is counted, but only whole pairs go into the Elo difference and the test.
 #[derive(Default)]
@@ -14,33 +21,34 @@ pub(crate) struct Score {
     games: [u64; 3],
     /// A's and B's.
     forfeits: [u64; 2],
-    /// The first games of the pairs that are not yet whole, by their rounds.
-    first_games: HashMap<usize, Outcome>,
+    /// The games of the pairs that are not yet whole, by those pairs' numbers.
+    single_games: HashMap<usize, Outcome>,
     pairs: Standings,
     sprt: Option<Sprt>,
+    shows_pairs: bool,
 }
 
 impl Score {
-    pub(crate) fn new(sprt: Option<Sprt>) -> Self {
-        Self { sprt, ..Self::default() }
+    pub(crate) fn new(sprt: Option<Sprt>, shows_pairs: bool) -> Self {
+        Self { sprt, shows_pairs, ..Self::default() }
     }
 
-    /// A has White in the odd rounds, each of which ends before the round after it.
-    pub(crate) fn add(&mut self, game: &Played) {
+    /// A has White in the odd rounds.
+    pub(crate) fn add(&mut self, game: GameResult) {
         let a_side = if game.round % 2 == 1 { Color::White } else { Color::Black };
         self.games[match game.outcome {
             Outcome::Win(winner) => 2 * usize::from(winner == a_side),
             Outcome::Draw => 1,
         }] += 1;
-        if let Some((side, _)) = game.forfeit {
+        if let Some(side) = game.offender {
             self.forfeits[usize::from(side != a_side)] += 1;
         }
-        if a_side == Color::White {
-            self.first_games.insert(game.round, game.outcome);
-        } else if let Some(first) = self.first_games.remove(&(game.round - 1))
-            && !self.is_decided()
-        {
-            self.pairs.add_pair([first, game.outcome]);
+        let pair = game.round.div_ceil(2);
+        match self.single_games.remove(&pair) {
+            None => _ = self.single_games.insert(pair, game.outcome),
+            Some(_) if self.is_decided() => {}
+            Some(other) if a_side == Color::White => self.pairs.add_pair([game.outcome, other]),
+            Some(other) => self.pairs.add_pair([other, game.outcome]),
         }
     }
 
@@ -55,9 +63,10 @@ impl Score {
         let games = losses + draws + wins;
         let share = if games == 0 { 0.5 } else { (2 * wins + draws) as f64 / (2 * games) as f64 };
         format!(
-            "games={games} wins={wins} draws={draws} losses={losses} score={:.1}% {}",
+            "games={games} wins={wins} draws={draws} losses={losses} score={:.1}% elo={:+.0} error={:.0}",
             100.0 * share,
-            self.pairs.elo_difference()
+            self.pairs.elo(),
+            self.pairs.elo_error()
         )
     }
 }
@@ -65,6 +74,17 @@ impl Score {
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} forfeits={},{}", self.standings(), self.forfeits[0], self.forfeits[1])?;
-        self.sprt.map_or(Ok(()), |sprt| write!(f, " {}", sprt.summary(&self.pairs)))
+        if let Some(sprt) = self.sprt {
+            let verdict = match sprt.verdict(&self.pairs) {
+                None => "undecided",
+                Some(false) => "H0",
+                Some(true) => "H1",
+            };
+            write!(f, " llr={:.2} sprt={verdict}", sprt.llr(&self.pairs))?;
+        }
+        if self.shows_pairs {
+            write!(f, " pairs={}", self.pairs.pairs().map(|count| count.to_string()).join(","))?;
+        }
+        Ok(())
     }
 }
