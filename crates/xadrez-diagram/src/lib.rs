@@ -1,4 +1,5 @@
 //! A position as a picture: ASCII, Unicode with or without colour, or SVG that needs no font.
+//! An [`Animation`] shows a whole game.
 //!
 //! ```
 //! use xadrez_board::{Position, Square, Tint};
@@ -16,10 +17,12 @@
 
 extern crate alloc;
 
+mod animation;
 mod diagram;
 mod shapes;
 mod svg;
 mod text;
 
+pub use animation::Animation;
 pub use diagram::Diagram;
 pub use svg::piece_svg;

@@ -37,7 +37,7 @@ pub fn piece_svg(piece: Piece) -> impl Display {
     })
 }
 
-fn write_piece(f: &mut Formatter, piece: Piece, (x, y): (i32, i32)) -> fmt::Result {
+pub(crate) fn write_piece(f: &mut Formatter, piece: Piece, (x, y): (i32, i32)) -> fmt::Result {
     let Shape { outline, details } = PIECES[piece.role.index()];
     let (fill, line) = if piece.color == Color::White { (PAPER, INK) } else { (INK, LIGHT) };
     write!(
@@ -96,45 +96,52 @@ impl Diagram {
     #[doc(alias = "board")]
     pub fn svg(&self) -> impl Display {
         fmt::from_fn(|f| {
-            let margin = MARGINS[usize::from(self.has_coordinates)];
-            let size = BOARD + 2 * margin;
-            let top = margin + if self.pockets.is_some() { SQUARE } else { 0 };
-            let height = BOARD + 2 * top;
-            write!(
-                f,
-                r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-{margin} -{top} {size} {height}" "#
-            )?;
-            writeln!(
-                f,
-                r#"width="{}" height="{}" role="img"><title>{}</title>"#,
-                size / 2,
-                height / 2,
-                self.board
-            )?;
-            writeln!(
-                f,
-                r#"<rect x="-{margin}" y="-{top}" width="{size}" height="{height}" fill="{PAPER}"/>"#
-            )?;
-            self.write_squares(f)?;
-            if self.has_coordinates {
-                self.write_margin(f)?;
-            }
+            self.write_start(f)?;
+            self.write_highlights(f)?;
+            self.write_border(f)?;
+            self.write_coordinates(f)?;
+            self.write_turn(f)?;
             if self.pockets.is_some() {
-                self.write_pocket(f, !self.bottom, -top)?;
-                self.write_pocket(f, self.bottom, BOARD + margin)?;
+                self.write_pockets(f)?;
             }
             self.write_route(f)?;
             self.board
                 .pieces()
                 .try_for_each(|(square, piece)| write_piece(f, piece, self.corner(square)))?;
-            self.arrows
-                .iter()
-                .try_for_each(|&(from, to, tint)| self.write_arrow(f, from, to, tint))?;
+            self.write_arrows(f)?;
             writeln!(f, "</svg>")
         })
     }
 
-    fn corner(&self, square: Square) -> (i32, i32) {
+    fn margin(&self) -> i32 {
+        MARGINS[usize::from(self.has_coordinates)]
+    }
+
+    /// Opens the image, and draws the empty board.
+    pub(crate) fn write_start(&self, f: &mut Formatter) -> fmt::Result {
+        let margin = self.margin();
+        let size = BOARD + 2 * margin;
+        let top = margin + if self.pockets.is_some() { SQUARE } else { 0 };
+        let height = BOARD + 2 * top;
+        write!(
+            f,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-{margin} -{top} {size} {height}" "#
+        )?;
+        writeln!(
+            f,
+            r#"width="{}" height="{}" role="img"><title>{}</title>"#,
+            size / 2,
+            height / 2,
+            self.board
+        )?;
+        writeln!(
+            f,
+            r#"<rect x="-{margin}" y="-{top}" width="{size}" height="{height}" fill="{PAPER}"/>"#
+        )?;
+        self.write_squares(f)
+    }
+
+    pub(crate) fn corner(&self, square: Square) -> (i32, i32) {
         let place = (square.index() ^ self.view()) as i32;
         (place % 8 * SQUARE, place / 8 * SQUARE)
     }
@@ -156,7 +163,10 @@ impl Diagram {
         {
             write!(f, "M{x} {y}h{SQUARE}v{SQUARE}H{x}z")?;
         }
-        writeln!(f, r#""/>"#)?;
+        writeln!(f, r#""/>"#)
+    }
+
+    pub(crate) fn write_highlights(&self, f: &mut Formatter) -> fmt::Result {
         for square in Square::ALL {
             let ((x, y), (cx, cy)) = (self.corner(square), self.centre(square));
             if self.is_of_last_move(square) {
@@ -179,6 +189,10 @@ impl Diagram {
                 )?;
             }
         }
+        Ok(())
+    }
+
+    pub(crate) fn write_border(&self, f: &mut Formatter) -> fmt::Result {
         writeln!(
             f,
             r#"<rect x="-2" y="-2" width="{0}" height="{0}" fill="none" stroke="{INK}" stroke-width="4"/>"#,
@@ -186,17 +200,28 @@ impl Diagram {
         )
     }
 
-    fn write_margin(&self, f: &mut Formatter) -> fmt::Result {
-        for square in (0..8).map(|step| self.square_at(step, step)) {
+    pub(crate) fn write_coordinates(&self, f: &mut Formatter) -> fmt::Result {
+        for square in (0..8).filter(|_| self.has_coordinates).map(|step| self.square_at(step, step))
+        {
             let (x, y) = self.centre(square);
             write_glyph(f, square.rank().to_char(), (-23, y))?;
             write_glyph(f, square.file().to_char(), (x, BOARD + 22))?;
         }
-        self.turn.iter().try_for_each(|&turn| {
+        Ok(())
+    }
+
+    /// The disc needs the margin of the coordinates.
+    pub(crate) fn write_turn(&self, f: &mut Formatter) -> fmt::Result {
+        self.turn.iter().filter(|_| self.has_coordinates).try_for_each(|&turn| {
             let y = if turn == self.bottom { BOARD - 14 } else { 14 };
             let fill = if turn == Color::White { PAPER } else { INK };
             writeln!(f, r#"<circle cx="{}" cy="{y}" r="11" fill="{fill}" stroke="{INK}" stroke-width="3"/>"#, BOARD + 23)
         })
+    }
+
+    pub(crate) fn write_pockets(&self, f: &mut Formatter) -> fmt::Result {
+        self.write_pocket(f, !self.bottom, -self.margin() - SQUARE)?;
+        self.write_pocket(f, self.bottom, BOARD + self.margin())
     }
 
     /// A tray as wide as the board, whose top is at `y`. A number beside a piece counts several.
@@ -211,7 +236,7 @@ impl Diagram {
         Ok(())
     }
 
-    fn write_route(&self, f: &mut Formatter) -> fmt::Result {
+    pub(crate) fn write_route(&self, f: &mut Formatter) -> fmt::Result {
         if self.route.len() > 1 {
             write!(
                 f,
@@ -231,6 +256,10 @@ impl Diagram {
             write_number(f, number, centre)?;
         }
         Ok(())
+    }
+
+    pub(crate) fn write_arrows(&self, f: &mut Formatter) -> fmt::Result {
+        self.arrows.iter().try_for_each(|&(from, to, tint)| self.write_arrow(f, from, to, tint))
     }
 
     /// The arrow is drawn along the x axis, and turned into place.

@@ -23,6 +23,7 @@
 //! | `diagram` | A position as text or SVG | `alloc` | Yes |
 //! | `variant` | The seven variants of Lichess, in `notation` and `pgn` too | `core` | |
 //! | `prose` | Games in books and articles | `std` | |
+//! | `page` | Games as a web page to replay or print | `std` | |
 //! | `query` | Choosing games: conditions, duplicates, opening names | `std` | |
 //! | `db` | A database of games; an opening explorer | `std`, and a C compiler for SQLite and zstd | |
 //! | `arrow` | Games as Arrow batches; with the feature `parquet`, as files | `std` | |
@@ -55,6 +56,9 @@ pub use xadrez_endgame as endgame;
 #[cfg(feature = "notation")]
 #[doc(inline)]
 pub use xadrez_notation as notation;
+#[cfg(feature = "page")]
+#[doc(inline)]
+pub use xadrez_page as page;
 #[cfg(feature = "pgn")]
 #[doc(inline)]
 pub use xadrez_pgn as pgn;

@@ -88,6 +88,12 @@ impl PictureArgs {
         Output::create_as(path, if self.style == Some(Style::Svg) { "svg" } else { "txt" })
     }
 
+    /// The same options for what only SVG can show, or `None` if they ask for text.
+    pub fn for_svg(&self) -> Option<Self> {
+        let svg = Self { style: Some(Style::Svg), output: self.output.clone() };
+        self.style.is_none_or(|style| style == Style::Svg).then_some(svg)
+    }
+
     /// The diagram in the form that was asked for, or that suits the output.
     pub fn draw(&self, diagram: &Diagram) -> String {
         self.style.unwrap_or_else(|| Style::suiting(self.output.as_deref())).draw(diagram)

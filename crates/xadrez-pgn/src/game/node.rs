@@ -55,8 +55,17 @@ impl<'a, P: GamePosition> Node<'a, P> {
 
     /// The comments after the ply that are written before its variations, and those written after
     /// them. There are such only at the end of a line: elsewhere they would introduce the next ply.
+    ///
+    /// ```
+    /// use xadrez_pgn::Game;
+    ///
+    /// let game: Game = "1. e4 {Or} (1. d4) {as you like.} *".parse()?;
+    /// let (before, after) = game.root().next().unwrap().comments_around_variations();
+    /// assert!(before == ["Or"] && after == ["as you like."]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
-    pub(crate) fn comments_around_variations(&self) -> (&'a [String], &'a [String]) {
+    pub fn comments_around_variations(&self) -> (&'a [String], &'a [String]) {
         let Notes { after, closing, .. } = self.notes();
         let closes_line = *closing > 0
             && self.next().is_none()

@@ -16,6 +16,7 @@ use xadrez_query::Condition;
 const EXAMPLES: &str = "Examples:
   xadrez-convert games.pgn --to long --to-language de -o partien.pgn
   echo '1. P-K4 P-K4 2. Kt-KB3' | xadrez-convert --format moves
+  xadrez-convert book.txt --prose --format html -o book.html
   xadrez-convert dump.pgn.zst --tag 'WhiteElo>=2500' --bad-games bad.pgn
   xadrez-convert games.pgn --material KRBvKR --either-side --mark
   xadrez-convert games.pgn --position 'startpos moves e4 c5 Nf3' --unique --count";

@@ -3,6 +3,7 @@
 use std::{borrow::Cow, io, sync::Arc};
 
 use xadrez_notation::MoveWriter;
+use xadrez_page::{PageGame, PageOptions};
 use xadrez_pgn::{
     Error, Game, Layout, Record, Tags, VariantGame, Warning, WriteError, WriteOptions, Writer,
 };
@@ -11,6 +12,7 @@ use xadrez_variant::Rules;
 
 use super::{
     Format, WriteArgs,
+    document::Content,
     tree::{self, Tree},
 };
 use crate::choose::Choice;
@@ -28,7 +30,7 @@ pub struct Formatter {
 /// A good game, with all that a [`Sink`](super::Sink) needs of it.
 #[derive(Clone, Debug, Default)]
 pub struct Ready {
-    pub(super) bytes: Vec<u8>,
+    pub(super) content: Content,
     pub(super) fingerprint: Option<Fingerprint>,
     /// The value of the tag by which the games are split.
     pub(super) group: String,
@@ -44,7 +46,7 @@ impl Ready {
     /// The same game, with another text written for it.
     #[must_use]
     pub fn replaced_by(self, text: String) -> Self {
-        Self { bytes: text.into(), ..self }
+        Self { content: Content::Bytes(text.into()), ..self }
     }
 
     /// What was repaired, if the game came as a record.
@@ -81,7 +83,7 @@ impl Formatter {
 
     /// Checks a game in full, and makes it ready.
     pub fn record(&self, record: &Record, found: Match) -> Result<Ready, WriteError> {
-        let needs_tree = matches!(self.args.format, Format::Json | Format::Epd)
+        let needs_tree = matches!(self.args.format, Format::Json | Format::Epd | Format::Html)
             || self.openings.is_some()
             || self.marked_ply(found).is_some();
         let (bytes, warnings) = if self.args.count {
@@ -109,7 +111,8 @@ impl Formatter {
             record.tag(name).or_else(|| Some(in_any_case()?.value()))
         });
         let fingerprint = self.duplicates.map(|rule| rule.of_record(record)).transpose()?;
-        Ok(Ready { bytes, fingerprint, group: group.unwrap_or_default().into(), warnings })
+        let content = Content::Bytes(bytes);
+        Ok(Ready { content, fingerprint, group: group.unwrap_or_default().into(), warnings })
     }
 
     /// Makes a game ready.
@@ -139,7 +142,7 @@ impl Formatter {
                 .variations(!self.args.no_variations)
         };
         match self.args.format {
-            Format::Pgn => pgn(Layout::Export),
+            Format::Pgn | Format::Html => pgn(Layout::Export),
             Format::Compact => pgn(Layout::Compact),
             Format::Moves | Format::Json | Format::Epd => WriteOptions::new(Layout::Moves),
         }
@@ -156,16 +159,30 @@ impl Formatter {
         }
         let group = self.args.split_by.as_deref().and_then(|name| in_any_case(game.tags(), name));
         let group = group.unwrap_or_default().to_owned();
-        let bytes = match (self.args.format, self.marked_ply(found)) {
-            (Format::Json, ply) => tree::json(&*game, &self.moves, ply)?,
-            (Format::Epd, _) => tree::epd(&*game, found.ply())?,
-            (_, None) => game.write(self.options())?,
+        let content = match (self.args.format, self.marked_ply(found)) {
+            (Format::Json, ply) => Content::Bytes(tree::json(&*game, &self.moves, ply)?),
+            (Format::Epd, _) => Content::Bytes(tree::epd(&*game, found.ply())?),
+            (_, None) => self.annotated(game, !self.args.no_comments)?,
             (_, Some(ply)) => {
                 tree::mark(game.to_mut(), ply, self.args.no_comments);
-                game.write(self.options().comments(true))?
+                self.annotated(game, true)?
             }
         };
-        Ok(Ready { bytes, fingerprint, group, warnings: Vec::new() })
+        Ok(Ready { content, fingerprint, group, warnings: Vec::new() })
+    }
+
+    /// A game as movetext, or for a page.
+    fn annotated<G: Tree>(&self, game: Cow<G>, has_comments: bool) -> Result<Content, WriteError> {
+        if self.args.format != Format::Html {
+            let has_comments = has_comments && self.args.format != Format::Moves;
+            return game.write(self.options().comments(has_comments)).map(Content::Bytes);
+        }
+        let options = PageOptions::new()
+            .moves(self.moves)
+            .comments(has_comments)
+            .nags(!self.args.no_comments)
+            .variations(!self.args.no_variations);
+        PageGame::new(game.into_owned(), options).map(Content::Page).map_err(WriteError::Unwritable)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The options by which chosen games are written. A [`Formatter`] makes each game [`Ready`] on a
 //! worker thread, and a [`Sink`] takes them in order.
 
+mod document;
 mod formatter;
 mod sink;
 mod split;
@@ -33,6 +34,10 @@ pub struct WriteArgs {
     /// What to write of each game
     #[arg(long, value_name = "F", default_value = "pgn")]
     format: Format,
+
+    /// The title of the page that --format html writes
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
 
     /// Write to this file, which is replaced only once the output is whole. It is compressed if
     /// named .gz, .zst, .bz2, .xz or .zip, and may be a file of games that is read unless a bad
@@ -85,6 +90,8 @@ enum Format {
     Json,
     /// The position in which the match begins, or else each position of the main line
     Epd,
+    /// One web page on which to replay or print the games; it holds up to 20,000
+    Html,
 }
 
 impl Format {
@@ -94,6 +101,7 @@ impl Format {
             Self::Moves => "txt",
             Self::Json => "jsonl",
             Self::Epd => "epd",
+            Self::Html => "html",
         }
     }
 }
@@ -114,6 +122,11 @@ impl WriteArgs {
         self.count
     }
 
+    /// The title, perhaps empty, if pages are written.
+    fn page_title(&self) -> Option<&str> {
+        (self.format == Format::Html).then(|| self.title.as_deref().unwrap_or_default())
+    }
+
     /// The one file that is written, if there is one.
     pub(crate) fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|_| self.split_by.is_none())
@@ -126,6 +139,7 @@ impl WriteArgs {
             !self.mark || self.format != Format::Moves,
             "--format moves has no comments for --mark; use --format compact"
         );
+        ensure!(self.title.is_none() || self.format == Format::Html, "--title needs --format html");
         Ok(Formatter::new(self, choice))
     }
 

@@ -4,7 +4,7 @@ use std::{ops::ControlFlow, path::Path};
 
 use xadrez_query::Duplicates;
 
-use super::{Ready, WriteArgs, split::Split};
+use super::{Ready, WriteArgs, document::Document, split::Split};
 use crate::{compress::Packing, output::Output};
 
 /// Leaves out duplicates, stops at the limit, and writes or counts the rest. If it is dropped
@@ -12,6 +12,7 @@ use crate::{compress::Packing, output::Output};
 #[derive(Debug)]
 pub struct Sink {
     target: Target,
+    is_terminal: bool,
     seen: Duplicates,
     count: u64,
     limit: u64,
@@ -19,7 +20,7 @@ pub struct Sink {
 
 #[derive(Debug)]
 enum Target {
-    Games(Output),
+    Games(Document<Output>),
     Count(Output),
     Split(Split),
 }
@@ -32,12 +33,18 @@ impl Sink {
         old: Option<Packing>,
     ) -> anyhow::Result<Self> {
         let (path, extension) = (args.output.as_deref(), args.format.extension());
+        let mut is_terminal = false;
         let target = match &args.split_by {
-            Some(tag) => Target::Split(Split::new(tag, path, extension, kept)?),
+            Some(tag) => Target::Split(Split::new(tag, path, extension, args.page_title(), kept)?),
             None if args.count => Target::Count(Output::create_as(path, "txt")?),
-            None => Target::Games(Output::create_packed(path, extension, old)?),
+            None => {
+                let output = Output::create_packed(path, extension, old)?;
+                is_terminal = output.is_terminal();
+                Target::Games(Document::new(output, args.page_title())?)
+            }
         };
         Ok(Self {
+            is_terminal,
             target,
             seen: Duplicates::new(),
             count: 0,
@@ -47,7 +54,7 @@ impl Sink {
 
     /// Whether games go to a terminal, where a progress bar would get in their way.
     pub fn is_terminal(&self) -> bool {
-        matches!(&self.target, Target::Games(output) if output.is_terminal())
+        self.is_terminal
     }
 
     /// The number of games taken so far.
@@ -60,9 +67,9 @@ impl Sink {
         if self.count < self.limit && game.fingerprint.is_none_or(|it| self.seen.insert(it)) {
             self.count += 1;
             match &mut self.target {
-                Target::Games(output) => output.write(&game.bytes)?,
+                Target::Games(document) => document.write(&game.content)?,
                 Target::Count(_) => {}
-                Target::Split(split) => split.write(&game.group, &game.bytes)?,
+                Target::Split(split) => split.write(&game.group, &game.content)?,
             }
         }
         Ok(if self.count < self.limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
@@ -71,7 +78,7 @@ impl Sink {
     /// Ends the output. Files take their places only if `is_whole`.
     pub fn finish(self, is_whole: bool) -> anyhow::Result<()> {
         match self.target {
-            Target::Games(output) => output.finish(is_whole),
+            Target::Games(document) => document.finish()?.finish(is_whole),
             Target::Count(mut output) => {
                 output.write(format!("{}\n", self.count).as_bytes())?;
                 output.finish(is_whole)

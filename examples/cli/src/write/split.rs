@@ -11,6 +11,7 @@ use std::{
 use anyhow::{Context, ensure};
 use xadrez_pgn::Tags;
 
+use super::document::{Content, Document};
 use crate::{identity, interrupt::TemporaryFile};
 
 /// Games wait in memory up to this size, so that only one file is open at a time.
@@ -23,6 +24,8 @@ const MAX_STEM: usize = 120;
 pub(super) struct Split {
     folder: PathBuf,
     extension: &'static str,
+    /// Only if the files are pages. Each adds its value to it.
+    title: Option<String>,
     /// The files that must not be replaced.
     kept: Vec<PathBuf>,
     parts: HashMap<String, Part>,
@@ -35,7 +38,7 @@ pub(super) struct Split {
 struct Part {
     path: PathBuf,
     temporary: TemporaryFile,
-    waiting: Vec<u8>,
+    waiting: Document<Vec<u8>>,
 }
 
 /// A value as a file's name that is harmless on every system, to a shell too. It has no `~`.
@@ -63,12 +66,14 @@ fn stem(value: &str) -> String {
 impl Part {
     fn flush(&mut self) -> io::Result<File> {
         let mut file = self.temporary.append()?;
-        file.write_all(&mem::take(&mut self.waiting))?;
+        file.write_all(&mem::take(self.waiting.get_mut()))?;
         Ok(file)
     }
 
     /// The old content of a file may go only once the new is on the disk.
     fn complete(&mut self) -> io::Result<()> {
+        let waiting = mem::replace(&mut self.waiting, Document::Plain(Vec::new()));
+        *self.waiting.get_mut() = waiting.finish()?;
         let file = self.flush()?;
         if let Ok(old) = fs::metadata(&self.path) {
             file.set_permissions(old.permissions())?;
@@ -87,6 +92,7 @@ impl Split {
         tag: &str,
         folder: Option<&Path>,
         extension: &'static str,
+        title: Option<&str>,
         kept: &[&Path],
     ) -> anyhow::Result<Self> {
         Tags::new().insert(tag, "").context("--split-by needs a tag's name, such as White")?;
@@ -96,6 +102,7 @@ impl Split {
         Ok(Self {
             folder: folder.into(),
             extension,
+            title: title.map(String::from),
             kept: kept.iter().map(PathBuf::from).collect(),
             parts: HashMap::new(),
             stems: HashMap::new(),
@@ -103,26 +110,31 @@ impl Split {
         })
     }
 
-    pub(super) fn write(&mut self, value: &str, game: &[u8]) -> anyhow::Result<()> {
+    pub(super) fn write(&mut self, value: &str, game: &Content) -> anyhow::Result<()> {
         let is_unknown = value.trim().is_empty() || ["?", "????.??.??"].contains(&value.trim());
         let value = if is_unknown { "" } else { value.trim() };
         if let Some(part) = self.parts.get_mut(value) {
-            part.waiting.extend(game);
+            let before = part.waiting.get_mut().len();
+            part.waiting.write(game).with_context(|| cannot_write(&part.path))?;
+            self.waiting += part.waiting.get_mut().len() - before;
         } else {
-            let part = self.new_part(value, game)?;
+            let mut part = self.new_part(value)?;
+            part.waiting.write(game).with_context(|| cannot_write(&part.path))?;
+            self.waiting += part.waiting.get_mut().len();
             self.parts.insert(value.into(), part);
         }
-        self.waiting += game.len();
         if self.waiting > MAX_WAITING {
             self.waiting = 0;
-            for part in self.parts.values_mut().filter(|part| !part.waiting.is_empty()) {
-                part.flush().with_context(|| cannot_write(&part.path))?;
+            for part in self.parts.values_mut() {
+                if !part.waiting.get_mut().is_empty() {
+                    part.flush().with_context(|| cannot_write(&part.path))?;
+                }
             }
         }
         Ok(())
     }
 
-    fn new_part(&mut self, value: &str, game: &[u8]) -> anyhow::Result<Part> {
+    fn new_part(&mut self, value: &str) -> anyhow::Result<Part> {
         ensure!(self.parts.len() < MAX_FILES, "--split-by would make more than {MAX_FILES} files");
         let stem = stem(value);
         let uses = self.stems.entry(stem.to_uppercase().to_lowercase()).or_default();
@@ -135,7 +147,11 @@ impl Split {
         identity::ensure_apart(&kept, &[("--split-by's", Some(&path))])?;
         let (_, temporary) =
             TemporaryFile::create_in(&self.folder).with_context(|| cannot_write(&path))?;
-        Ok(Part { path, temporary, waiting: game.into() })
+        let title = self.title.as_deref().map(|title| {
+            let colon = if title.is_empty() || value.is_empty() { "" } else { ": " };
+            [title, colon, value].concat()
+        });
+        Ok(Part { path, temporary, waiting: Document::new(Vec::new(), title.as_deref())? })
     }
 
     /// No file is replaced until all are whole.

@@ -17,7 +17,7 @@ use xadrez_variant::VariantPosition;
 const MARK: &str = "MATCH";
 
 /// A [`Game`] or a [`VariantGame`].
-pub(super) trait Tree: Clone {
+pub(super) trait Tree: Clone + Into<VariantGame> {
     type Position: PgnPosition<Game = Self>;
 
     fn tags(&self) -> &Tags;

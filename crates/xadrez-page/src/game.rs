@@ -1,0 +1,144 @@
+//! Working out all that the page shows of a game.
+
+use serde::Serialize;
+use xadrez_board::{Board, Color, Outcome};
+use xadrez_notation::{Origins, UnwritableMove, movetext::GamePosition};
+use xadrez_pgn::{Node, VariantGame};
+use xadrez_variant::VariantPosition;
+
+use crate::{
+    PageOptions,
+    data::{Heading, Part, Step},
+};
+
+/// A game that is ready for a [`PageWriter`](crate::PageWriter). Making it is nearly all the work,
+/// and may be done on any thread.
+///
+/// ```
+/// use xadrez_notation::{MoveWriter, Notation};
+/// use xadrez_page::{PageGame, PageOptions};
+/// use xadrez_pgn::VariantGame;
+///
+/// let game: VariantGame = r#"[Variant "Crazyhouse"] 1. e4 d5 2. exd5 Qxd5 3. @e4 *"#.parse()?;
+/// assert!(PageGame::new(game.clone(), PageOptions::new()).is_ok());
+///
+/// let numeric = PageOptions::new().moves(MoveWriter::new(Notation::Numeric));
+/// assert!(PageGame::new(game, numeric).is_err());
+/// # Ok::<(), xadrez_pgn::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PageGame {
+    pub(crate) html: String,
+}
+
+impl PageGame {
+    /// Prepares a [`Game`](xadrez_pgn::Game) or a [`VariantGame`].
+    ///
+    /// # Errors
+    ///
+    /// If the notation cannot spell a move of a variant, such as a drop in descriptive notation.
+    /// A game of chess or Chess960 never fails.
+    pub fn new(game: impl Into<VariantGame>, options: PageOptions) -> Result<Self, UnwritableMove> {
+        let game = game.into();
+        let start = game.start();
+        let heading = Heading {
+            tags: game.tags().iter().collect(),
+            result: game.outcome().map_or("*", Outcome::as_str),
+            ply: 2 * u64::from(start.fullmove_number().saturating_sub(1))
+                + u64::from(start.turn() == Color::Black),
+        };
+        let mut movetext = Movetext { parts: Vec::new(), options };
+        movetext.push_game(&game)?;
+        Ok(Self { html: data_block("heading", &heading) + &data_block("moves", &movetext.parts) })
+    }
+}
+
+/// Only `<` can end a script element or change how it is parsed. In JSON it occurs only within
+/// strings, where an escape may stand for it.
+fn data_block(class: &str, value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("lists and structures of text are valid JSON");
+    let json = json.replace('<', r"\u003c");
+    format!("<script type=\"application/json\" class=\"{class}\">{json}</script>\n")
+}
+
+/// A position, with what descriptive notation must know of its past.
+#[derive(Clone, Copy)]
+struct State {
+    position: VariantPosition,
+    origins: Origins,
+}
+
+/// What remains to be written. A stack of these stands in for recursion.
+enum Task<'a> {
+    /// The continuations of a node, whose state this is.
+    After(Node<'a, VariantPosition>, State),
+    /// An alternative and its line, with the state before it.
+    Variation(Node<'a, VariantPosition>, State),
+    Close,
+    Comments(&'a [String]),
+}
+
+struct Movetext {
+    parts: Vec<Part>,
+    options: PageOptions,
+}
+
+impl Movetext {
+    fn push_game(&mut self, game: &VariantGame) -> Result<(), UnwritableMove> {
+        let (root, position) = (game.root(), *game.start());
+        let mut start = Step::new(&Board::EMPTY, &position);
+        start.annotate(root, position.turn(), &self.options);
+        self.parts.push(Part::Step(start));
+        self.push_comments(root.comments());
+
+        let mut tasks = vec![Task::After(root, State { position, origins: position.origins() })];
+        while let Some(task) = tasks.pop() {
+            match task {
+                Task::After(node, state) => {
+                    let Some(next) = node.next() else { continue };
+                    tasks.push(Task::After(next, self.push_node(next, state)?));
+                    tasks.push(Task::Comments(next.comments_around_variations().1));
+                    if self.options.has_variations {
+                        let first = tasks.len();
+                        tasks.extend(node.children().skip(1).map(|it| Task::Variation(it, state)));
+                        tasks[first..].reverse();
+                    }
+                }
+                Task::Variation(node, state) => {
+                    self.parts.push(Part::Depth(1));
+                    tasks.extend([Task::Close, Task::After(node, self.push_node(node, state)?)]);
+                }
+                Task::Close => self.parts.push(Part::Depth(-1)),
+                Task::Comments(comments) => self.push_comments(comments),
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the state after the node's ply.
+    fn push_node(
+        &mut self,
+        node: Node<VariantPosition>,
+        before: State,
+    ) -> Result<State, UnwritableMove> {
+        let Some(ply) = node.ply() else { return Ok(before) };
+        let text = before.position.write_ply(&self.options.moves, Some(&before.origins), ply)?;
+        let mut after = before;
+        after.position.advance_ply(ply);
+        VariantPosition::advance_origins(&mut after.origins, ply);
+
+        let mut step = Step::new(before.position.board(), &after.position);
+        step.set_ply(ply, text);
+        step.annotate(node, after.position.turn(), &self.options);
+        self.push_comments(node.comments_before());
+        self.parts.push(Part::Step(step));
+        self.push_comments(node.comments_around_variations().0);
+        Ok(after)
+    }
+
+    fn push_comments(&mut self, comments: &[String]) {
+        if self.options.has_comments {
+            self.parts.extend(comments.iter().filter_map(|comment| Part::comment(comment)));
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Finding a game in a file, and a move in the game.
+
+use std::{fmt, io::Read, num::NonZeroU64, path::Path, str::FromStr};
+
+use anyhow::{Context, bail};
+use indicatif::ProgressBar;
+use xadrez_board::Color;
+use xadrez_cli::{
+    input::{self, Input},
+    report::{Report, Status, with_sources},
+};
+use xadrez_pgn::{Error, ErrorKind, ReadOptions, Reader, VariantGame};
+use xadrez_variant::VariantPosition;
+
+use crate::subject::Subject;
+
+#[derive(clap::Args)]
+pub(crate) struct GameArgs {
+    /// Which game of the file to draw [default: 1]
+    #[arg(long, value_name = "N")]
+    game: Option<NonZeroU64>,
+    /// Draw the game after this move: 23 is White's, 23... or 23b Black's, and 0 the start [default: the last]
+    #[arg(long = "move", value_name = "N")]
+    after: Option<MoveNumber>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct MoveNumber(u32, Color);
+
+impl MoveNumber {
+    const START: Self = Self(0, Color::White);
+
+    fn due_in(position: &VariantPosition) -> Self {
+        Self(position.fullmove_number(), position.turn())
+    }
+}
+
+impl FromStr for MoveNumber {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const EXPECTED: &str = "expected a move's number, as 23 for White or 23... for Black";
+        let suffix = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        let side = match suffix {
+            "" | "." | "w" => Color::White,
+            ".." | "..." | "…" | "b" => Color::Black,
+            _ => return Err(EXPECTED),
+        };
+        Ok(Self(text[..text.len() - suffix.len()].parse().map_err(|_| EXPECTED)?, side))
+    }
+}
+
+impl fmt::Display for MoveNumber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.0, if self.1 == Color::Black { "..." } else { "" })
+    }
+}
+
+/// The game of that number, or else how many there are. Faults in earlier games do not matter.
+fn nth_game(text: impl Read, wanted: u64) -> Result<Result<VariantGame, u64>, Error> {
+    let options = ReadOptions::new().variations(false).relaxed(true);
+    let (mut reader, mut count) = (Reader::with_options(text, options), 0);
+    loop {
+        match reader.next_record() {
+            Ok(Some(record)) if record.number() == wanted => {
+                return record.to_variant_game().map(Ok);
+            }
+            Ok(Some(record)) => count = record.number(),
+            Ok(None) => return Ok(Err(count)),
+            Err(error) if error.kind() == ErrorKind::Io || error.game() >= wanted => {
+                return Err(error);
+            }
+            Err(error) => count = error.game(),
+        }
+    }
+}
+
+impl GameArgs {
+    pub(crate) fn is_given(&self) -> bool {
+        self.game.is_some() || self.after.is_some()
+    }
+
+    /// The game up to the move. If it is bad, that is reported and there is none.
+    pub(crate) fn read(&self, path: &Path, report: &mut Report) -> anyhow::Result<Option<Subject>> {
+        let (name, number) = (input::name(path), self.game.map_or(1, NonZeroU64::get));
+        let text = Input::open(path)
+            .and_then(|input| input.unpacked(&ProgressBar::hidden()))
+            .with_context(|| format!("cannot read {name}"))?;
+        let game = match nth_game(text, number) {
+            Ok(Ok(game)) => game,
+            Ok(Err(count)) => bail!("{name} has no game {number}; it holds {count}"),
+            Err(error) => {
+                let is_io = error.kind() == ErrorKind::Io;
+                let status = if is_io { Status::Failed } else { Status::BadInput };
+                report.say(status, format_args!("{name}:{}", with_sources(&error)));
+                return Ok(None);
+            }
+        };
+        for warning in game.warnings() {
+            let (place, kind) = (warning.place(), warning.kind());
+            report
+                .say(Status::Good, format_args!("{name}:{place}: game {number}: warning: {kind}"));
+        }
+        let plies = self.plies(&game).with_context(|| format!("{name}: game {number}"))?;
+        Ok(Some(Subject::Line(game, plies)))
+    }
+
+    fn plies(&self, game: &VariantGame) -> anyhow::Result<usize> {
+        let numbers = || game.main_line().map(|(position, ..)| MoveNumber::due_in(&position));
+        let Some(wanted) = self.after else { return Ok(numbers().count()) };
+        if wanted == MoveNumber::START {
+            return Ok(0);
+        }
+        match (numbers().position(|number| number == wanted), numbers().last()) {
+            (Some(index), _) => Ok(index + 1),
+            (None, Some(last)) => {
+                let first = MoveNumber::due_in(game.start());
+                bail!("there is no move {wanted}, as the moves run from {first} to {last}")
+            }
+            (None, None) => bail!("there are no moves"),
+        }
+    }
+}
