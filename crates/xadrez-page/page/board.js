@@ -18,8 +18,8 @@ function drawArrow(from, to, tint) {
   });
 }
 
-/** @param {boolean} isFlipped */
-function drawSquares(isFlipped) {
+/** @type {(isFlipped: boolean, highlights: SVGElement[]) => SVGElement[]} */
+function drawSquares(isFlipped, highlights) {
   let dark = "";
   const names = [];
   for (let row = 0; row < 8; row++) {
@@ -28,7 +28,7 @@ function drawSquares(isFlipped) {
     names.push(svg("text", { x: 4, y: row * 100 + 21 }, ["87654321"[line]]));
     names.push(svg("text", { x: row * 100 + 96, y: 794, "text-anchor": "end" }, ["abcdefgh"[line]]));
   }
-  return [svg("rect", { class: "light", width: 800, height: 800 }), svg("path", { class: "dark", d: dark }), ...names];
+  return [svg("rect", { class: "light", width: 800, height: 800 }), svg("path", { class: "dark", d: dark }), ...highlights, ...names];
 }
 
 /**
@@ -69,7 +69,7 @@ export function drawBoard(step, isFlipped, slides = false) {
     return [piece];
   });
   const attributes = { class: "board", viewBox: "0 0 800 800", role: "img", "aria-label": captionOf(step) };
-  return svg("svg", attributes, [...drawSquares(isFlipped), ...below, ...pieces, ...arrows]);
+  return svg("svg", attributes, [...drawSquares(isFlipped, below), ...pieces, ...arrows]);
 }
 
 /**

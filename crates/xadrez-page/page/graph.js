@@ -12,7 +12,7 @@ import { verdictOf } from "./game.js";
 const across = (game, step) => (100 * (step.ply - game.entry.ply)) / (game.mainLine.length - 1);
 
 /** @param {Step} step */
-const down = (step) => 50 - 0.46 * (step.data.e?.[1] ?? 0);
+const down = (step) => 50 - 0.41 * (step.data.e?.[1] ?? 0);
 
 /**
  * There is none for fewer than two evaluations.

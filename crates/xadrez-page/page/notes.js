@@ -23,7 +23,7 @@ export function setNotes(game, diagramAfter = () => undefined) {
   /** @param {Node | string} content */
   const add = (content) => {
     paragraph ??= notes.appendChild(html("p", { class: `depth-${Math.min(depth, INDENTED_DEPTH)}` }));
-    paragraph.append(space, content);
+    paragraph.append(paragraph.firstChild ? space : "", content);
     space = " ";
   };
   /** @param {Step} step */

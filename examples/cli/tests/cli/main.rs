@@ -14,6 +14,7 @@ mod folder;
 mod judge;
 mod matches;
 mod outputs;
+mod pages;
 mod perft;
 mod pictures;
 mod play;

@@ -1,6 +1,6 @@
 //! `xadrez-diagram` and `xadrez-tour`.
 
-use crate::support::{DIAGRAM, TOUR, run};
+use crate::support::{DIAGRAM, SAMPLE, TOUR, run};
 
 #[test]
 fn the_readmes_diagram_is_the_products() {
@@ -31,6 +31,62 @@ fn any_placement_is_drawn_and_a_bad_line_is_reported() {
     assert!(result.code == 1 && result.err.contains(":2:"));
     assert_eq!(run(DIAGRAM, &["startpos", "--arrow=e2"], "").code, 2);
     assert_eq!(run(DIAGRAM, &["--style=svg"], "startpos\nstartpos\n").code, 2);
+}
+
+#[test]
+fn moves_lead_to_the_diagram_of_their_position() {
+    let expected = run(
+        DIAGRAM,
+        &["rnbqkbnr/ppppp1pp/5p2/7Q/4P3/8/PPPP1PPP/RNB1KBNR b", "--last-move=d1h5"],
+        "",
+    );
+    assert!(expected.out.contains("!k!"));
+    for moves in ["e2e4 f7f6 d1h5", "1. P-K4 P-KB3 2. Q-R5ch"] {
+        assert_eq!(run(DIAGRAM, &["startpos", "moves", moves], "").out, expected.out);
+    }
+    let drop = run(DIAGRAM, &["--variant=crazyhouse"], "startpos moves e4 d5 exd5 Qxd5 P@e4");
+    assert!(drop.out.starts_with("  [p]\n") && drop.out.contains("[P]"), "{drop:?}");
+
+    let illegal = run(DIAGRAM, &["startpos moves e4 e4"], "");
+    assert!(illegal.code == 1 && illegal.err.starts_with("<argument>:1:19: "), "{illegal:?}");
+    assert_eq!(run(DIAGRAM, &["8/8/8/8/8/8/8/7Q w moves Qh8"], "").code, 1);
+}
+
+#[test]
+fn a_game_is_drawn_after_a_move() {
+    let games = "1. e5 *\n\n1. d4 d5 {[%cal Rc2c4]} 2. c4 (2. Nf3) *";
+    let drawn = |args: &[&str]| run(DIAGRAM, &[&["--game=2"], args].concat(), games);
+    let expected = |args: &[&str]| run(DIAGRAM, args, "").out;
+    assert_eq!(drawn(&[]).out, expected(&["startpos moves d4 d5 c4"]));
+    assert_eq!(drawn(&["--move=0"]).out, expected(&["startpos"]));
+    assert_eq!(drawn(&["--move=1"]).out, expected(&["startpos moves d4"]));
+    assert_eq!(
+        drawn(&["--move=1..."]).out,
+        expected(&["startpos moves d4 d5", "--arrow=c2c4:red"])
+    );
+    assert_eq!(expected(&[SAMPLE, "--move=1b"]), expected(&["startpos moves d4 d5"]));
+
+    for (result, code, cause) in [
+        (drawn(&["--move=2b"]), 2, "the moves run from 1 to 2"),
+        (run(DIAGRAM, &["--game=3"], games), 2, "no game 3; it holds 2"),
+        (run(DIAGRAM, &["--game=1"], games), 1, ":1:4: game 1: "),
+        (run(DIAGRAM, &["missing.pgn"], ""), 2, "cannot read missing.pgn"),
+        (run(DIAGRAM, &["startpos", "--move=1"], ""), 2, "need a file"),
+    ] {
+        assert!(result.code == code && result.err.contains(cause), "{result:?}");
+        assert_eq!(result.out, "");
+    }
+}
+
+#[test]
+fn a_game_is_animated_up_to_a_move() {
+    let animation = run(DIAGRAM, &[SAMPLE, "--animate=0.5", "--move=2"], "").out;
+    assert_eq!(animation, run(DIAGRAM, &["startpos moves d4 d5 c4", "--animate=0.5"], "").out);
+    assert!(animation.matches("<animateTransform ").count() == 3 && animation.contains("3.000s"));
+    assert_eq!(run(DIAGRAM, &[SAMPLE, "--animate", "--style=ascii"], "").code, 2);
+
+    let endless = run(DIAGRAM, &["--animate"], "Nf3 Nf6 Ng1 Ng8 ".repeat(5_001));
+    assert!(endless.code == 2 && endless.err.contains("20000 plies"), "{}", endless.err);
 }
 
 #[test]
