@@ -18,6 +18,7 @@
  * @property {number} index
  * @property {Map<string, string>} tags
  * @property {string} result
+ * @property {string} intro
  * @property {number} ply
  * @property {Element | null} moves
  *
@@ -27,8 +28,8 @@
 
 /** @type {Entry[]} */
 export const entries = Array.from(document.querySelectorAll("script.heading"), (block, index) => {
-  const { tags, result, ply } = JSON.parse(block.textContent ?? "");
-  return { index, tags: new Map(tags), result, ply, moves: block.nextElementSibling };
+  const { tags, result, intro = "", ply } = JSON.parse(block.textContent ?? "");
+  return { index, tags: new Map(tags), result, intro, ply, moves: block.nextElementSibling };
 });
 
 /** @param {string} name Such as e4. */

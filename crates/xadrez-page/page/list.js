@@ -10,7 +10,7 @@ const ROWS = 200;
 
 /** The games that the search has left. */
 export let listed = entries;
-/** @type {string[] | undefined} Each game's tags, as they are searched. */
+/** @type {string[] | undefined} Each game's tags and first words, as they are searched. */
 let searched;
 
 /** @param {string} text */
@@ -18,7 +18,7 @@ const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCas
 
 /** @param {Entry} entry */
 function makeRow(entry) {
-  const cells = [String(entry.index + 1), nameOf(entry), resultOf(entry), occasionOf(entry)];
+  const cells = [String(entry.index + 1), nameOf(entry), resultOf(entry), occasionOf(entry) || entry.intro];
   return html("li", {}, [html("a", { href: `#${entry.index + 1}` }, cells.map((cell) => html("span", {}, [cell])))]);
 }
 
@@ -40,7 +40,7 @@ export function extendList(place = byId("list").childElementCount) {
  */
 export function searchList(words) {
   const wanted = folded(words).split(/\s+/).filter(Boolean);
-  const texts = wanted.length ? (searched ??= entries.map((entry) => folded([nameOf(entry), ...entry.tags.values()].join("\n")))) : [];
+  const texts = wanted.length ? (searched ??= entries.map((entry) => folded([nameOf(entry), entry.intro, ...entry.tags.values()].join("\n")))) : [];
   listed = entries.filter((entry) => wanted.every((word) => texts[entry.index].includes(word)));
   byId("list").replaceChildren();
   extendList();

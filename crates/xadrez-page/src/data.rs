@@ -20,18 +20,11 @@ const DIAGRAM_MARK: &str = "[#]";
 pub(crate) struct Heading<'a> {
     pub(crate) tags: Vec<(&'a str, &'a str)>,
     pub(crate) result: &'static str,
+    /// The first words of the opening comment. In a book they may be all that names a game.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) intro: String,
     /// The number of plies before the first, counted from White's first move.
     pub(crate) ply: u64,
-}
-
-/// A part of the movetext. The parts follow each other as in PGN, so nothing nests.
-#[derive(Serialize)]
-#[serde(untagged)]
-pub(crate) enum Part {
-    Step(Step),
-    Comment(String),
-    /// 1 opens a variation, and -1 closes it.
-    Depth(i8),
 }
 
 /// A ply and the position after it, or the start.
@@ -136,18 +129,16 @@ fn clock(time: Duration) -> String {
     }
 }
 
-impl Part {
-    /// The words of a comment without its commands, if it has any.
-    pub(crate) fn comment(comment: &str) -> Option<Self> {
-        let (mut words, mut rest) = (String::new(), comment);
-        while let Some((before, command)) = rest.split_once("[%")
-            && let Some((_, after)) = command.split_once(']')
-        {
-            words.extend([before, " "]);
-            rest = after;
-        }
-        words.push_str(rest);
-        let words = words.replace(DIAGRAM_MARK, " ");
-        Some(words.trim()).filter(|it| !it.is_empty()).map(|it| Self::Comment(it.into()))
+/// The words of a comment without its commands, if it has any.
+pub(crate) fn words(comment: &str) -> Option<String> {
+    let (mut words, mut rest) = (String::new(), comment);
+    while let Some((before, command)) = rest.split_once("[%")
+        && let Some((_, after)) = command.split_once(']')
+    {
+        words.extend([before, " "]);
+        rest = after;
     }
+    words.push_str(rest);
+    let words = words.replace(DIAGRAM_MARK, " ");
+    Some(words.trim()).filter(|it| !it.is_empty()).map(String::from)
 }

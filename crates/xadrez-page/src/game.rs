@@ -8,8 +8,11 @@ use xadrez_variant::VariantPosition;
 
 use crate::{
     PageOptions,
-    data::{Heading, Part, Step},
+    data::{Heading, Step, words},
 };
+
+/// In characters; more than a row of the list shows.
+const INTRO_LENGTH: usize = 80;
 
 /// A game that is ready for a [`PageWriter`](crate::PageWriter). Making it is nearly all the work,
 /// and may be done on any thread.
@@ -41,22 +44,31 @@ impl PageGame {
     pub fn new(game: impl Into<VariantGame>, options: PageOptions) -> Result<Self, UnwritableMove> {
         let game = game.into();
         let start = game.start();
+        let comments = game.root().comments().iter().filter(|_| options.has_comments);
+        let intro = comments.filter_map(|comment| words(comment)).next().unwrap_or_default();
         let heading = Heading {
+            intro: intro.chars().take(INTRO_LENGTH).collect(),
             tags: game.tags().iter().collect(),
             result: game.outcome().map_or("*", Outcome::as_str),
             ply: 2 * u64::from(start.fullmove_number().saturating_sub(1))
                 + u64::from(start.turn() == Color::Black),
         };
-        let mut movetext = Movetext { parts: Vec::new(), options };
+        let mut movetext = Movetext { json: String::new(), options };
         movetext.push_game(&game)?;
-        Ok(Self { html: data_block("heading", &heading) + &data_block("moves", &movetext.parts) })
+        Ok(Self {
+            html: data_block("heading", &json(&heading))
+                + &data_block("moves", &(movetext.json + "]")),
+        })
     }
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("lists and structures of text are valid JSON")
 }
 
 /// Only `<` can end a script element or change how it is parsed. In JSON it occurs only within
 /// strings, where an escape may stand for it.
-fn data_block(class: &str, value: &impl Serialize) -> String {
-    let json = serde_json::to_string(value).expect("lists and structures of text are valid JSON");
+fn data_block(class: &str, json: &str) -> String {
     let json = json.replace('<', r"\u003c");
     format!("<script type=\"application/json\" class=\"{class}\">{json}</script>\n")
 }
@@ -78,17 +90,24 @@ enum Task<'a> {
     Comments(&'a [String]),
 }
 
+/// A flat list in the order of PGN: the start, then steps, comments, and 1 and -1 around each variation.
 struct Movetext {
-    parts: Vec<Part>,
+    /// Without its closing bracket.
+    json: String,
     options: PageOptions,
 }
 
 impl Movetext {
+    fn push(&mut self, part: &impl Serialize) {
+        self.json.push(if self.json.is_empty() { '[' } else { ',' });
+        self.json += &json(part);
+    }
+
     fn push_game(&mut self, game: &VariantGame) -> Result<(), UnwritableMove> {
         let (root, position) = (game.root(), *game.start());
         let mut start = Step::new(&Board::EMPTY, &position);
         start.annotate(root, position.turn(), &self.options);
-        self.parts.push(Part::Step(start));
+        self.push(&start);
         self.push_comments(root.comments());
 
         let mut tasks = vec![Task::After(root, State { position, origins: position.origins() })];
@@ -105,10 +124,10 @@ impl Movetext {
                     }
                 }
                 Task::Variation(node, state) => {
-                    self.parts.push(Part::Depth(1));
+                    self.push(&1);
                     tasks.extend([Task::Close, Task::After(node, self.push_node(node, state)?)]);
                 }
-                Task::Close => self.parts.push(Part::Depth(-1)),
+                Task::Close => self.push(&-1),
                 Task::Comments(comments) => self.push_comments(comments),
             }
         }
@@ -131,14 +150,14 @@ impl Movetext {
         step.set_ply(ply, text);
         step.annotate(node, after.position.turn(), &self.options);
         self.push_comments(node.comments_before());
-        self.parts.push(Part::Step(step));
+        self.push(&step);
         self.push_comments(node.comments_around_variations().0);
         Ok(after)
     }
 
     fn push_comments(&mut self, comments: &[String]) {
         if self.options.has_comments {
-            self.parts.extend(comments.iter().filter_map(|comment| Part::comment(comment)));
+            comments.iter().filter_map(|comment| words(comment)).for_each(|it| self.push(&it));
         }
     }
 }

@@ -144,8 +144,9 @@ test("an annotated game has a graph, and prints with diagrams", async () => {
 });
 
 test("a phone in the dark shows the board, the controls and the current move at once", async () => {
-  const page = await visit(convert(`1. d4 *\n\n${OPERA}`, "--to-language", "de"), { ...PHONE, colorScheme: "dark" });
+  const page = await visit(convert(`{An example.} 1. d4 *\n\n${OPERA}`, "--to-language", "de"), { ...PHONE, colorScheme: "dark" });
   await page.getByRole("button", { name: "Games", exact: true }).tap();
+  assert.deepEqual(await texts(page, "#list span:last-child"), ["An example.", "Casual game · Paris · 1858"]);
   await page.getByRole("link", { name: "Morphy" }).tap();
   await page.getByRole("button", { name: "End" }).tap();
   await page.locator("#board").tap({ position: { x: 20, y: 100 } });

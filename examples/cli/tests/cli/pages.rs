@@ -37,7 +37,7 @@ fn a_move_that_cannot_be_spelt_costs_only_its_game() {
     let input = "[Variant \"Crazyhouse\"] 1. e4 d5 2. exd5 Qxd5 3. @e4 *\n\n1. d4 *";
     let result = convert(&["--to=descriptive"], input);
     assert_eq!((result.code, games(&result.out)), (1, 1));
-    assert!(result.err.contains("game 1") && result.err.contains("drop"), "{}", result.err);
+    assert!(result.err.contains("game 1") && result.err.contains("cannot spell"), "{}", result.err);
 }
 
 #[test]

@@ -70,6 +70,7 @@ fn a_game_is_drawn_after_a_move() {
         (drawn(&["--move=2b"]), 2, "the moves run from 1 to 2"),
         (run(DIAGRAM, &["--game=3"], games), 2, "no game 3; it holds 2"),
         (run(DIAGRAM, &["--game=1"], games), 1, ":1:4: game 1: "),
+        (run(DIAGRAM, &[SAMPLE, "23"], ""), 2, "expected one file"),
         (run(DIAGRAM, &["missing.pgn"], ""), 2, "cannot read missing.pgn"),
         (run(DIAGRAM, &["startpos", "--move=1"], ""), 2, "need a file"),
     ] {

@@ -66,7 +66,7 @@ impl Args {
         if Lines::asks_standard_input(&self.words) {
             return (self.game.is_given() || self.animate.is_some()).then_some("-".as_ref());
         }
-        let [word] = &self.words[..] else { return None };
+        let word = self.words.first()?;
         let is_position = word == "startpos" || word.parse::<xadrez_board::Setup>().is_ok();
         let is_file = Path::new(word).exists() || word.to_lowercase().contains(".pgn");
         (is_file && !is_position).then_some(word.as_ref())
@@ -108,6 +108,10 @@ impl Args {
     }
 
     fn draw_file(&self, path: &Path, report: &mut Report) -> anyhow::Result<()> {
+        ensure!(
+            self.words.len() < 2,
+            "expected one file; --game and --move choose a position in it"
+        );
         ensure!(self.variant.is_none(), "--variant is for a FEN; a game's tags give its rules");
         let mut output = self.picture.create_output(&[path])?;
         let Some(subject) = self.game.read(path, report)? else { return Ok(()) };
