@@ -27,6 +27,7 @@
 //! | `db` | A database of games; an opening explorer | `std`, and a C compiler for SQLite and zstd | |
 //! | `arrow` | Games as Arrow batches; with the feature `parquet`, as files | `std` | |
 //! | `search` | Choosing a move; opening books | `std` | |
+//! | `review` | Judging and annotating the moves of a game | `std` | |
 //! | `endgame` | Tablebases | `std`, and a C compiler for zstd | |
 //! | `table` | A playing table: seats, clocks, offers and ratings | `alloc` | |
 //! | `protocol` | UCI and XBoard | `std` | |
@@ -67,6 +68,9 @@ pub use xadrez_protocol as protocol;
 #[cfg(feature = "query")]
 #[doc(inline)]
 pub use xadrez_query as query;
+#[cfg(feature = "review")]
+#[doc(inline)]
+pub use xadrez_review as review;
 #[cfg(feature = "search")]
 #[doc(inline)]
 pub use xadrez_search as search;

@@ -180,6 +180,26 @@ impl<P: PgnPosition, G: DerefMut<Target = P::Game>> Cursor<G, P> {
         }
     }
 
+    /// Replaces each comment after the ply by what `edit` makes of it. One that is left empty is removed.
+    ///
+    /// ```
+    /// let mut game: xadrez_pgn::Game = "{Draft: a sharp game.} {Draft:} 1. e4 *".parse()?;
+    /// game.cursor_mut().edit_comments(|comment| comment.replace("Draft:", ""));
+    /// assert_eq!(game.root().comments(), ["a sharp game."]);
+    /// # Ok::<(), xadrez_pgn::Error>(())
+    /// ```
+    pub fn edit_comments(&mut self, mut edit: impl FnMut(&str) -> String) {
+        let notes = self.game.tree_mut().notes_mut(self.id);
+        let comments = std::mem::take(&mut notes.after);
+        let first_closing = comments.len().saturating_sub(std::mem::take(&mut notes.closing));
+        for (index, comment) in comments.iter().enumerate() {
+            if let Some(edited) = normalize_comment(&edit(comment)) {
+                notes.after.push(edited.into());
+                notes.closing += usize::from(index >= first_closing);
+            }
+        }
+    }
+
     /// Removes the comments before and after the ply, with their commands.
     pub fn clear_comments(&mut self) {
         let notes = self.game.tree_mut().notes_mut(self.id);
@@ -235,18 +255,17 @@ impl<P: PgnPosition, G: DerefMut<Target = P::Game>> Cursor<G, P> {
 
     /// Removes every command of this name, then puts one first if there are arguments.
     fn set_command(&mut self, name: &str, arguments: impl IntoIterator<Item: Display>) {
-        let comments = &mut self.game.tree_mut().notes_mut(self.id).after;
-        let without = |comment: &String| {
+        self.edit_comments(|comment| {
             let spans: Vec<_> = commands::find(comment)
                 .filter(|command| command.1 == name)
                 .map(|command| command.0)
                 .collect();
-            let mut rest = comment.clone();
+            let mut rest = comment.to_owned();
             spans.into_iter().rev().for_each(|span| rest.replace_range(span, " "));
-            normalize_comment(&rest).map(String::from)
-        };
-        *comments = comments.iter().filter_map(without).collect();
+            rest
+        });
 
+        let comments = &mut self.game.tree_mut().notes_mut(self.id).after;
         let arguments: Vec<String> =
             arguments.into_iter().map(|argument| argument.to_string()).collect();
         let command = format!("[%{name} {}]", arguments.join(","));

@@ -1,0 +1,30 @@
+//! Judges the moves of a game, and writes what it finds into the game.
+//!
+//! A [`Review`] assesses every position of the main line, with the search of `xadrez-search` or
+//! [with any engine](Review::with). A move is as bad as the [winning chances](winning_chances) that
+//! it gives away, so that a game that stays won is not littered with marks.
+//!
+//! ```
+//! use xadrez_board::Color;
+//! use xadrez_pgn::Game;
+//! use xadrez_review::{Mark, Review};
+//! use xadrez_search::Limits;
+//!
+//! let mut game: Game = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0".parse()?;
+//! let review = Review::new(&game, &Limits::new().nodes(5000));
+//! assert_eq!(review.moves()[5].mark(), Some(Mark::Blunder));
+//! assert!(review.accuracy(Color::White) > review.accuracy(Color::Black));
+//!
+//! review.annotate(&mut game);
+//! assert!(game.to_string().contains("Nf6 $4"));
+//! # Ok::<(), xadrez_pgn::Error>(())
+//! ```
+
+mod annotate;
+mod chances;
+mod review;
+mod reviewed_move;
+
+pub use chances::{Mark, winning_chances};
+pub use review::{Assessment, Review};
+pub use reviewed_move::ReviewedMove;

@@ -1,0 +1,156 @@
+//! Assessing the positions of a game.
+
+use std::convert::Infallible;
+
+use xadrez_board::{Color, Move, Outcome, Ply, Position, Score};
+use xadrez_draw::{History, Rules};
+use xadrez_pgn::Game;
+use xadrez_search::{Analysis, Limits, Searcher};
+
+use crate::{ReviewedMove, reviewed_move::one_ply_earlier};
+
+/// What an engine makes of a position: the score for the side to move, and the best line.
+///
+/// ```
+/// use xadrez_board::{Position, Score, Square};
+///
+/// let best = Position::START.find_move(Square::E2, Square::E4, None)?;
+/// xadrez_review::Assessment::new(Score::Centipawns(25), &[best]);
+/// # Ok::<(), xadrez_board::IllegalMove>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assessment {
+    pub(crate) score: Score,
+    pub(crate) line: Vec<Move>,
+}
+
+impl Assessment {
+    /// A review cuts the line before any move that is not legal.
+    pub fn new(score: Score, line: &[Move]) -> Self {
+        Self { score, line: line.into() }
+    }
+
+    fn legal_in(mut self, mut position: Position) -> Self {
+        let legal = self
+            .line
+            .iter()
+            .take_while(|&&mv| position.play(mv).map(|next| position = next).is_ok());
+        self.line.truncate(legal.count());
+        self
+    }
+}
+
+impl From<&Analysis> for Assessment {
+    fn from(analysis: &Analysis) -> Self {
+        Self::new(analysis.score(), analysis.lines().first().map_or(&[], |line| line.moves()))
+    }
+}
+
+/// The judgement of a game's main line. [The crate's front page](crate) has an example.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Review {
+    moves: Vec<ReviewedMove>,
+}
+
+impl Review {
+    /// Searches each position to these limits. With a limit on nodes or depth the result is always the same.
+    pub fn new(game: &Game, limits: &Limits) -> Self {
+        let mut searcher = Searcher::new();
+        let search =
+            |history: &History| Ok::<_, Infallible>((&searcher.search(history, limits)).into());
+        let Ok(review) = Self::with(game, search);
+        review
+    }
+
+    /// Has `assess` deal with each position, from the last to the first, so that an engine remembers
+    /// what comes of a move. It is given no history with a pass, no game that is over, and no position
+    /// from which the only legal move was played.
+    ///
+    /// ```no_run
+    /// use std::{process::Command, time::Duration};
+    /// use xadrez_protocol::{Engine, Go, Protocol};
+    /// use xadrez_review::{Assessment, Review};
+    ///
+    /// let patience = Duration::from_secs(60);
+    /// let mut engine = Engine::start(&mut Command::new("stockfish"), Protocol::Uci, patience)?;
+    /// let review = Review::with(&"1. e4 f6 2. d4 g5 *".parse()?, |history| {
+    ///     let moves: Vec<_> = history.plies().iter().filter_map(|ply| ply.to_move()).collect();
+    ///     let analysis = engine.analyse(history.start(), &moves, &Go::depth(16), patience)?;
+    ///     let best = analysis.lines().first().ok_or("the engine gave no score")?;
+    ///     Ok::<_, Box<dyn std::error::Error>>(Assessment::new(best.score(), best.moves()))
+    /// })?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The first error of `assess`.
+    pub fn with<E>(
+        game: &Game,
+        mut assess: impl FnMut(&History) -> Result<Assessment, E>,
+    ) -> Result<Self, E> {
+        let mut parts = between_passes(game);
+        let (mut moves, mut later) = (Vec::new(), None::<(Ply, Score)>);
+        while let Some(history) = parts.last_mut() {
+            let position = *history.position();
+            // A repetition or fifty moves count as a draw only where they have ended the game.
+            let is_claimed = later.is_none() && game.outcome() == Some(Outcome::Draw);
+            let status = history.status(if is_claimed { Rules::Online } else { Rules::Fide });
+            let best = match (status.outcome(), later) {
+                (Some(Outcome::Draw), _) => Assessment::new(Score::Centipawns(0), &[]),
+                (Some(Outcome::Win(_)), _) => Assessment::new(Score::Mate(0), &[]),
+                (None, Some((Ply::Move(mv), after))) if position.legal_moves().len() == 1 => {
+                    Assessment::new(one_ply_earlier(after), &[mv])
+                }
+                (None, _) => assess(history)?.legal_in(position),
+            };
+            let score = best.score;
+            moves.extend(later.map(|(ply, after)| ReviewedMove { position, ply, best, after }));
+            later = Some((history.plies().last().copied().unwrap_or(Ply::Pass), score));
+            if !history.undo() {
+                parts.pop();
+            }
+        }
+        moves.reverse();
+        Ok(Self { moves })
+    }
+
+    /// One for each ply of the main line.
+    pub fn moves(&self) -> &[ReviewedMove] {
+        &self.moves
+    }
+
+    /// A side's accuracy from 0 to 100, or `None` if it made no move. It is the mean over its moves, of
+    /// which the best has 100, and one has half as much for each 0.1 of its [loss](ReviewedMove::loss).
+    pub fn accuracy(&self, side: Color) -> Option<f64> {
+        self.mean(side, |reviewed| 100.0 * (reviewed.loss() / -0.1).exp2())
+    }
+
+    /// The centipawns that a side lost with an average move, or `None` if it made none. A lead of more
+    /// than ten pawns counts as ten, and so does a mate.
+    pub fn average_loss(&self, side: Color) -> Option<f64> {
+        self.mean(side, ReviewedMove::centipawn_loss)
+    }
+
+    fn mean(&self, side: Color, value: impl Fn(&ReviewedMove) -> f64) -> Option<f64> {
+        let own = self.moves.iter().filter(|it| it.position.turn() == side && it.ply != Ply::Pass);
+        let (count, sum) = own.fold((0.0, 0.0), |(count, sum), it| (count + 1.0, sum + value(it)));
+        (count > 0.0).then(|| sum / count)
+    }
+}
+
+/// The main line, begun anew after each pass, as no protocol can tell an engine of one.
+fn between_passes(game: &Game) -> Vec<History> {
+    let (mut parts, mut history) = (Vec::new(), History::new(*game.start()));
+    for ply in game.plies() {
+        if let Ply::Move(mv) = ply {
+            history.play_unchecked(mv);
+        } else {
+            let mut position = *history.position();
+            ply.advance_unchecked(&mut position);
+            parts.push(std::mem::replace(&mut history, History::new(position)));
+        }
+    }
+    parts.push(history);
+    parts
+}

@@ -1,0 +1,192 @@
+//! Reviews by scripted scores, by the search, and beside the marks of Lichess.
+
+use std::convert::Infallible;
+
+use xadrez_board::{Color, Ply, Position, Score};
+use xadrez_draw::History;
+use xadrez_notation::{MoveReader, Nag};
+use xadrez_pgn::{Game, Layout, Reader, WriteOptions, Writer};
+use xadrez_review::{Assessment, Mark, Review};
+use xadrez_search::Limits;
+
+/// A review in which the position after so many plies has this score for White, and this best line.
+fn scripted(game: &Game, script: &[(&str, &str)]) -> Review {
+    let Ok(review) = Review::with(game, |history| {
+        let (position, (score, line)) = (history.position(), script[history.plies().len()]);
+        let line = MoveReader::new().read_line(position, line).unwrap();
+        let moves: Vec<_> = line.plies().iter().filter_map(|ply| ply.to_move()).collect();
+        let score = score.parse::<Score>().unwrap().for_white(position.turn()).unwrap();
+        Ok::<_, Infallible>(Assessment::new(score, &moves))
+    });
+    review
+}
+
+fn marks(review: &Review) -> Vec<Option<Mark>> {
+    review.moves().iter().map(|reviewed| reviewed.mark()).collect()
+}
+
+fn annotated(game: &Game, review: &Review) -> Game {
+    let mut game = game.clone();
+    review.annotate(&mut game);
+    // Through its text, as a second run would get it.
+    game.to_string().parse().unwrap()
+}
+
+fn movetext(game: &Game) -> String {
+    let options = WriteOptions::new(Layout::Export).line_width(None);
+    let mut writer = Writer::with_options(Vec::new(), options);
+    writer.write_game(game).unwrap();
+    String::from_utf8(writer.into_inner()).unwrap().trim().lines().last().unwrap().into()
+}
+
+#[test]
+fn the_same_pawns_count_for_less_in_a_won_game() {
+    let game = "1. e4 e5 *".parse().unwrap();
+    let level = scripted(&game, &[("0.00", "d4"), ("-2.00", "d5"), ("-1.30", "d4")]);
+    assert_eq!(marks(&level), [Some(Mark::Blunder), Some(Mark::Inaccuracy)]);
+    let won = scripted(&game, &[("12.00", "d4"), ("10.00", "d5"), ("15.00", "d4")]);
+    assert_eq!(marks(&won), [None, None]);
+
+    // From odds of 1 to 1 to odds of 1 to 2.
+    assert!((level.moves()[0].loss() - 1.0 / 6.0).abs() < 1e-12);
+    assert!(
+        (level.accuracy(Color::White).unwrap() - 100.0 * 0.5_f64.powf(10.0 / 6.0)).abs() < 1e-9
+    );
+    assert_eq!(Color::ALL.map(|side| level.average_loss(side)), [Some(200.0), Some(70.0)]);
+    assert_eq!(Color::ALL.map(|side| won.average_loss(side)), [Some(0.0); 2]);
+}
+
+#[test]
+fn the_best_move_and_a_better_one_lose_nothing() {
+    let game = "1. e4 e5 *".parse().unwrap();
+    let review = scripted(&game, &[("0.00", "e4"), ("-3.00", "d5"), ("-5.00", "d4")]);
+    assert_eq!(marks(&review), [None, None]);
+    assert_eq!(Color::ALL.map(|side| review.accuracy(side)), [Some(100.0); 2]);
+    assert_eq!(scripted(&Game::new(), &[("0.00", "e4")]).accuracy(Color::White), None);
+}
+
+#[test]
+fn mates_are_named_and_marked_only_if_they_cost() {
+    let game = "1. e4 e5 2. Nf3 Nc6 *".parse().unwrap();
+    let script = [("#3", "d4"), ("12.00", "d5"), ("#4", "d4"), ("#6", "d5"), ("#2", "d4")];
+    let review = scripted(&game, &script);
+    let mates: Vec<_> =
+        review.moves().iter().map(|it| (it.missed_mate(), it.allowed_mate())).collect();
+    assert_eq!(mates, [(Some(3), None), (None, Some(4)), (None, None), (None, None)]);
+    assert_eq!(
+        movetext(&annotated(&game, &review)),
+        "1. e4 {[%eval 12.00] Misses a mate in 3. [%review d2d4]} (1. d4 {[%eval #2]}) \
+         1... e5 {[%eval #4]} 2. Nf3 {[%eval #6]} 2... Nc6 {[%eval #2]} *"
+    );
+}
+
+#[test]
+fn the_games_own_notes_stay_and_an_earlier_review_goes() {
+    let own =
+        "1. e4! {Best by test. [%clk 0:01:00]} (1. d4 d5) 1... e5 $14 2. Nf3 (2. f4) {Blunder.} *";
+    let game: Game = own.parse().unwrap();
+    let harsh = [("3.00", "d4 Nf6"), ("0.00", "c5 Nf3"), ("#9", "Nc3"), ("0.00", "Nc6")];
+    let first = annotated(&game, &scripted(&game, &harsh));
+    assert_eq!(
+        movetext(&first),
+        "1. e4 $1 {[%eval 0.00] Best by test. [%clk 0:01:00]} {Blunder. [%review -]} (1. d4 d5) \
+         1... e5 $4 $14 {[%eval #9] Blunder. Allows a mate in 9. [%review $4 c7c5]} \
+         (1... c5 {[%eval 0.00]} 2. Nf3) 2. Nf3 $4 (2. f4) (2. Nc3 {[%eval #8]}) \
+         {[%eval 0.00] Blunder.} {Blunder. Misses a mate in 9. [%review $4 b1c3]} *"
+    );
+    assert_eq!(annotated(&first, &scripted(&first, &harsh)).to_string(), first.to_string());
+
+    let mild = scripted(&game, &[("0.10", "d4"), ("0.10", "c5"), ("0.10", "f4"), ("0.10", "d6")]);
+    assert_eq!(annotated(&first, &mild).to_string(), annotated(&game, &mild).to_string());
+
+    // A reader has added to a variation, and a program has joined the comments.
+    let edited = movetext(&first).replace("2. Nf3)", "2. Nf3 {Mine.})").replace("} {", " ");
+    let kept = movetext(&annotated(&edited.parse().unwrap(), &mild));
+    assert!(kept.contains("(1... c5 {[%eval 0.00]} 2. Nf3 {Mine.})"), "{kept}");
+    assert_eq!((kept.matches("Blunder").count(), kept.contains("%review")), (1, false), "{kept}");
+}
+
+#[test]
+fn an_engine_is_spared_passes_endings_and_forced_moves() {
+    let mut asked = Vec::new();
+    let game = "1. e4 -- 2. Bc4 f6 3. Qh5+ g6 4. a3 *".parse().unwrap();
+    let Ok(review) = Review::with(&game, |history: &History| {
+        asked.push(history.plies().len());
+        // This line is not legal after the first move.
+        Ok::<_, Infallible>(Assessment::new(
+            Score::Centipawns(0),
+            &Position::START.legal_moves()[..2],
+        ))
+    });
+    assert_eq!(asked, [5, 4, 2, 1, 0, 1, 0]);
+    assert!(review.moves().iter().map(|reviewed| reviewed.ply()).eq(game.plies()));
+    assert_eq!(review.moves()[0].best_line().len(), 1);
+
+    let limits = Limits::new().depth(3);
+    let repeated = "[FEN \"7k/8/8/8/8/8/8/KQ6 w - - 0 1\"] Qc2 Kg8 Qb1 Kh8 Qc2 Kg8 Qb1 Kh8";
+    let last = |result| {
+        Review::new(&format!("{repeated} {result}").parse().unwrap(), &limits).moves()[7].score()
+    };
+    assert_eq!(last("1/2-1/2"), Score::Centipawns(0));
+    assert!(last("*") < Score::Centipawns(-500));
+}
+
+#[test]
+fn annotating_random_games_twice_adds_nothing() {
+    let mut chance = fastrand::Rng::with_seed(1);
+    for _ in 0..12 {
+        let mut history = History::default();
+        while history.plies().len() < 40
+            && let Some(mv) = chance.choice(history.position().legal_moves())
+        {
+            let passes = chance.u8(..20) == 0 && history.play(Ply::Pass).is_ok();
+            if !passes {
+                history.play_unchecked(mv);
+            }
+        }
+        let game = Game::from_plies(Position::START, history.plies()).unwrap();
+        let [shallow, deep] = [1, 3].map(|depth| Review::new(&game, &Limits::new().depth(depth)));
+        let once = annotated(&game, &deep);
+        assert!(once.plies().eq(game.plies()) && once.to_string().contains("$4"));
+        assert_eq!(annotated(&once, &deep).to_string(), once.to_string());
+        assert_eq!(annotated(&annotated(&game, &shallow), &deep).to_string(), once.to_string());
+    }
+}
+
+/// For each of Lichess's marks, from none to a blunder, how many moves got each of ours.
+fn beside_lichess(games: usize, nodes: u64) -> [[u32; 4]; 4] {
+    let rank = |nags: &[Nag]| {
+        Mark::ALL.iter().position(|mark| nags.contains(&mark.nag())).map_or(0, |at| at + 1)
+    };
+    let file = std::fs::File::open(xadrez_testkit::shared_path("games/lichess.pgn")).unwrap();
+    let judged = Reader::new(file).games().map(Result::unwrap);
+    let judged =
+        judged.filter(|game| game.root().next().is_some_and(|first| first.evaluation().is_some()));
+    let mut counts = [[0; 4]; 4];
+    for game in judged.take(games) {
+        let review = Review::new(&game, &Limits::new().nodes(nodes));
+        for ((_, _, node), ours) in game.main_line().zip(review.moves()) {
+            counts[rank(node.nags())][rank(ours.mark().map(Mark::nag).as_slice())] += 1;
+        }
+    }
+    println!("{counts:?}");
+    counts
+}
+
+fn assert_agreement([unmarked, _, _, blunders]: [[u32; 4]; 4]) {
+    let total = |row: [u32; 4]| row.iter().sum::<u32>();
+    assert!(total(blunders) >= 5 && 10 * (blunders[2] + blunders[3]) >= 7 * total(blunders));
+    assert!(10 * unmarked[0] >= 8 * total(unmarked) && 50 * unmarked[3] <= total(unmarked));
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn the_marks_are_close_to_those_of_lichess() {
+    assert_agreement(beside_lichess(3, 30_000));
+}
+
+#[test]
+#[ignore = "needs XADREZ_TEST_DATA"]
+fn slow_all_marks_are_close_to_those_of_lichess() {
+    assert_agreement(beside_lichess(usize::MAX, 200_000));
+}
