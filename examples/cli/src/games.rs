@@ -172,14 +172,19 @@ impl<'a> Diagnostics<'a> {
         );
     }
 
+    /// How a diagnostic names a game.
+    pub fn locate(&self, place: impl fmt::Display, game: u64) -> String {
+        match self.origin {
+            Some((place, game)) => format!("{}:{place}: game {game}", self.name),
+            None => format!("{}:{place}: game {game}", self.name),
+        }
+    }
+
     /// Reports a game that reads well but is bad all the same.
     pub fn reject(&mut self, place: impl fmt::Display, game: u64, cause: impl fmt::Display) {
         self.bad_games += 1;
-        let (place, game) = self
-            .origin
-            .map_or((place.to_string(), game), |(place, game)| (place.to_string(), game));
-        self.report
-            .say(Status::BadInput, format_args!("{}:{place}: game {game}: {cause}", self.name));
+        let game = self.locate(place, game);
+        self.report.say(Status::BadInput, format_args!("{game}: {cause}"));
     }
 
     /// Reports what was repaired in a good game.

@@ -60,6 +60,11 @@ impl Report {
         self.bar.suspend(|| _ = io::stderr().write_all(line.as_bytes()));
     }
 
+    /// Takes the bar off the screen while `print` writes results there.
+    pub fn hiding_progress<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
+    }
+
     /// The worst that has been reported.
     pub fn status(&self) -> Status {
         self.status

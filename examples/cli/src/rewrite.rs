@@ -106,6 +106,11 @@ impl Rewrite<Sink> {
         self.output.is_terminal()
     }
 
+    /// See [`Sink::flush`].
+    pub fn flush(&mut self) -> anyhow::Result<()> {
+        self.output.flush()
+    }
+
     /// See [`Sink::take`].
     pub fn take(&mut self, game: Ready) -> anyhow::Result<ControlFlow<()>> {
         let flow = self.output.take(game);
@@ -156,6 +161,11 @@ impl<O> Rewrite<O> {
             in_place: in_place.map(Path::to_owned),
             has_written: false,
         })
+    }
+
+    /// Whether the output replaces an input.
+    pub fn is_in_place(&self) -> bool {
+        self.in_place.is_some()
     }
 
     /// Keeps a bad game, if there is a file for them.

@@ -70,7 +70,7 @@ impl Formatter {
     pub(super) fn new(args: &WriteArgs, choice: &Choice) -> Self {
         Self {
             args: args.clone(),
-            moves: MoveWriter::new(args.to).language(args.to_language).knight_as_kt(args.kt),
+            moves: args.style.moves(),
             openings: choice.openings.clone().filter(|_| args.add_opening),
             duplicates: choice.duplicates,
         }

@@ -5,6 +5,7 @@ mod document;
 mod formatter;
 mod sink;
 mod split;
+mod style;
 mod tree;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use anyhow::ensure;
 use clap::ValueEnum;
 pub use formatter::{Formatter, Ready};
 pub use sink::Sink;
-use xadrez_notation::{Language, Notation};
+pub use style::StyleArgs;
 
 use crate::{
     choose::{Choice, lacks_openings},
@@ -23,31 +24,18 @@ use crate::{
 /// What to write of the games, and where.
 #[derive(Clone, Debug, clap::Args)]
 pub struct WriteArgs {
-    /// Notation to write: san, long, coordinate, numeric or descriptive
-    #[arg(long, value_name = "N", default_value = "san")]
-    to: Notation,
-
-    /// Piece letters to write: an ISO 639-1 code, figurine, or your own as P,N,B,R,Q,K
-    #[arg(long, value_name = "L", default_value = "en")]
-    to_language: Language,
+    #[command(flatten)]
+    style: StyleArgs,
 
     /// What to write of each game
     #[arg(long, value_name = "F", default_value = "pgn")]
     format: Format,
-
-    /// The title of the page that --format html writes
-    #[arg(long, value_name = "TEXT")]
-    title: Option<String>,
 
     /// Write to this file, which is replaced only once the output is whole. It is compressed if
     /// named .gz, .zst, .bz2, .xz or .zip, and may be a file of games that is read unless a bad
     /// game would be lost
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-
-    /// Write the knight as Kt in descriptive notation
-    #[arg(long)]
-    kt: bool,
 
     /// Leave out comments and annotation glyphs
     #[arg(long)]
@@ -78,8 +66,9 @@ pub struct WriteArgs {
     split_by: Option<String>,
 }
 
+/// What is written of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Format {
+pub enum Format {
     /// The standard's export format: tags, moves, comments and variations
     Pgn,
     /// The same, with the tags as they came and the moves on one line
@@ -107,6 +96,22 @@ impl Format {
 }
 
 impl WriteArgs {
+    /// The options of a program that writes every game, with all that it has.
+    pub fn whole_games(style: StyleArgs, format: Format, output: Option<PathBuf>) -> Self {
+        Self {
+            style,
+            format,
+            output,
+            no_comments: false,
+            no_variations: false,
+            count: false,
+            mark: false,
+            add_opening: false,
+            limit: None,
+            split_by: None,
+        }
+    }
+
     /// Whether variations are left out.
     pub fn skips_variations(&self) -> bool {
         self.no_variations
@@ -124,7 +129,7 @@ impl WriteArgs {
 
     /// The title, perhaps empty, if pages are written.
     fn page_title(&self) -> Option<&str> {
-        (self.format == Format::Html).then(|| self.title.as_deref().unwrap_or_default())
+        (self.format == Format::Html).then(|| self.style.title.as_deref().unwrap_or_default())
     }
 
     /// The one file that is written, if there is one.
@@ -139,7 +144,10 @@ impl WriteArgs {
             !self.mark || self.format != Format::Moves,
             "--format moves has no comments for --mark; use --format compact"
         );
-        ensure!(self.title.is_none() || self.format == Format::Html, "--title needs --format html");
+        ensure!(
+            self.style.title.is_none() || self.format == Format::Html,
+            "--title needs --format html"
+        );
         Ok(Formatter::new(self, choice))
     }
 

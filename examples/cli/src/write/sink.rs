@@ -75,6 +75,14 @@ impl Sink {
         Ok(if self.count < self.limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     }
 
+    /// Passes on what has been taken, for a reader who waits.
+    pub fn flush(&mut self) -> anyhow::Result<()> {
+        if let Target::Games(document) = &mut self.target {
+            document.get_mut().flush()?;
+        }
+        Ok(())
+    }
+
     /// Ends the output. Files take their places only if `is_whole`.
     pub fn finish(self, is_whole: bool) -> anyhow::Result<()> {
         match self.target {

@@ -1,5 +1,6 @@
 //! The binaries, run as a script would run them.
 
+mod annotate;
 mod archives;
 #[cfg(unix)]
 mod choosing;

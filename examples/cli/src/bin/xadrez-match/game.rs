@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Context, bail};
 use xadrez_board::{Color, Outcome, Score};
+use xadrez_cli::stop;
 use xadrez_draw::{Budget, History, Rules, Status};
 use xadrez_pgn::{Evaluation, Game};
 use xadrez_protocol::{Engine, EngineErrorKind};
@@ -15,7 +16,6 @@ use xadrez_table::{Clock, TimeControl};
 use crate::{
     adjudication::Adjudication,
     player::{Entrant, Player},
-    stop,
 };
 
 pub(crate) const EVENT: &str = "Engine match";
@@ -89,7 +89,7 @@ impl Board {
             go.moves_to_go = times[side.index()].moves_to_go;
         }
         let patience = go.clocks[side.index()]
-            .or(go.move_time.map(|time| entrant.longest_move(time)))
+            .or(go.move_time.map(|time| entrant.program.longest_move(time)))
             .map_or(LONGEST_SEARCH, |time| time + GRACE);
         let moves: Vec<_> = self.history.plies().iter().filter_map(|ply| ply.to_move()).collect();
 
@@ -104,7 +104,7 @@ impl Board {
         });
         let clock = clock.map(|clock| clock.run(started.elapsed()));
         if let Some(time) = go.move_time
-            && let nearly_all = entrant.longest_move(time) * 9 / 10
+            && let nearly_all = entrant.program.longest_move(time) * 9 / 10
             && time < nearly_all
             && started.elapsed() >= nearly_all
         {

@@ -12,7 +12,7 @@ use anyhow::{Context, bail, ensure};
 use xadrez_cli::{compress::Packing, identity::Destination};
 use xadrez_protocol::Direction;
 
-use crate::stop;
+use xadrez_cli::stop;
 
 /// Each line is written at once, so that the log is whole however the match ends.
 pub(crate) struct Log {

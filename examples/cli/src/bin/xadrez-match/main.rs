@@ -8,7 +8,6 @@ mod openings;
 mod player;
 mod resume;
 mod score;
-mod stop;
 
 use std::{
     collections::{BTreeSet, HashSet},
@@ -29,14 +28,16 @@ use clap::Parser;
 use game::Played;
 use log::Log;
 use openings::Openings;
-use player::{Entrant, Player, Setting, Wire};
+use player::{Entrant, Player};
 use resume::Earlier;
 use score::Score;
 use xadrez_cli::{
     identity::{self, Destination},
     interrupt,
     journal::Journal,
+    program::Wire,
     report::{Report, Status},
+    stop,
 };
 use xadrez_table::Sprt;
 
@@ -86,13 +87,13 @@ struct Args {
 
     /// Set an option of both engines
     #[arg(long, value_name = "NAME=VALUE", help_heading = "Engines")]
-    option: Vec<Setting>,
+    option: Vec<String>,
     /// Set an option of A
     #[arg(long, value_name = "NAME=VALUE", help_heading = "Engines")]
-    option_a: Vec<Setting>,
+    option_a: Vec<String>,
     /// Set an option of B
     #[arg(long, value_name = "NAME=VALUE", help_heading = "Engines")]
-    option_b: Vec<Setting>,
+    option_b: Vec<String>,
     /// The protocol of A
     #[arg(long, value_name = "P", default_value = "uci", help_heading = "Engines")]
     protocol_a: Wire,
@@ -186,7 +187,8 @@ fn record(
 
 /// Fails if an output would destroy an input, or another output.
 fn ensure_apart(args: &Args, entrants: &[Entrant], is_stdout: bool) -> anyhow::Result<()> {
-    let engine_files: Vec<_> = entrants.iter().flat_map(Entrant::files).collect();
+    let engine_files: Vec<_> =
+        entrants.iter().flat_map(|entrant| entrant.program.files()).collect();
     let inputs: Vec<&Path> =
         engine_files.iter().map(PathBuf::as_path).chain(args.openings.path()).collect();
     let mut outputs = vec![("-o", args.output.as_deref())];

@@ -1,0 +1,87 @@
+//! An engine as the command line names it.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+    time::Duration,
+};
+
+use anyhow::Context;
+use xadrez_protocol::{Engine, EngineError, Launch, Protocol};
+
+/// The wait for an engine to start or get ready.
+pub const PATIENCE: Duration = Duration::from_secs(20);
+
+/// A protocol, as the value of an option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[expect(missing_docs, reason = "clap would print them")]
+pub enum Wire {
+    Uci,
+    Xboard,
+}
+
+/// A program with its arguments, its protocol and its options.
+#[derive(Clone, Debug)]
+pub struct Program {
+    words: Vec<String>,
+    wire: Wire,
+    /// Each is `NAME=VALUE`, or the name of a button.
+    settings: Vec<String>,
+}
+
+impl Program {
+    /// No shell is run: the words of the command are only split as one would.
+    pub fn new(command: &str, wire: Wire, settings: Vec<String>) -> anyhow::Result<Self> {
+        let words = if Path::new(command).is_file() {
+            Some(vec![command.into()])
+        } else {
+            shlex::split(command)
+        };
+        let words = words
+            .filter(|words| !words.is_empty())
+            .with_context(|| format!("{command:?} is no command"))?;
+        Ok(Self { words, wire, settings })
+    }
+
+    /// The files that the engine is seen to need: its program, and those among its arguments and
+    /// the values of its options.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let folders = env::var_os("PATH").unwrap_or_default();
+        let programs = env::split_paths(&folders).map(|folder| folder.join(&self.words[0]));
+        let texts = self.words.iter().chain(&self.settings);
+        let values = texts.filter_map(|text| Some(text.split_once('=')?.1.trim()));
+        let named = self.words.iter().map(String::as_str).chain(values).map(PathBuf::from);
+        named.chain(programs).filter(|path| path.is_file()).collect()
+    }
+
+    /// The longest that the engine may think, given a time for each move.
+    pub fn longest_move(&self, move_time: Duration) -> Duration {
+        match self.wire {
+            Wire::Uci => move_time,
+            // It is told whole seconds, and need not heed the order to move before their end.
+            Wire::Xboard => Duration::from_secs_f64(move_time.as_secs_f64().ceil().max(1.0)),
+        }
+    }
+
+    /// The engine with its options set, ready for a game. `prepare` may add a log.
+    pub fn start(&self, prepare: impl FnOnce(Launch) -> Launch) -> Result<Engine, EngineError> {
+        let launch = prepare(Launch::new(match self.wire {
+            Wire::Uci => Protocol::Uci,
+            Wire::Xboard => Protocol::Xboard,
+        }));
+        let mut engine =
+            launch.start(Command::new(&self.words[0]).args(&self.words[1..]), PATIENCE)?;
+        for text in &self.settings {
+            let (name, value) =
+                text.split_once('=').map_or((&text[..], None), |(name, value)| (name, Some(value)));
+            engine.set_option(name, value)?;
+        }
+        engine.new_game(PATIENCE).map(|()| engine)
+    }
+
+    /// The engine that ran before, ready for a new game, if it still answers.
+    pub fn reuse(engine: Option<Engine>) -> Option<Engine> {
+        engine.and_then(|mut engine| engine.new_game(PATIENCE).ok().map(|()| engine))
+    }
+}

@@ -1,0 +1,143 @@
+//! `xadrez-annotate`.
+
+use std::{
+    fs,
+    io::Read,
+    process::{Command, Stdio},
+};
+
+use xadrez_pgn::{Game, Reader};
+
+use crate::support::{ENGINE, SAMPLE, json_lines, run};
+
+const ANNOTATE: &str = env!("CARGO_BIN_EXE_xadrez-annotate");
+const SCHOLAR: &str = "1. e4 {Own words.} e5 (1... c5) 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n\n";
+const FOOL: &str = "1. f3 e5 2. g4 d5 *\n\n";
+
+fn games(text: &str) -> Vec<Game> {
+    Reader::new(text.as_bytes()).games().collect::<Result<_, _>>().unwrap()
+}
+
+fn annotate(args: &[&str], input: &str) -> String {
+    let result = run(ANNOTATE, args, input);
+    assert_eq!((result.code, result.stderr.as_str()), (0, ""));
+    result.stdout
+}
+
+fn assert_finds_both_mates(args: &[&str]) {
+    let output = annotate(args, &[SCHOLAR, FOOL].concat());
+    let [scholar, fool] = &games(&output)[..] else { panic!("{output}") };
+    let text = |game: &Game, ply| game.main_line().nth(ply).unwrap().2.text();
+    assert_eq!(text(scholar, 5), "Blunder. Allows a mate in 1.");
+    assert_eq!(text(fool, 3), "Blunder. Misses a mate in 1.");
+    assert!(output.contains("Own words.") && output.contains("(1... c5)"), "{output}");
+    assert_eq!(fool.main_line().filter(|ply| ply.2.evaluation().is_some()).count(), 4);
+}
+
+#[test]
+fn our_search_and_another_engine_name_the_mates() {
+    assert_finds_both_mates(&["--nodes", "3000"]);
+    assert_finds_both_mates(&["--engine", ENGINE, "--depth", "4", "--option", "Hash=1"]);
+    assert_finds_both_mates(&["--engine", ENGINE, "--depth", "4", "--protocol", "xboard"]);
+}
+
+#[test]
+#[ignore = "needs Stockfish"]
+fn stockfish_names_the_mates() {
+    assert_finds_both_mates(&["--engine", "stockfish", "--nodes", "20000"]);
+}
+
+#[test]
+fn a_long_game_is_the_same_on_any_threads_and_a_second_time() {
+    let sample = fs::read_to_string(SAMPLE).unwrap();
+    let once = annotate(&["--nodes", "500", "--threads", "2"], &sample);
+    assert_eq!(annotate(&["--nodes", "500", "--threads", "1"], &once), once);
+    let (before, after) = (&games(&sample)[0], &games(&once)[0]);
+    assert!(after.plies().eq(before.plies()));
+    assert_eq!(after.main_line().filter(|ply| ply.2.evaluation().is_some()).count(), 235);
+    assert!(after.tags().get("WhiteAccuracy").is_some());
+}
+
+#[test]
+fn json_and_html() {
+    let output = annotate(&["--depth", "3", "--format", "json", "--to-language", "de"], FOOL);
+    let [game] = &json_lines(&output)[..] else { panic!("{output}") };
+    let last = &game["review"][3];
+    assert_eq!(
+        (&last["best_line"][0], &last["best_score"]["mate"]),
+        (&"Dh4#".into(), &(-1).into())
+    );
+    assert_eq!((&last["mark"], &game["black"]["blunders"]), (&"blunder".into(), &1.into()));
+    assert_eq!(
+        game["tags"]["BlackAccuracy"].as_str().unwrap().parse().ok(),
+        game["black"]["accuracy"].as_f64()
+    );
+
+    let page = annotate(&["--depth", "3", "--format", "html"], FOOL);
+    assert!(page.contains("Misses a mate in 1.") && !page.contains("%review"));
+}
+
+#[test]
+fn what_cannot_be_judged_is_reported_and_kept() {
+    let input = format!(
+        "[Variant \"Atomic\"]\n\n1. Nf3 *\n\n[Round \"2\"]\n\n1. Ke2 *\n\n[Round \"3\"]\n\n{FOOL}"
+    );
+    let result = run(ANNOTATE, &["--depth", "2"], input);
+    assert_eq!(result.code, 1);
+    assert!(
+        result.stderr.contains("game 1: not judged: only chess")
+            && result.stderr.contains("game 2: ")
+    );
+    assert!(result.stdout.contains("1. Nf3 *") && result.stdout.contains("Misses"));
+
+    for args in
+        [&["--engine", "no-such-engine"][..], &["--depth", "1", "--nodes", "1"], &["--nodes", "0"]]
+    {
+        assert_eq!(run(ANNOTATE, args, "").code, 2, "{args:?}");
+    }
+}
+
+/// An engine that answers at once, but at a game that begins `1. d4` runs `then`.
+#[cfg(unix)]
+fn faltering_engine(then: &str) -> String {
+    let script = format!(
+        "while read -r line; do case $line in uci) echo uciok;; isready) echo readyok;; quit) exit;; \
+         position*d2d4*) {then};; position*) move=e7e5; case $line in *e2e4*) ;; *) move=e2e4;; esac;; \
+         go*) echo info depth 1 score cp 5 pv $move; echo bestmove $move;; esac; done"
+    );
+    format!("sh -c '{script}'")
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_that_dies_costs_one_game() {
+    let args = ["--engine", &faltering_engine("exit"), "--threads", "1"];
+    let result = run(ANNOTATE, &args, "1. d4 *\n\n1. e4 *\n");
+    assert!(result.code == 1 && result.stderr.contains("game 1: not judged"), "{result:?}");
+    assert!(result.stdout.contains("1. d4 *") && result.stdout.contains("1. e4 {[%eval -0.05]}"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_keeps_its_finished_games_and_loses_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let [input, other] = ["games.pgn", "other.pgn"].map(|name| folder.path().join(name));
+    for (output, kept) in [(&other, 1), (&input, 3)] {
+        fs::write(&input, "1. e4 *\n\n1. d4 *\n\n1. e4 *\n").unwrap();
+        let engine = faltering_engine("kill -TERM $PPID; cat >/dev/null");
+        let mut child = Command::new(ANNOTATE)
+            .args(["--threads", "1", "--engine", &engine, "-o"])
+            .args([output, &input])
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut message = String::new();
+        child.stderr.take().unwrap().read_to_string(&mut message).unwrap();
+        assert_eq!(
+            (child.wait().unwrap().code(), &message[..]),
+            (Some(1), "interrupted; games judged: 1\n")
+        );
+        let written = fs::read_to_string(output).unwrap();
+        assert_eq!((games(&written).len(), written.matches("%eval").count()), (kept, 1));
+    }
+}
