@@ -20,8 +20,8 @@ fn games(text: &str) -> Vec<Game> {
 
 fn annotate(args: &[&str], input: &str) -> String {
     let result = run(ANNOTATE, args, input);
-    assert_eq!((result.code, result.stderr.as_str()), (0, ""));
-    result.stdout
+    assert_eq!((result.code, result.err.as_str()), (0, ""));
+    result.out
 }
 
 fn assert_finds_both_mates(args: &[&str]) {
@@ -85,10 +85,9 @@ fn what_cannot_be_judged_is_reported_and_kept() {
     let result = run(ANNOTATE, &["--depth", "2"], input);
     assert_eq!(result.code, 1);
     assert!(
-        result.stderr.contains("game 1: not judged: only chess")
-            && result.stderr.contains("game 2: ")
+        result.err.contains("game 1: not judged: only chess") && result.err.contains("game 2: ")
     );
-    assert!(result.stdout.contains("1. Nf3 *") && result.stdout.contains("Misses"));
+    assert!(result.out.contains("1. Nf3 *") && result.out.contains("Misses"));
 
     for args in
         [&["--engine", "no-such-engine"][..], &["--depth", "1", "--nodes", "1"], &["--nodes", "0"]]
@@ -113,8 +112,8 @@ fn faltering_engine(then: &str) -> String {
 fn an_engine_that_dies_costs_one_game() {
     let args = ["--engine", &faltering_engine("exit"), "--threads", "1"];
     let result = run(ANNOTATE, &args, "1. d4 *\n\n1. e4 *\n");
-    assert!(result.code == 1 && result.stderr.contains("game 1: not judged"), "{result:?}");
-    assert!(result.stdout.contains("1. d4 *") && result.stdout.contains("1. e4 {[%eval -0.05]}"));
+    assert!(result.code == 1 && result.err.contains("game 1: not judged"), "{result:?}");
+    assert!(result.out.contains("1. d4 *") && result.out.contains("1. e4 {[%eval -0.05]}"));
 }
 
 #[cfg(unix)]
