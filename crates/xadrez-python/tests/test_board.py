@@ -207,6 +207,10 @@ def test_repetitions_and_counters(seed):
             CHESS.Outcome(outcome.termination, outcome.winner).result()
 
 
+def test_a_claim_with_a_move_that_would_end_the_game():
+    assert CHESS.Board("8/8/8/8/8/8/8/5R2 w - - 99 30").can_claim_fifty_moves().ours
+
+
 def test_null_move():
     board = CHESS.Board()
     for name in [*MOVE_QUESTIONS, "san", "lan"]:

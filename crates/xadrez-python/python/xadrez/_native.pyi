@@ -192,7 +192,7 @@ class Play(Placement):
     def is_seventyfive_moves(self) -> bool:
         """Whether seventy-five such moves have drawn the game."""
     def can_claim_fifty_moves(self) -> bool:
-        """Whether `is_fifty_moves` holds now, or after a legal move."""
+        """Whether `is_fifty_moves` holds, or a legal move completes the fifty, even by mate."""
     def can_claim_threefold_repetition(self) -> bool:
         """Whether the position stands for the third time, or a legal move makes one do so."""
     def has_insufficient_material(self, color: bool) -> bool:

@@ -397,11 +397,11 @@ impl Play {
         has_idled(state(&slf), 75)
     }
 
-    /// Whether `is_fifty_moves` holds now, or after a legal move.
+    /// Whether `is_fifty_moves` holds, or a legal move completes the fifty, even by mate.
     fn can_claim_fifty_moves(slf: Ref<'_>) -> bool {
         let state = state(&slf);
         has_idled(state, 50)
             || state.setup.halfmove_clock == 99
-                && successors(state).any(|next| has_idled(&next, 50))
+                && successors(state).any(|next| next.setup.halfmove_clock == 100)
     }
 }
