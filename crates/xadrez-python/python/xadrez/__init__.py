@@ -29,6 +29,8 @@ from xadrez._native import LegalMoveGenerator as LegalMoveGenerator
 from xadrez._native import Move as Move
 from xadrez._native import __version__ as __version__
 from xadrez._native import between as between
+from xadrez.scan import scan_games as scan_games
+from xadrez.scan import scan_plies as scan_plies
 
 # Hidden from type checkers, which would take it to allow any name.
 if not _typing.TYPE_CHECKING:

@@ -1,7 +1,5 @@
 //! Lists of moves, in the order that python-chess gives them, so that seeded scripts play alike.
 
-use std::cmp::Reverse;
-
 use pyo3::{
     PyTraverseError, PyVisit,
     prelude::*,
@@ -52,9 +50,10 @@ fn steps(setup: &Setup, from: Bitboard, to: Bitboard) -> impl Iterator<Item = Mo
 }
 
 /// Takes castling as the move onto the rook, and gives it in the board's spelling.
-fn ordered(setup: &Setup, mut steps: Vec<Move>, is_king_first: bool) -> Vec<Move> {
+fn ordered(setup: &Setup, steps: Vec<Move>, is_king_first: bool) -> Vec<Move> {
     let board = &setup.board;
-    steps.sort_by_cached_key(|mv| {
+    // Plain numbers sort fastest, so each ends in the index of its move.
+    let keys = steps.iter().zip(0..).map(|(mv, index)| {
         let group = if board.by_role(Role::Pawn).contains(mv.from) {
             match board.occupied().contains(mv.to) {
                 true => 3,
@@ -67,9 +66,11 @@ fn ordered(setup: &Setup, mut steps: Vec<Move>, is_king_first: bool) -> Vec<Move
             u32::from(!(is_king_first && board.by_role(Role::King).contains(mv.from)))
         };
         let rank = mv.from.index() << 9 | mv.to.index() << 3 | mv.promotion.map_or(0, Role::index);
-        Reverse((7 - group) << 16 | rank as u32)
+        (7 - group) << 28 | (rank as u32) << 12 | index
     });
-    steps.into_iter().map(|mv| mv.spelt(setup, setup.variant)).collect()
+    let mut keys: Vec<u32> = keys.collect();
+    keys.sort_unstable();
+    keys.iter().rev().map(|key| steps[*key as usize & 0xfff].spelt(setup, setup.variant)).collect()
 }
 
 /// The legal moves of a board, as it stands whenever it is asked.
