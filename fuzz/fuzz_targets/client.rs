@@ -2,14 +2,25 @@
 
 #![no_main]
 
-use std::{io::Write, process::Command, time::Duration};
+use std::{
+    io::Write,
+    process::Command,
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
 
 use xadrez_board::Position;
 use xadrez_protocol::{Engine, EngineErrorKind, Go, Protocol};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
-libfuzzer_sys::fuzz_target!(|output: &[u8]| {
+/// A Rust program ignores the signal for writing to an engine that has ended, but libFuzzer does not.
+fn survive_closed_pipes() {
+    signal_hook::flag::register(signal_hook::consts::SIGPIPE, Arc::new(AtomicBool::new(false)))
+        .unwrap();
+}
+
+libfuzzer_sys::fuzz_target!(init: survive_closed_pipes(), |output: &[u8]| {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(output).unwrap();
     for protocol in [Protocol::Uci, Protocol::Xboard] {
