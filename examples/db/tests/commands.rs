@@ -76,6 +76,13 @@ impl Folder {
 }
 
 #[test]
+fn found_games_make_a_page() {
+    let page = Folder::new().good(&["find", "db", "--format", "html", "--title", "All"]);
+    assert!(page.contains("<title>All<") && page.ends_with("</html>\n"));
+    assert_eq!(page.matches(r#"class="moves">"#).count(), 6);
+}
+
+#[test]
 fn games_are_found_and_written_with_the_options_of_convert() {
     let folder = Folder::new();
     assert_eq!(folder.good(&["find", "db", "--format", "compact"]), SAMPLE);
