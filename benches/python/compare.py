@@ -48,8 +48,12 @@ def main() -> None:
     """Prints the median rates and their ratio."""
     parser = argparse.ArgumentParser(description="Times xadrez against python-chess.")
     parser.add_argument("file", type=Path, help="games in PGN, plain or as .xz")
-    parser.add_argument("--games", type=int, default=1000, help="how many of them to read")
-    parser.add_argument("--rounds", type=int, default=5, help="how often each library runs")
+    parser.add_argument(
+        "--games", type=int, default=1000, help="how many of them to read"
+    )
+    parser.add_argument(
+        "--rounds", type=int, default=5, help="how often each library runs"
+    )
     arguments = parser.parse_args()
 
     rates: dict[ModuleType, list[float]] = {xadrez.pgn: [], chess.pgn: []}

@@ -17,6 +17,7 @@ import dask.dataframe
 import dask.utils
 import pandas
 import pyarrow
+from dask.delayed import delayed
 
 from xadrez import _extras
 from xadrez.scan import Options, Paths, ReadWarning, Scan, _Source
@@ -68,10 +69,9 @@ def _frame(
 
     before: Any = [0] * len(parts)
     if "game" in schema.names and len(parts) > 1:
-        before = dask.delayed(_sums)([dask.delayed(part.count)() for part in parts[:-1]])
+        before = delayed(_sums)([delayed(part.count)() for part in parts[:-1]])
     frames = [
-        dask.delayed(part.read)(is_by_ply, columns, before[index])
-        for index, part in enumerate(parts)
+        delayed(part.read)(is_by_ply, columns, before[index]) for index, part in enumerate(parts)
     ]
     meta = schema.empty_table().to_pandas(types_mapper=pandas.ArrowDtype)
     # Dask would otherwise change the type of the text columns.

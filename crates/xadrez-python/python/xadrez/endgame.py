@@ -23,8 +23,8 @@ class Value:
     """What a position is worth to the side to move.
 
     `wdl` is 2 for a win, 1 for a win that the fifty-move rule spoils, 0 for a draw, and -1 and -2
-    for the losses. `dtz` is the plies to the next capture, pawn move or mate, negative for the loser.
-    `dtm` is the plies to mate, and None for a draw and from Syzygy's files.
+    for the losses. `dtz` is the plies to the next capture, pawn move or mate, negative for the
+    loser. `dtm` is the plies to mate, and None for a draw and from Syzygy's files.
     """
 
     wdl: int

@@ -93,7 +93,10 @@ def _read(
             FoundGame(_exchange.game(text), line, [Note(*note) for note in mended])
             for text, line, mended in games
         ],
-        [BadGame(Note(*note), None if text is None else _exchange.game(text)) for note, text in bad],
+        [
+            BadGame(Note(*note), None if text is None else _exchange.game(text))
+            for note, text in bad
+        ],
         [Note(*note) for note in notes],
     )
     if bad:

@@ -19,7 +19,7 @@ _SIGNS = {"all_of": " & ", "any_of": " | "}
 
 
 class Condition:
-    """What a game must be like. The functions of this module make one; it nests 100 deep at most."""
+    """What a game must be like. The functions of this module make one. It may nest 100 deep."""
 
     def __init__(self, kind: str, *arguments: Any) -> None:
         self._kind, self._arguments = kind, arguments

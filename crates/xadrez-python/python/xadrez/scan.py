@@ -103,6 +103,8 @@ class _Source:
             raise ValueError('on_bad_game is "warn", "raise" or "count"')
         if not isinstance(options.get("where"), Condition | None):
             raise TypeError("where takes a condition from xadrez.query")
+        if (threads := options.get("threads")) is not None and threads < 1:
+            raise ValueError("threads must be positive")
         names = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
         found = tuple(os.path.abspath(os.path.expanduser(os.fsdecode(name))) for name in names)
         if not found:
@@ -192,7 +194,7 @@ class Scan:
         return pyarrow.Table.from_batches(self, pyarrow.schema(self))
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """The whole table, with Arrow's types, so that a missing rating leaves the rest integers."""
+        """The whole table, with Arrow's types: a missing rating leaves the others integers."""
         import pandas
 
         frame: pandas.DataFrame = self.to_arrow().to_pandas(types_mapper=pandas.ArrowDtype)

@@ -44,7 +44,7 @@ class Analysis:
 
 
 class Searcher:
-    """Searches one position at a time, and remembers what it learns. A pickled one starts afresh."""
+    """Searches one position at a time, and remembers what it learns, though not in a pickle."""
 
     def __init__(
         self, *, threads: int = 1, hash_megabytes: int = 16, tablebase: Tablebase | None = None

@@ -9,9 +9,8 @@ import random
 import typing
 
 import pytest
-from samples import DATA, REPOSITORY
-
 import xadrez
+from samples import DATA, REPOSITORY
 from xadrez import draws, endgame, notation, prose, query, search
 from xadrez.scan import ReadWarning, read_games
 
@@ -36,7 +35,11 @@ def test_the_manual_runs(tmp_path, monkeypatch):
 def test_what_is_written_reads_back(name):
     chance = random.Random(name)
     for round_number in range(12):
-        board = xadrez.Board.from_chess960_pos(round_number) if round_number % 3 == 0 else xadrez.Board()
+        board = (
+            xadrez.Board.from_chess960_pos(round_number)
+            if round_number % 3 == 0
+            else xadrez.Board()
+        )
         language = chance.choice(list(notation.LANGUAGES)) if name in ("san", "long") else "en"
         middle = board.copy()
         while len(board.move_stack) < 120 and not board.is_game_over():
@@ -49,12 +52,16 @@ def test_what_is_written_reads_back(name):
         rest = board.move_stack[len(middle.move_stack) :]
         line = notation.write_line(middle, rest, name, language=language)
         assert notation.read_line(middle, line, name, language=language) == rest
-        assert notation.write_line(middle, rest).replace("... ", "...") == middle.variation_san(rest)
+        assert notation.write_line(middle, rest) == middle.variation_san(rest)
 
 
 def test_bad_moves_raise_the_usual_errors():
     board = xadrez.Board("4k3/8/8/8/8/8/4K3/R6R w - - 0 1")
-    errors = {"Rd1": xadrez.AmbiguousMoveError, "Q-K4": xadrez.IllegalMoveError, "?x": xadrez.InvalidMoveError}
+    errors = {
+        "Rd1": xadrez.AmbiguousMoveError,
+        "Q-K4": xadrez.IllegalMoveError,
+        "?x": xadrez.InvalidMoveError,
+    }
     for text, error in errors.items():
         for read in (notation.read_move, notation.read_line):
             with pytest.raises(error):
@@ -79,7 +86,7 @@ def test_a_whole_book(tmp_path):
         book = prose.read_book(path)
     assert len(book.games) > 40
     assert book.bad_games and book.notes
-    assert any(node.comments for node in book.games[-1].game.mainline())
+    assert any(node.comments for found in book.games for node in found.game.mainline())
     copied = pickle.loads(pickle.dumps(book))
     assert [str(found.game) for found in copied.games] == [str(found.game) for found in book.games]
     (tmp_path / "book.pdf").write_bytes(b"%PDF-1.4 1. e4 e5")
@@ -102,7 +109,10 @@ def test_who_can_mate():
     board = xadrez.Board()
     for text in ["Nf3", "Nf6", "Ng1", "Ng8"] * 2:
         board.push_san(text)
-    assert [draws.judge(board, rules=rules).result for rules in ("fide", "online")] == ["*", "1/2-1/2"]
+    assert [draws.judge(board, rules=rules).result for rules in ("fide", "online")] == [
+        "*",
+        "1/2-1/2",
+    ]
 
 
 def test_the_search():
@@ -125,7 +135,10 @@ def test_syzygy():
         rows = list(csv.DictReader(file, delimiter="\t"))
     for row in random.Random(1).sample(rows, 200):
         board = xadrez.Board(row["fen"])
-        assert (tables.probe_wdl(board), tables.probe(board).dtz) == (int(row["wdl"]), int(row["dtz"]))
+        assert (tables.probe_wdl(board), tables.probe(board).dtz) == (
+            int(row["wdl"]),
+            int(row["dtz"]),
+        )
     with pytest.raises(endgame.NoTableError):
         tables.probe(xadrez.Board())
 

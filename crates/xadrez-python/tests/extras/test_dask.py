@@ -6,10 +6,9 @@ import time
 import distributed
 import pandas
 import pytest
-from samples import LICHESS, ONE_BAD, VARIANTS
-
 import xadrez
 import xadrez.dask
+from samples import LICHESS, ONE_BAD, VARIANTS
 from xadrez import query
 from xadrez.scan import ReadWarning
 
@@ -34,8 +33,7 @@ def client():
 
 
 def assert_same(frame, scan):
-    assert frame.reset_index(drop=True).to_dict("list") == scan.to_pandas().to_dict("list")
-    assert list(frame.dtypes) == list(scan.to_pandas().dtypes)
+    pandas.testing.assert_frame_equal(frame.reset_index(drop=True), scan.to_pandas())
 
 
 def test_the_rows_are_those_of_one_reader(client, tmp_path):

@@ -3,9 +3,8 @@ import io
 import pickle
 
 import pytest
-from samples import LICHESS, ONE_BAD, REPOSITORY, VARIANTS
-
 import xadrez
+from samples import LICHESS, ONE_BAD, REPOSITORY, VARIANTS
 from xadrez import query
 from xadrez.db import Database
 from xadrez.scan import BadGameError, ReadWarning, read_games
@@ -25,7 +24,9 @@ def test_a_database_answers_as_its_file_does(database):
     assert database.find(where) == rows["game"].to_pylist() != []
     assert pickle.loads(pickle.dumps(database)).count(where) == len(rows)
     assert database.scan_games(where).to_arrow().drop_columns("offset") == rows
-    assert database.scan_plies(where).to_arrow() == xadrez.scan_plies(LICHESS, where=where).to_arrow()
+    assert (
+        database.scan_plies(where).to_arrow() == xadrez.scan_plies(LICHESS, where=where).to_arrow()
+    )
 
     firsts = collections.Counter(game.next().move for game in games if game.next())
     explored = database.explore(xadrez.Board())
@@ -72,4 +73,8 @@ def test_opening(tmp_path):
         Database(LICHESS)
     fixture = REPOSITORY / "crates/xadrez-db/tests/fixtures/version-1.xdb"
     (tmp_path / "old.xdb").write_bytes(fixture.read_bytes())
-    assert len(xadrez.scan_games(tmp_path / "old.xdb").to_arrow()) == len(Database(tmp_path / "old.xdb")) > 0
+    assert (
+        len(xadrez.scan_games(tmp_path / "old.xdb").to_arrow())
+        == len(Database(tmp_path / "old.xdb"))
+        > 0
+    )

@@ -17,10 +17,9 @@ import duckdb
 import polars
 import pyarrow
 import pytest
-from samples import DATA, LICHESS, ONE_BAD, VARIANTS
-
 import xadrez
 import xadrez.db
+from samples import DATA, LICHESS, ONE_BAD, VARIANTS
 from xadrez import query
 from xadrez.scan import BadGameError, ReadWarning, read_games
 
@@ -181,7 +180,9 @@ def test_conditions_agree_with_the_columns():
         assert found == list(filter(holds, rows))
         assert 0 < len(found) < len(rows)
     sicilian = query.opening("Sicilian", DATA / "openings")
-    first = [next(iter(game.mainline_moves())).uci() for game in read_games(LICHESS, where=sicilian)]
+    first = [
+        next(iter(game.mainline_moves())).uci() for game in read_games(LICHESS, where=sicilian)
+    ]
     assert first.count("e2e4") > 0.9 * len(first)
 
 
