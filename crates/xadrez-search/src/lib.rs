@@ -39,6 +39,7 @@ mod stored;
 #[cfg_attr(not(feature = "endgame"), path = "no_tablebase.rs")]
 mod tablebase;
 mod tapered;
+mod threads;
 mod time_manager;
 mod transposition;
 mod value;

@@ -1,6 +1,6 @@
 //! The searcher: its transposition table, its threads, and one search from start to end.
 
-use std::{fmt, num::NonZeroUsize, thread};
+use std::{fmt, num::NonZeroUsize, thread, time::Duration};
 
 use xadrez_draw::History;
 
@@ -8,6 +8,7 @@ use crate::{
     Analysis, Evaluator, Limits, Tapered,
     search::{MoveHistory, SearchThread, Shared},
     tablebase::{SharedTablebase, TablebaseProber},
+    threads,
     time_manager::TimeManager,
     transposition::TranspositionTable,
 };
@@ -39,6 +40,8 @@ pub struct Searcher<E = Tapered> {
     main: Worker<E>,
     helpers: Vec<Worker<E>>,
     tablebase: SharedTablebase,
+    /// The most that its clock has shown in this game.
+    fullest_clock: Duration,
 }
 
 /// What a thread keeps from one search to the next.
@@ -73,6 +76,8 @@ enum Cause {
     Memory(usize),
     #[error("the threads are more than the limit of {MAX_THREADS}")]
     Threads,
+    #[error("the system cannot start {0} threads")]
+    Refused(NonZeroUsize),
 }
 
 impl Searcher {
@@ -92,7 +97,13 @@ impl<E: Evaluator> Searcher<E> {
     /// As [`new`](Searcher::new), with your own evaluation.
     pub fn with_evaluator(evaluator: E) -> Self {
         let tt = TranspositionTable::new(DEFAULT_HASH_SIZE);
-        Self { tt, main: Worker::new(evaluator), helpers: Vec::new(), tablebase: None }
+        Self {
+            tt,
+            main: Worker::new(evaluator),
+            helpers: Vec::new(),
+            tablebase: None,
+            fullest_clock: Duration::ZERO,
+        }
     }
 
     /// Replaces the transposition table with an empty one of this many bytes.
@@ -126,12 +137,21 @@ impl<E: Evaluator> Searcher<E> {
     ///
     /// # Errors
     ///
-    /// If there are more than 512.
+    /// If there are more than 512, or the system lacks the memory for them or refuses to start them.
+    /// The number then stays as it was.
     pub fn set_threads(&mut self, threads: NonZeroUsize) -> Result<(), ResourceError> {
         if threads.get() > MAX_THREADS {
             return Err(ResourceError(Cause::Threads));
         }
-        self.helpers.resize_with(threads.get() - 1, || Worker::new(self.main.evaluator.clone()));
+        let (old, wanted) = (self.helpers.len(), threads.get() - 1);
+        self.helpers.truncate(wanted);
+        while self.helpers.len() < wanted && threads::has_room() {
+            self.helpers.push(Worker::new(self.main.evaluator.clone()));
+        }
+        if wanted > old && (self.helpers.len() < wanted || !threads::can_start(wanted)) {
+            self.helpers.truncate(old);
+            return Err(ResourceError(Cause::Refused(threads)));
+        }
         Ok(())
     }
 
@@ -178,6 +198,7 @@ impl<E: Evaluator> Searcher<E> {
     /// ```
     #[doc(alias = "ucinewgame")]
     pub fn clear(&mut self) {
+        self.fullest_clock = Duration::ZERO;
         self.tt.clear();
         for worker in self.helpers.iter_mut().chain([&mut self.main]) {
             worker.move_history = MoveHistory::new();
@@ -209,7 +230,10 @@ impl<E: Evaluator> Searcher<E> {
         mut on_progress: impl FnMut(&Analysis),
     ) -> Analysis {
         self.tt.new_search();
-        let (tt, time_manager, mut limits) = (&self.tt, &TimeManager::new(limits), limits.clone());
+        let remaining = limits.clock.map(|clock| clock.remaining).unwrap_or_default();
+        self.fullest_clock = self.fullest_clock.max(remaining);
+        let time_manager = &TimeManager::new(limits, self.fullest_clock);
+        let (tt, mut limits) = (&self.tt, limits.clone());
         let prober = &TablebaseProber::new(&self.tablebase, history, &mut limits);
         let (limits, shared) = (&limits, Shared { tt, time_manager, prober });
         let mut on_progress = |mut analysis| {
@@ -228,7 +252,7 @@ impl<E: Evaluator> Searcher<E> {
                 let run = move || {
                     SearchThread::new(history, shared, evaluator, move_history).run_helper(limits)
                 };
-                _ = thread::Builder::new().spawn_scoped(scope, run);
+                _ = threads::builder().spawn_scoped(scope, run);
             }
             SearchThread::new(history, shared, evaluator, move_history)
                 .run_main(limits, &mut on_progress)

@@ -1,30 +1,38 @@
 //! Time management, and telling the threads when any limit is reached.
 
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+use std::time::Instant;
 use std::{
     sync::{
         OnceLock,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
+
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+use web_time::Instant;
 
 use crate::{Control, Limits, limits::Clock};
 
-/// This much stays on the clock, in case the process stalls or the connection is slow.
+/// This much stays on the clock, in case the process stalls or the connection is slow. A short
+/// game can spare only an eighth of its time.
 const TIME_RESERVE: Duration = Duration::from_millis(600);
 /// The remaining time is divided as if at most this many moves were left.
 const MOVE_HORIZON: u32 = 22;
 
 /// The soft limit, after which no new iteration starts, and the hard limit, at which the search is
 /// interrupted.
-fn time_limits(clock: Clock) -> (Duration, Duration) {
+fn time_limits(clock: Clock, fullest_clock: Duration) -> (Duration, Duration) {
     let year = Duration::from_secs(365 * 24 * 3600);
-    let usable = (clock.remaining - TIME_RESERVE.min(clock.remaining / 8 * 7)).min(year);
+    let (remaining, increment) = (clock.remaining.min(year), clock.increment.min(year));
+    let usable = remaining - TIME_RESERVE.min(fullest_clock / 8).min(remaining / 8 * 7);
     let moves =
         clock.moves_to_go.filter(|&moves| moves > 0).unwrap_or(MOVE_HORIZON).min(MOVE_HORIZON);
-    let soft = usable / (moves + 1) + clock.increment.min(year) * 2 / 3;
-    let soft = soft.min(usable / (moves + 1).min(6));
-    (soft, (soft * 4).min(usable * 3 / 4))
+    // What the increment gives back at once need not be kept in reserve.
+    let spendable = usable.max(increment.min(remaining));
+    let soft = (usable / (moves + 1) + increment * 2 / 3).min(spendable / (moves + 1).min(3));
+    (soft, (soft * 4).min(spendable * 3 / 4))
 }
 
 pub(crate) struct TimeManager {
@@ -40,8 +48,9 @@ pub(crate) struct TimeManager {
 }
 
 impl TimeManager {
-    pub(crate) fn new(limits: &Limits) -> Self {
-        let (started, clock_limits) = (Instant::now(), limits.clock.map(time_limits));
+    pub(crate) fn new(limits: &Limits, fullest_clock: Duration) -> Self {
+        let started = Instant::now();
+        let clock_limits = limits.clock.map(|clock| time_limits(clock, fullest_clock));
         Self {
             started,
             clock_started: if limits.control.is_pondering() {
@@ -103,11 +112,34 @@ mod tests {
         for remaining in times.into_iter().chain([Duration::MAX]) {
             for increment in times.into_iter().chain([Duration::MAX]) {
                 for moves_to_go in [None, Some(0), Some(1), Some(40), Some(u32::MAX)] {
-                    let (soft, hard) = time_limits(Clock { remaining, increment, moves_to_go });
-                    assert!(soft <= hard && hard <= remaining / 4 * 3);
-                    assert_eq!(soft.is_zero(), remaining.is_zero());
+                    for fullest in [remaining, Duration::MAX] {
+                        let clock = Clock { remaining, increment, moves_to_go };
+                        let (soft, hard) = time_limits(clock, fullest);
+                        assert!(soft <= hard && hard <= remaining / 4 * 3);
+                        assert_eq!(soft.is_zero(), remaining.is_zero());
+                    }
                 }
             }
         }
+    }
+
+    /// The milliseconds that a game of so many moves takes if each uses its soft limit, and the least that is ever left.
+    fn spent(base: u64, increment: u64, moves: u32) -> (u128, u128) {
+        let [base, increment] = [base, increment].map(Duration::from_millis);
+        let (mut remaining, mut least) = (base, base);
+        for _ in 0..moves {
+            remaining -= time_limits(Clock { remaining, increment, moves_to_go: None }, base).0;
+            least = least.min(remaining);
+            remaining += increment;
+        }
+        ((base + increment * moves - remaining).as_millis(), least.as_millis())
+    }
+
+    #[test]
+    fn short_clocks_are_used_and_long_ones_keep_their_reserve() {
+        assert!(spent(200, 10, 60).0 > 650);
+        assert!(spent(100, 10_000, 1).0 >= 30);
+        assert!(spent(5000, 50, 300).1 >= 600);
+        assert!(spent(60_000, 0, 200).1 >= 300);
     }
 }

@@ -227,6 +227,20 @@ fn xboard_goes_on_after_bad_input() {
 }
 
 /// A change that is not meant to alter the search leaves this total as it is.
+#[cfg(target_os = "linux")]
+#[test]
+fn more_threads_than_there_is_memory_for_are_an_error() {
+    for kilobytes in ["500000", "800000", "1500000"] {
+        let args = ["-c", r#"ulimit -v "$1"; exec "$0""#, ENGINE, kilobytes];
+        let result = run("sh", &args, "setoption name Threads value 512\ngo depth 3\n");
+        assert_eq!(result.code, 0, "{result:?}");
+        assert!(
+            result.out.contains("cannot start 512 threads") && result.out.contains("bestmove"),
+            "{result:?}"
+        );
+    }
+}
+
 #[test]
 fn the_bench_total_is_pinned() {
     assert_eq!(run(ENGINE, &["bench", "9"], "").out.lines().last(), Some("307271"));

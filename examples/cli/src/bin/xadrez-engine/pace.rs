@@ -1,8 +1,21 @@
-//! The time control and the clock that an engine keeps for itself in XBoard's protocol.
+//! The clock as the search is told it, and the one that an engine keeps for itself in XBoard's protocol.
 
 use std::time::Duration;
 
 use xadrez_search::Limits;
+
+/// Adds a clock to the limits, less the time that moves take to reach it.
+pub(crate) fn with_clock(
+    limits: Limits,
+    [remaining, increment]: [Duration; 2],
+    moves_to_go: Option<u32>,
+    overhead: Duration,
+) -> Limits {
+    // The overhead is a worst case. Taken from each increment, it would leave none of a small one,
+    // so that is done in full only once the clock has run low.
+    let lost = if remaining < overhead * 8 { overhead } else { overhead.min(increment / 4) };
+    limits.clock(remaining.saturating_sub(overhead), increment.saturating_sub(lost), moves_to_go)
+}
 
 /// Every `ply` is the number of plies since the position was set up, whatever its move number.
 pub(crate) struct Pace {
@@ -42,11 +55,9 @@ impl Pace {
     pub(crate) fn limit(&self, limits: Limits, ply: usize, overhead: Duration) -> Limits {
         match self.move_time {
             Some(time) => limits.time(time.saturating_sub(overhead)),
-            None => limits.clock(
-                self.clock.saturating_sub(overhead),
-                self.increment.saturating_sub(overhead),
-                self.moves_to_go(ply),
-            ),
+            None => {
+                with_clock(limits, [self.clock, self.increment], self.moves_to_go(ply), overhead)
+            }
         }
     }
 

@@ -15,7 +15,7 @@ use xadrez_search::{Analysis, Control, Limits};
 use crate::{
     Dialogue, NAME,
     brain::{self, Brain},
-    options, say,
+    options, pace, say,
 };
 
 /// The time for a `go` whose limit was not understood.
@@ -139,8 +139,8 @@ impl Uci {
         // With only the opponent's clock given, a move is still expected.
         if let Some(remaining) = go.clocks[turn].or(go.clocks[1 - turn]).filter(|_| !go.is_infinite)
         {
-            let increment = go.increments[turn].unwrap_or_default().saturating_sub(overhead);
-            limits = limits.clock(remaining.saturating_sub(overhead), increment, go.moves_to_go);
+            let times = [remaining, go.increments[turn].unwrap_or_default()];
+            limits = pace::with_clock(limits, times, go.moves_to_go, overhead);
         }
         limits = go.move_time.into_iter().fold(limits, Limits::time);
         limits = go.depth.into_iter().fold(limits, Limits::depth);
