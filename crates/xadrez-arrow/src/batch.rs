@@ -14,7 +14,7 @@ use arrow_schema::{DataType, Schema};
 use crate::{Columns, Rows, rows::Cell};
 
 /// A batch is full at so many rows, or so many bytes of text.
-const FULL: (usize, usize) = (1 << 16, 8 << 20);
+const FULL: (usize, usize) = (1 << 16, 2 << 20);
 
 #[derive(Debug)]
 enum Builder {
@@ -112,7 +112,7 @@ impl Builder {
     }
 }
 
-/// Gathers rows into batches of up to 65,536 rows or about 8 MiB of text.
+/// Gathers rows into batches of up to 65,536 rows or about 2 MiB of text.
 ///
 /// ```
 /// use xadrez_arrow::{Batcher, Columns};

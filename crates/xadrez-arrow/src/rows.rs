@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, ops::Range};
 
-use xadrez_board::{Color, Outcome, Position, Score, Variant, accelerated};
+use xadrez_board::{Color, Outcome, Position, Score, Variant};
 use xadrez_notation::{MoveWriter, movetext::GamePosition};
 use xadrez_pgn::{Error, ErrorKind, Game, Node, Record, Tags, VariantGame, Warning};
 use xadrez_variant::VariantPosition;
@@ -108,6 +108,8 @@ struct Source<'a, P: GamePosition> {
     start: P,
     outcome: Option<Outcome>,
     plies: Vec<P::Ply>,
+    /// The column `moves`, if it was written as the game was checked.
+    moves: Option<Vec<u8>>,
     /// The main line's root, if the notes have been read.
     root: Option<Node<'a, P>>,
 }
@@ -124,14 +126,24 @@ fn days(tags: &Tags) -> Option<i64> {
     Some(date.duration_since(jiff::civil::date(1970, 1, 1)).as_hours() / 24)
 }
 
+/// Adds a move and a space.
 #[inline(always)]
-fn push_move<P: GamePosition>(text: &mut String, writer: &MoveWriter, position: &P, ply: P::Ply) {
+fn push_move<P: GamePosition>(text: &mut Vec<u8>, writer: &MoveWriter, position: &P, ply: P::Ply) {
     match position.write_plain(writer, ply) {
         Some((ascii, length)) => {
-            text.extend(ascii[..length].iter().map(|&byte| char::from(byte & 0x7f)))
+            // Copying all eight bytes needs no branch.
+            let end = text.len() + length;
+            text.extend_from_slice(&ascii);
+            text.truncate(end);
         }
-        None => text.extend(position.write_ply(writer, None, ply).as_deref()),
+        None => text.extend(position.write_ply(writer, None, ply).iter().flat_map(|mv| mv.bytes())),
     }
+    text.push(b' ');
+}
+
+/// The moves that were pushed, without the last space.
+fn spelt(moves: &[u8]) -> &str {
+    str::from_utf8(moves.trim_ascii_end()).unwrap_or_default()
 }
 
 impl<P: Start> Source<'_, P> {
@@ -154,26 +166,22 @@ impl<P: Start> Source<'_, P> {
             Content::Variant => rows.copy(&self.start.variant_name()),
             Content::Start if !self.start.is_initial() => rows.text(self.start),
             Content::Plies => integer(Some(self.plies.len())),
-            Content::Moves => self.moves(&mut rows.text),
+            Content::Moves => match &self.moves {
+                Some(moves) => rows.copy(spelt(moves)),
+                None => rows.copy(spelt(&self.spell_moves())),
+            },
             Content::Tags => Cell::Tags,
             _ => Cell::Null,
         }
     }
 
-    fn moves(&self, text: &mut String) -> Cell {
-        let (start, mut position) = (text.len(), self.start);
-        text.reserve(5 * self.plies.len());
-        accelerated(
-            #[inline(always)]
-            || {
-                for &ply in &self.plies {
-                    push_move(text, &MoveWriter::SAN, &position, ply);
-                    text.push(' ');
-                    position.advance_ply(ply);
-                }
-            },
-        );
-        Cell::Text(start..start.max(text.len().saturating_sub(1)))
+    fn spell_moves(&self) -> Vec<u8> {
+        let (mut text, mut position) = (Vec::with_capacity(5 * self.plies.len()), self.start);
+        for &ply in &self.plies {
+            push_move(&mut text, &MoveWriter::SAN, &position, ply);
+            position.advance_ply(ply);
+        }
+        text
     }
 
     fn rows(self, columns: &Columns) -> Rows {
@@ -182,7 +190,7 @@ impl<P: Start> Source<'_, P> {
             number: self.number,
             offset: self.offset,
             cells: Vec::new(),
-            text: String::with_capacity(256),
+            text: String::with_capacity(256 + self.moves.as_ref().map_or(0, Vec::len)),
             tags: Tags::new(),
         };
         let shared: Vec<_> =
@@ -196,22 +204,22 @@ impl<P: Start> Source<'_, P> {
     }
 
     fn ply_rows(&self, columns: &Columns, shared: &[Cell], rows: &mut Rows) {
-        let (mut position, mut node) = (self.start, self.root);
+        let (mut position, mut node, mut word) = (self.start, self.root, Vec::new());
         rows.length = self.plies.len();
         rows.cells.reserve(rows.length * shared.len());
         for (&ply, number) in self.plies.iter().zip(1..) {
             node = node.and_then(|node| node.next());
             let score = || node?.evaluation().map(|evaluation| evaluation.score);
             for (&(_, content), shared) in columns.chosen.iter().zip(shared) {
-                let mut spelt = |writer| {
-                    let start = rows.text.len();
-                    push_move(&mut rows.text, writer, &position, ply);
-                    Cell::Text(start..rows.text.len())
+                let mut spell = |writer| {
+                    word.clear();
+                    push_move(&mut word, writer, &position, ply);
+                    rows.copy(spelt(&word))
                 };
                 let cell = match content {
                     Content::Ply => Cell::Integer(number),
-                    Content::San => spelt(&MoveWriter::SAN),
-                    Content::Uci => spelt(&MoveWriter::UCI),
+                    Content::San => spell(&MoveWriter::SAN),
+                    Content::Uci => spell(&MoveWriter::UCI),
                     Content::Fen => rows.text(position),
                     Content::Clock => node
                         .and_then(|node| node.clock())
@@ -249,6 +257,7 @@ macro_rules! source {
             start: *$game.start(),
             outcome: $game.outcome(),
             plies: $game.plies().collect(),
+            moves: None,
             root: Some($game.root()),
         }
     };
@@ -293,9 +302,17 @@ impl Columns {
             return Ok((source!(game, number, offset).rows(self), game.warnings().to_vec()));
         }
         let (start, mut plies) = (*replay.position_before(), Vec::with_capacity(160));
-        while let Some(ply) = replay.next_ply()? {
-            plies.push(ply);
-        }
+        let mut moves =
+            self.has(|content| content == Content::Moves).then(|| Vec::with_capacity(1000));
+        replay.for_each_ply(
+            #[inline(always)]
+            |position, ply| {
+                plies.push(ply);
+                if let Some(text) = &mut moves {
+                    push_move(text, &MoveWriter::SAN, position, ply);
+                }
+            },
+        )?;
         let source = Source {
             number,
             offset,
@@ -303,6 +320,7 @@ impl Columns {
             start,
             outcome: replay.outcome(),
             plies,
+            moves,
             root: None,
         };
         Ok((source.rows(self), replay.warnings().to_vec()))

@@ -67,15 +67,22 @@ impl Tags {
         let framed = &record.framed;
         let section = simdutf8::basic::from_utf8(&framed.bytes[..framed.header.frame.movetext]);
         let part = |span: &Range<usize>| section.ok()?.get(span.clone());
+        // Another shows that no value on one line has a control character. It has no branch to mispredict.
+        let is_printable = |byte: u8| matches!(byte, b' '..=b'~' | b'\n' | b'\r');
+        let is_plain =
+            section.is_ok_and(|text| text.bytes().fold(true, |all, byte| all & is_printable(byte)));
         for tag in record.tags() {
             let (name, value) = match (part(&tag.span.name), part(&tag.span.value)) {
-                (Some(name), Some(value)) if !tag.span.is_escaped => (name.into(), value.into()),
-                _ => (tag.name(), tag.value()),
+                (Some(name), Some(value)) if !tag.span.is_escaped => {
+                    let is_on_one_line = is_plain && !tag.span.is_repaired;
+                    (name.into(), if is_on_one_line { value.into() } else { on_one_line(value) })
+                }
+                _ => (tag.name(), on_one_line(&tag.value()).into_owned().into()),
             };
             if tags.find(&name).is_some() {
                 return Self::read_with_repeats(record);
             }
-            tags.push(&name, &value);
+            tags.push_line(&name, &value);
         }
         tags
     }
@@ -117,8 +124,12 @@ impl Tags {
     }
 
     fn push(&mut self, name: &str, value: &str) {
-        let value = on_one_line(value);
-        self.text.extend([name, &value]);
+        self.push_line(name, &on_one_line(value));
+    }
+
+    #[inline]
+    fn push_line(&mut self, name: &str, value: &str) {
+        self.text.extend([name, value]);
         self.lengths.push((name.len(), value.len()));
     }
 

@@ -2,41 +2,36 @@
 
 use std::hint::select_unpredictable as select;
 
-use fearless_simd::{Level, dispatch, i8x64, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, i8x64, mask8x64, prelude::*, u8x64};
 
 /// No comment longer than this is passed over.
 pub(super) const LONGEST_COMMENT: usize = 256;
 
-/// A bit for each of 64 bytes.
-struct Masks {
-    opens: u64,
-    closes: u64,
-    line_ends: u64,
-    /// All that may matter outside a comment: `%()*;[` and what is not ASCII, and harmlessly `&'`; the
-    /// byte before a dash or a slash, except in castling; and a line end at which a blank line may begin.
-    signs: u64,
+/// `%()*;[` and what is not ASCII, and harmlessly `&'`. Outside a comment each may matter.
+#[inline(always)]
+fn is_sign<S: Simd>(bytes: u8x64<S>) -> mask8x64<S> {
+    let is_up_to_star = (bytes - b'%').simd_le(b'*' - b'%');
+    is_up_to_star | bytes.simd_eq(b';') | bytes.simd_eq(b'[') | bytes.simd_ge(0x80)
 }
 
-impl Masks {
-    #[inline(always)]
-    fn of<S: Simd>(simd: S, block: &[u8; 65]) -> Self {
-        let bytes = u8x64::from_slice(simd, &block[..64]);
-        let next: i8x64<S> = u8x64::from_slice(simd, &block[1..]).bitcast();
-        let (is_feed, is_return) = (bytes.simd_eq(b'\n'), bytes.simd_eq(b'\r'));
-        // As signed numbers, bytes that are not ASCII count as white space too.
-        let may_be_blank =
-            (is_feed | is_return & !next.simd_eq(b'\n' as i8)) & next.simd_lt(b'!' as i8);
-        let is_up_to_star = (bytes - b'%').simd_le(b'*' - b'%');
-        let is_other_sign = bytes.simd_eq(b';') | bytes.simd_eq(b'[') | bytes.simd_ge(0x80);
-        let is_before_dash_or_slash = (next | 2).simd_eq(b'/' as i8) & !bytes.simd_eq(b'O');
-        Self {
-            opens: bytes.simd_eq(b'{').to_bitmask(),
-            closes: bytes.simd_eq(b'}').to_bitmask(),
-            line_ends: (is_feed | is_return).to_bitmask(),
-            signs: (is_up_to_star | is_other_sign | may_be_blank | is_before_dash_or_slash)
-                .to_bitmask(),
-        }
-    }
+/// A bit for each of 64 bytes without a comment at which to stop: a sign; the byte before a dash or a
+/// slash, except in castling; and a line end at which a blank line may begin.
+#[inline(always)]
+fn stops_among_moves<S: Simd>(simd: S, bytes: u8x64<S>, block: &[u8; 65]) -> u64 {
+    let next: i8x64<S> = u8x64::from_slice(simd, &block[1..]).bitcast();
+    let ends_line = bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r') & !next.simd_eq(b'\n' as i8);
+    // As signed numbers, bytes that are not ASCII count as white space too.
+    let may_be_blank = ends_line & next.simd_lt(b'!' as i8);
+    let is_before_dash_or_slash = (next | 2).simd_eq(b'/' as i8) & !bytes.simd_eq(b'O');
+    (is_sign(bytes) | may_be_blank | is_before_dash_or_slash).to_bitmask()
+}
+
+/// The same for a block with comments, but for the line ends, of which each is a stop there.
+#[inline(always)]
+fn stops_among_comments<S: Simd>(bytes: u8x64<S>, after: u8) -> u64 {
+    let dashes_and_slashes = (bytes | 2).simd_eq(b'/').to_bitmask();
+    let before = dashes_and_slashes >> 1 | u64::from(after | 2 == b'/') << 63;
+    is_sign(bytes).to_bitmask() | before & !bytes.simd_eq(b'O').to_bitmask()
 }
 
 /// From `at`, which is outside any comment, an offset before which there are only comments that
@@ -53,15 +48,22 @@ fn skip_movetext_with<S: Simd>(simd: S, bytes: &[u8], mut at: usize) -> usize {
     // All ones if a comment reaches into this block, and where the last one opened.
     let (mut carry, mut open) = (0_u64, at);
     while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        let Masks { opens, closes, line_ends, signs } = Masks::of(simd, block);
-        if opens | carry | signs == 0 {
-            at += 64;
+        let bytes = u8x64::from_slice(simd, &block[..64]);
+        let opens = bytes.simd_eq(b'{').to_bitmask();
+        if opens | carry == 0 {
+            match stops_among_moves(simd, bytes, block) {
+                0 => at += 64,
+                stops => return at + stops.trailing_zeros() as usize,
+            }
             continue;
         }
+        let (closes, signs) =
+            (bytes.simd_eq(b'}').to_bitmask(), stops_among_comments(bytes, block[64]));
+        let line_ends = (bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask();
 
         // While the braces alternate, a borrow runs from each opening one to the closing one.
         let inside = closes.wrapping_sub(opens).wrapping_add(carry);
-        let stops = (opens | signs) & !inside | (closes | line_ends) & inside;
+        let stops = (opens | signs) & !inside | closes & inside | line_ends;
         let opens = opens & (stops & stops.wrapping_neg()).wrapping_sub(1);
         open = select(opens != 0, at + (opens | 1).ilog2() as usize, open);
         if stops != 0 {
@@ -90,14 +92,16 @@ mod tests {
             let rarity = random.u32(20..2000);
             let mut part = || match random.u32(..rarity) {
                 0 => random
-                    .choice(["{", "}", "\n", "\r", "%", "(", ")", "*", "-", "/", ";", "[", "½"])
+                    .choice([
+                        "{", "}", "\n", "\n\n", "\r", "%", "(", ")", "*", "-", "/", ";", "[", "½",
+                    ])
                     .unwrap(),
                 _ => random
                     .choice([
                         "e4 ",
                         "12. ",
                         "{ [%clk 0:01] }",
-                        "Nf3+\nd5 ",
+                        "Nf3+ d5 ",
                         "{}",
                         "a long run of plain words ",
                     ])

@@ -133,6 +133,40 @@ impl<'a> Replay<'a> {
         self.0.next_ply()
     }
 
+    /// Checks the rest of the game, and shows each ply of the main line with the position before it.
+    /// This is quicker than a loop over [`next_ply`](Self::next_ply).
+    ///
+    /// ```
+    /// let mut reader = xadrez_pgn::Reader::new("1. e4 d5 (1... e5 2. d4 exd4) 2. exd5 *".as_bytes());
+    /// let mut captures = 0;
+    /// reader.next_record()?.unwrap().replay()?.for_each_ply(|position, ply| {
+    ///     captures += usize::from(ply.to_move().is_some_and(|mv| position.is_capture(mv)));
+    /// })?;
+    /// assert_eq!(captures, 1);
+    /// # Ok::<(), xadrez_pgn::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the game is bad. The plies before the fault have been shown.
+    #[inline]
+    pub fn for_each_ply(&mut self, mut visit: impl FnMut(&Position, Ply)) -> Result<(), Error> {
+        let mut depth = self.depth();
+        let found = self.0.find_event(
+            #[inline(always)]
+            |event, position, _| {
+                match event {
+                    AnyEvent::Ply(ply) if depth == 0 => visit(position, ply),
+                    AnyEvent::VariationStart => depth += 1,
+                    AnyEvent::VariationEnd => depth -= 1,
+                    _ => {}
+                }
+                None::<()>
+            },
+        );
+        found.map(drop)
+    }
+
     /// Checks the rest of the game, variations included, and returns how many of the plies were in
     /// the main line.
     ///

@@ -11,6 +11,8 @@ pub(super) struct Lines<'a> {
     text: &'a mut Vec<u8>,
     width: usize,
     keeps_paragraphs: bool,
+    /// Whether the whole text is, so that its bytes are its characters.
+    is_ascii: bool,
     line_start: usize,
     word_start: usize,
     /// Whether the next word is joined to the open one, as after an opening bracket.
@@ -25,6 +27,7 @@ impl<'a> Lines<'a> {
             text,
             width: width.unwrap_or(usize::MAX),
             keeps_paragraphs,
+            is_ascii: true,
             line_start: 0,
             word_start: 0,
             is_glued: false,
@@ -57,6 +60,7 @@ impl<'a> Lines<'a> {
     /// Adds to the open word.
     #[inline(always)]
     pub(super) fn append(&mut self, text: &str) {
+        self.is_ascii &= text.is_ascii();
         self.text.extend_from_slice(text.as_bytes());
     }
 
@@ -143,7 +147,7 @@ impl<'a> Lines<'a> {
         // Bytes are a quick upper bound on characters.
         if self.text.len() - self.line_start > self.width
             && self.word_start > self.line_start
-            && characters(&self.text[self.line_start..]) > self.width
+            && (self.is_ascii || characters(&self.text[self.line_start..]) > self.width)
         {
             self.text[self.word_start - 1] = b'\n';
             self.line_start = self.word_start;
@@ -165,9 +169,5 @@ impl<'a> Lines<'a> {
 
 #[inline(never)]
 fn characters(utf8: &[u8]) -> usize {
-    if utf8.is_ascii() {
-        utf8.len()
-    } else {
-        utf8.iter().filter(|&&byte| byte >> 6 != 0b10).count()
-    }
+    utf8.iter().filter(|&&byte| byte >> 6 != 0b10).count()
 }
