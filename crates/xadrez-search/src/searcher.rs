@@ -120,6 +120,19 @@ impl<E: Evaluator> Searcher<E> {
         Ok(())
     }
 
+    /// Evaluates with this from now on, and forgets what it has learnt, as [`clear`](Self::clear) does.
+    ///
+    /// ```
+    /// use xadrez_search::{Searcher, Tapered};
+    ///
+    /// Searcher::new().set_evaluator(Tapered::new());
+    /// ```
+    pub fn set_evaluator(&mut self, evaluator: E) {
+        self.helpers.iter_mut().for_each(|helper| helper.evaluator = evaluator.clone());
+        self.main.evaluator = evaluator;
+        self.clear();
+    }
+
     /// Searches on this many threads, including the caller's. Each takes about 2 MiB.
     ///
     /// ```

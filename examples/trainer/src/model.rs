@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use xadrez_board::{Color, Position};
+use xadrez_search::{Network, NetworkError};
 
 const INPUTS: usize = 768;
 /// The centipawns for an output of 1.
@@ -110,6 +111,21 @@ impl Model {
         }
     }
 
+    /// The weights of a network file, as nearly as it has kept them.
+    pub(crate) fn from_file(bytes: &[u8]) -> Result<Self, NetworkError> {
+        // This checks the sizes too.
+        Network::from_bytes(bytes)?;
+        let number = |at: usize| i32::from_le_bytes(std::array::from_fn(|index| bytes[at + index]));
+        let mut model = Self::zeros(number(12) as usize);
+        let (hidden, last) = ((INPUTS + 1) * model.width, model.values.len() - 1);
+        for (index, &pair) in bytes[20..].as_chunks().0[..last].iter().enumerate() {
+            let one = if index < hidden { HIDDEN_ONE } else { OUTPUT_ONE };
+            model.values[index] = f32::from(i16::from_le_bytes(pair)) / one;
+        }
+        model.values[last] = number(16) as f32 / (HIDDEN_ONE * OUTPUT_ONE);
+        Ok(model)
+    }
+
     /// The content of a network file, but for its checksum.
     pub(crate) fn to_file(&self) -> Vec<u8> {
         let (hidden, outputs) = self.values.split_at((INPUTS + 1) * self.width);
@@ -135,7 +151,7 @@ fn add(sums: &mut [f32], values: &[f32]) {
 
 #[cfg(test)]
 mod tests {
-    use xadrez_search::{Evaluator, Network};
+    use xadrez_search::Evaluator;
 
     use super::*;
 
@@ -172,6 +188,7 @@ mod tests {
         let (model, position, inputs) = example();
         let mut bytes = model.to_file();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        assert_eq!(Model::from_file(&bytes).unwrap().to_file(), model.to_file());
         let quantised = Network::from_bytes(&bytes).unwrap().evaluate(&position) as f32;
         let exact = SCALE * model.forward(&inputs, &mut [0.0; 64]);
         assert!(exact.abs() > 50.0 && (quantised - exact).abs() < 12.0, "{quantised} {exact}");

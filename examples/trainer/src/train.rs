@@ -2,7 +2,7 @@
 
 use std::{f32::consts::PI, fs, path::PathBuf};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use fastrand::Rng;
 use xadrez_board::accelerated;
 
@@ -31,6 +31,10 @@ pub(crate) struct Args {
     /// Neurons in each side's hidden layer: a multiple of 32 up to 256
     #[arg(long, value_name = "N", default_value_t = 128)]
     width: usize,
+
+    /// Go on from this network, of the same width, rather than from random weights
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
 
     /// Passes over the data
     #[arg(long, value_name = "N", default_value_t = 12)]
@@ -68,6 +72,7 @@ impl Args {
             "--width is a multiple of 32 up to 256"
         );
         ensure!((0.0..=1.0).contains(&self.result_share), "--result-share is from 0 to 1");
+        let model = self.first_model()?;
         let (mut training, mut held_out) = (Vec::new(), Vec::new());
         for (index, path) in data::list_shards(&self.folders)?.iter().enumerate() {
             let samples = if index % HELD_OUT == 0 { &mut held_out } else { &mut training };
@@ -79,11 +84,12 @@ impl Args {
         // A checkpoint from other arguments or other data does not have this header.
         let Self { width, epochs, rate, result_share, mirror, seed, .. } = self;
         let header = format!(
-            "XADREZCP 1 {width} {epochs} {rate} {result_share} {mirror} {seed} {}\n",
-            training.len()
+            "XADREZCP 1 {width} {epochs} {rate} {result_share} {mirror} {seed} {} {:08x}\n",
+            training.len(),
+            crc32fast::hash(&model.to_file())
         );
         let path = self.output.with_added_extension("checkpoint");
-        let mut checkpoint = Checkpoint::new(Model::random(*width, &mut self.random(0)));
+        let mut checkpoint = Checkpoint::new(model);
         if path.exists() {
             checkpoint.restore(&data::read_checked(&path, header.as_bytes())?)?;
         }
@@ -98,6 +104,16 @@ impl Args {
             fs::remove_file(path)?;
         }
         Ok(())
+    }
+
+    fn first_model(&self) -> anyhow::Result<Model> {
+        let Some(path) = &self.start else {
+            return Ok(Model::random(self.width, &mut self.random(0)));
+        };
+        let read = || anyhow::Ok(Model::from_file(&fs::read(path)?)?);
+        let model = read().with_context(|| format!("cannot read {}", path.display()))?;
+        ensure!(model.width == self.width, "{} needs --width {}", path.display(), model.width);
+        Ok(model)
     }
 
     fn random(&self, epoch: u32) -> Rng {

@@ -1,7 +1,7 @@
 """Files of games as Dask data frames. This needs ``pip install "dask[dataframe]"``.
 
-A plain file is cut into byte ranges, and a compressed one or a database is one partition. Every
-worker must find the files under the same paths. The rows are those of one reader, in its order.
+A plain file is cut into byte ranges, and a compressed one, a book or a database is one partition.
+Every worker must find the files under the same paths. The rows are those of one reader, in order.
 """
 
 import dataclasses
@@ -101,7 +101,7 @@ def _parts(whole: _Source, size: int) -> list[_Part]:
     for path in whole.paths:
         if not os.path.isfile(path):
             raise ValueError(f"{path} is not a regular file")
-        if _extras.Source.is_divisible(path):
+        if not whole.options.get("prose") and _extras.Source.is_divisible(path):
             starts = range(0, max(os.path.getsize(path), 1), size)
             parts += [_Part(whole, path, (start, start + size)) for start in starts]
         else:

@@ -56,6 +56,8 @@ class Options(TypedDict, total=False):
     """The piece letters, English by default."""
     encoding: str | None
     """A WHATWG label. The default is UTF-8, or Windows-1252 where that fails."""
+    prose: bool
+    """Whether the files are books or articles, of up to 64 MiB."""
     strict: bool
     """Whether a game that needs any repair is bad."""
     relaxed: bool
@@ -105,6 +107,8 @@ class _Source:
             raise TypeError("where takes a condition from xadrez.query")
         if (threads := options.get("threads")) is not None and threads < 1:
             raise ValueError("threads must be positive")
+        if hasattr(paths, "read"):
+            raise TypeError("give the path of a file, not the open file")
         names = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
         found = tuple(os.path.abspath(os.path.expanduser(os.fsdecode(name))) for name in names)
         if not found:
@@ -117,7 +121,7 @@ class _Source:
         where = self.options.get("where")
         settings = {
             **dict.fromkeys(["notation", "encoding", "threads"]),
-            **dict.fromkeys(["unique", "strict", "relaxed"], False),
+            **dict.fromkeys(["unique", "prose", "strict", "relaxed"], False),
             "language": "en",
             **self.options,
             "byte_range": self.byte_range,

@@ -17,7 +17,8 @@ use super::{
     condition::Filter,
     interrupt::{self, Stop},
     notation::game_of,
-    source::{Halt, Reading, Report, Source, Work},
+    reading::{Halt, Reading, Report, Work},
+    source::Source,
     values::{Played, refusal, thread_count, uci_line, with_sources},
 };
 

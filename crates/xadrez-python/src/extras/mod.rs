@@ -10,6 +10,7 @@ mod endgame;
 mod interrupt;
 mod notation;
 mod prose;
+mod reading;
 mod scan;
 mod search;
 mod source;

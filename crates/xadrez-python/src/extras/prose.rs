@@ -2,16 +2,17 @@
 
 use std::{
     io::{self, Read},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use pyo3::{prelude::*, types::PyString};
+use xadrez_pgn::Encoding;
 use xadrez_prose::{Place, ProseReader};
 use xadrez_query::Content;
 
 use super::{
     interrupt,
-    source::ASSUMED_ENCODING,
+    reading::ASSUMED_ENCODING,
     values::{Played, parse, unreadable},
 };
 
@@ -54,28 +55,29 @@ impl Book {
         book
     }
 
-    fn of_file(
-        reader: &ProseReader,
-        path: &PathBuf,
-        encoding: Option<xadrez_pgn::Encoding>,
-    ) -> io::Result<Self> {
-        let mut bytes = Vec::new();
-        if Content::open(path)?.into_text()?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64
-            > MAX_BYTES
-        {
-            return Err(io::Error::other(format!("the text is longer than {MAX_BYTES} bytes")));
-        }
-        let decoded = xadrez_prose::decode(&bytes, encoding)?;
-        let mut book = Self::of(reader, &decoded.text);
-        if let Some(offset) = decoded.assumed_windows_1252 {
-            book.2.push((
-                decoded.text[..offset].lines().count().max(1),
-                1,
-                ASSUMED_ENCODING.into(),
-            ));
-        }
+    fn of_file(reader: &ProseReader, path: &Path, encoding: Option<Encoding>) -> io::Result<Self> {
+        let (text, assumption) = read_text(path, encoding)?;
+        let mut book = Self::of(reader, &text);
+        book.2.extend(assumption.map(|line| (line, 1, ASSUMED_ENCODING.into())));
         Ok(book)
     }
+}
+
+/// The text of a book's file, and the line from which Windows-1252 was assumed, if it was.
+pub(super) fn read_text(
+    path: &Path,
+    encoding: Option<Encoding>,
+) -> io::Result<(String, Option<usize>)> {
+    let mut bytes = Vec::new();
+    if Content::open(path)?.into_text()?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64
+        > MAX_BYTES
+    {
+        return Err(io::Error::other(format!("the text is longer than {MAX_BYTES} bytes")));
+    }
+    let decoded = xadrez_prose::decode(&bytes, encoding)?;
+    let line =
+        decoded.assumed_windows_1252.map(|offset| decoded.text[..offset].lines().count().max(1));
+    Ok((decoded.text.into_owned(), line))
 }
 
 /// Reads a `str` as the text itself, and anything else as a path.

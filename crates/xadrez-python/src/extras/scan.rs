@@ -15,7 +15,8 @@ use xadrez_pgn::{Error, Record, Warning};
 
 use super::{
     interrupt::Worker,
-    source::{Halt, Reading, Report, Source, Work},
+    reading::{Halt, Reading, Report, Work},
+    source::Source,
     values::refusal,
 };
 

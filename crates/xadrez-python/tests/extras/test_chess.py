@@ -87,6 +87,10 @@ def test_a_whole_book(tmp_path):
     assert len(book.games) > 40
     assert book.bad_games and book.notes
     assert any(node.comments for found in book.games for node in found.game.mainline())
+    scan = xadrez.scan_games(path, prose=True, on_bad_game="count")
+    lengths = [len(list(found.game.mainline())) for found in book.games]
+    assert scan.to_arrow()["plies"].to_pylist() == lengths
+    assert scan.report.bad_games == len(book.bad_games)
     copied = pickle.loads(pickle.dumps(book))
     assert [str(found.game) for found in copied.games] == [str(found.game) for found in book.games]
     (tmp_path / "book.pdf").write_bytes(b"%PDF-1.4 1. e4 e5")

@@ -242,6 +242,23 @@ fn more_threads_than_there_is_memory_for_are_an_error() {
 }
 
 #[test]
+fn a_network_is_loaded_and_put_away() {
+    let network =
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../../crates/xadrez-search/src/network/built-in.xnn");
+    let nodes = |files: &[&str]| {
+        let options: String =
+            files.iter().map(|file| format!("setoption name EvalFile value {file}\n")).collect();
+        let output = script(format!("{options}go depth 6\n"));
+        let count = output.rsplit_once(" nodes ").unwrap().1.split(' ').next().unwrap().to_owned();
+        (count, output.contains("no network file"))
+    };
+    let usual = nodes(&[]);
+    assert_ne!(nodes(&[network]), usual);
+    assert_eq!(nodes(&[network, "<empty>"]), usual);
+    assert_eq!(nodes(&[SAMPLE]), (usual.0, true));
+}
+
+#[test]
 fn the_bench_total_is_pinned() {
     assert_eq!(run(ENGINE, &["bench", "9"], "").out.lines().last(), Some("307271"));
 }

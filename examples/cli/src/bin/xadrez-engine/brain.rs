@@ -12,7 +12,7 @@ use xadrez_draw::History;
 use xadrez_protocol::{Bound, Info, MoveWord};
 use xadrez_search::{Analysis, Control, Limits, Searcher};
 
-use crate::options::Settings;
+use crate::{evaluation::Evaluation, options::Settings};
 
 pub(crate) enum Event {
     Line(Result<String, LineFault>),
@@ -22,7 +22,7 @@ pub(crate) enum Event {
 
 pub(crate) struct Brain {
     pub(crate) settings: Settings,
-    searcher: Arc<Mutex<Searcher>>,
+    searcher: Arc<Mutex<Searcher<Evaluation>>>,
     events: SyncSender<Event>,
     /// The number of the last search, and its control until it has ended or been abandoned.
     search: u64,
@@ -33,12 +33,13 @@ pub(crate) struct Brain {
 
 impl Brain {
     pub(crate) fn new(events: SyncSender<Event>) -> Self {
-        let (settings, searcher) = Default::default();
+        let searcher = Arc::new(Mutex::new(Searcher::with_evaluator(Evaluation::default())));
+        let settings = Settings::default();
         Self { settings, searcher, events, search: 0, control: None, seed: fastrand::u64(..) }
     }
 
     /// The searcher, once any search has let go of it.
-    pub(crate) fn searcher(&self) -> MutexGuard<'_, Searcher> {
+    pub(crate) fn searcher(&self) -> MutexGuard<'_, Searcher<Evaluation>> {
         self.searcher.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -2,6 +2,7 @@
 
 mod book;
 mod brain;
+mod evaluation;
 mod options;
 mod pace;
 mod suite;

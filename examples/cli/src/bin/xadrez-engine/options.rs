@@ -7,7 +7,7 @@ use xadrez_endgame::Tablebase;
 use xadrez_protocol::uci::{EngineOption, OptionKind};
 use xadrez_search::{Book, Level};
 
-use crate::{book, brain::Brain};
+use crate::{book, brain::Brain, evaluation::Evaluation};
 
 const DEFAULT_OVERHEAD: u64 = 10;
 
@@ -49,6 +49,7 @@ pub(crate) fn all() -> impl Iterator<Item = EngineOption> {
         ("BookFile", OptionKind::Text(String::new())),
         ("SyzygyPath", OptionKind::Text(String::new())),
         ("UCI_Chess960", OptionKind::Check(false)),
+        ("EvalFile", OptionKind::Text(String::new())),
     ];
     options.into_iter().map(|(name, kind)| EngineOption { name: name.into(), kind })
 }
@@ -94,6 +95,8 @@ pub(crate) fn set(brain: &mut Brain, name: &str, value: Option<&str>) -> anyhow:
                 ensure!(tablebase.max_men() > 0, "there are no Syzygy files in {text}");
                 brain.searcher().set_tablebase(Some(tablebase.into()));
             }
+            "EvalFile" if text.is_empty() => brain.searcher().set_evaluator(Evaluation::default()),
+            "EvalFile" => brain.searcher().set_evaluator(Evaluation::open(text.as_ref())?),
             "UCI_Chess960" => brain.settings.is_chess960 = number == 1,
             // `Ponder` only tells the other side that `go ponder` is understood.
             _ => {}
