@@ -203,7 +203,12 @@ impl Position {
     /// Whether the side to move has a legal move.
     #[inline]
     pub fn has_legal_move(&self) -> bool {
-        self.legal_move_count() != 0
+        // The king usually has a step, which is far quicker to find than all the moves.
+        let (us, king) = (self.turn, self.king(self.turn));
+        let (enemies, occupied) = (self.board.by_color(!us), self.board.occupied() - king);
+        let mut steps = (attacks::king(king) - self.board.by_color(us)).into_iter();
+        steps.any(|to| !self.board.is_attacked(to, us, enemies, occupied))
+            || self.legal_move_count() != 0
     }
 
     /// The pieces of `color` that alone shield their king from an enemy slider.
