@@ -24,10 +24,12 @@ let printsOneGame = false;
 function drawPlayer(side) {
   const color = side ? "Black" : "White";
   const isToMove = current.ply % 2 === side;
+  const accuracy = knownTag(openGame.entry, `${color}Accuracy`);
+  const figures = [knownTag(openGame.entry, `${color}Elo`), accuracy && `accuracy ${accuracy}`];
   return [
     html("span", { class: `side ${color.toLowerCase()}${isToMove ? " to-move" : ""}` }),
     html("b", {}, [knownTag(openGame.entry, color) || color]),
-    html("span", { class: "rating" }, [knownTag(openGame.entry, `${color}Elo`)]),
+    html("span", { class: "rating" }, [figures.filter(Boolean).join(" · ")]),
     drawHoldings(current, side),
     html("span", { class: "clock" }, [(isToMove ? current.parent : current)?.data.c ?? ""]),
   ];

@@ -108,6 +108,11 @@ test("names, comments and the title stay text", async () => {
   assert.equal(await page.locator("#marked").count(), 0);
 });
 
+test("a rating and an accuracy stand beside the name", async () => {
+  const page = await visit(convert('[WhiteElo "1949"] [WhiteAccuracy "88.2"] [BlackElo "1836"] 1. e4 *'));
+  assert.deepEqual(await texts(page, ".rating"), ["1836", "1949 · accuracy 88.2"]);
+});
+
 test("variants, Chess960 and set positions show the positions of the library", async () => {
   const games = [
     '[Variant "Atomic"] 1. Nf3 a6 2. Ne5 a5 3. Nxf7 1-0',
