@@ -11,8 +11,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // The data as a header's fields and as weights, repeated to the size of the narrowest network.
     let Some((&blocks, weights)) = data.split_first() else { return };
     let mut file = b"XADREZNN\x01\0\0\0".to_vec();
-    file.extend((32 * u32::from(blocks % 3)).to_le_bytes());
-    file.extend(weights.iter().cycle().take(4 + 2 * 32 * 771));
+    file.extend((128 * u32::from(blocks % 3)).to_le_bytes());
+    file.extend(weights.iter().cycle().take(32 + 2 * 128 * 785));
     file.extend(crc32fast::hash(&file).to_le_bytes());
     if let Ok(mut network) = Network::from_bytes(&file) {
         let first = network.evaluate(&Position::START);

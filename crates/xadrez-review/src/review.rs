@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use xadrez_board::{Color, Move, Outcome, Ply, Position, Score};
 use xadrez_draw::{History, Rules};
 use xadrez_pgn::Game;
-use xadrez_search::{Analysis, Limits, Searcher};
+use xadrez_search::{Analysis, Limits, Network, Searcher};
 
 use crate::{ReviewedMove, reviewed_move::one_ply_earlier};
 
@@ -55,7 +55,7 @@ pub struct Review {
 impl Review {
     /// Searches each position to these limits. With a limit on nodes or depth the result is always the same.
     pub fn new(game: &Game, limits: &Limits) -> Self {
-        let mut searcher = Searcher::new();
+        let mut searcher = Searcher::with_evaluator(Network::new());
         let search =
             |history: &History| Ok::<_, Infallible>((&searcher.search(history, limits)).into());
         let Ok(review) = Self::with(game, search);

@@ -2,6 +2,8 @@
 
 use xadrez_board::{Ply, Position};
 
+use crate::{Level, search::Parameters};
+
 /// The static evaluation of a search. Each thread has its own clone, so it may keep caches.
 ///
 /// The search is compiled separately for each evaluator, so calls cost nothing extra. This one
@@ -49,4 +51,10 @@ pub trait Evaluator: Clone + Send {
 
     /// The search takes back its last move or null move.
     fn undo(&mut self) {}
+
+    /// A search at this level begins, and asks for its margins. Other crates cannot name their type.
+    #[doc(hidden)]
+    fn prepare(&mut self, _level: Level) -> &'static Parameters {
+        &Parameters::GENERAL
+    }
 }

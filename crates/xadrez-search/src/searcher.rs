@@ -123,9 +123,13 @@ impl<E: Evaluator> Searcher<E> {
     /// Evaluates with this from now on, and forgets what it has learnt, as [`clear`](Self::clear) does.
     ///
     /// ```
-    /// use xadrez_search::{Searcher, Tapered};
+    /// use xadrez_draw::History;
+    /// use xadrez_search::{Limits, Searcher, Tapered};
     ///
-    /// Searcher::new().set_evaluator(Tapered::new());
+    /// let (mut searcher, limits) = (Searcher::new(), Limits::new().depth(5));
+    /// let first = searcher.search(&History::default(), &limits);
+    /// searcher.set_evaluator(Tapered::new());
+    /// assert_eq!(searcher.search(&History::default(), &limits).nodes(), first.nodes());
     /// ```
     pub fn set_evaluator(&mut self, evaluator: E) {
         self.helpers.iter_mut().for_each(|helper| helper.evaluator = evaluator.clone());
@@ -248,7 +252,7 @@ impl<E: Evaluator> Searcher<E> {
         let time_manager = &TimeManager::new(limits, self.fullest_clock);
         let (tt, mut limits) = (&self.tt, limits.clone());
         let prober = &TablebaseProber::new(&self.tablebase, history, &mut limits);
-        let (limits, shared) = (&limits, Shared { tt, time_manager, prober });
+        let (limits, shared) = (&limits, Shared { tt, time_manager, prober, level: limits.level });
         let mut on_progress = |mut analysis| {
             prober.adjust_analysis(&mut analysis);
             on_progress(&analysis);

@@ -47,6 +47,9 @@ pub enum Action {
     Accept(Proposal),
     /// Turn it down.
     Decline(Proposal),
+    /// Correct the player's rating, which games elsewhere have changed. It counts for the next game
+    /// that ends here. This is for the program that keeps the ratings to send, not for players.
+    Rate(i32),
 }
 
 /// What needs both players' consent. No offer can be withdrawn.

@@ -47,6 +47,8 @@ pub enum Event {
     TookBack(usize),
     /// The game is over. This comes once for each game, and so do its changes of rating.
     Ended(Conclusion),
+    /// A player's rating was corrected to this.
+    Rated(Color, i32),
 }
 
 /// Why a game ended.

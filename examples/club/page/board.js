@@ -1,6 +1,6 @@
 // The board: drawing it, and taking moves by click, drag and keyboard. The server knows the rules.
 
-import { ask, capital, make, part } from "./common.js";
+import { ask, capital, closeQuestion, make, part } from "./common.js";
 
 /** @type {Record<string, string>} */
 const ROLES = { q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn", k: "king" };
@@ -14,8 +14,11 @@ const nameOf = (index) => "abcdefgh"[index % 8] + (8 - (index >> 3));
 export class Board {
   #element = part("#board");
   #buttons = Array.from({ length: 64 }, () => make("button", { tabIndex: -1 }));
-  /** @type {import("./common.js").State | undefined} */
+  /** @type {import("./common.js").Diagram | undefined} */
+  #diagram;
+  /** The table, while the board shows its present position. @type {import("./common.js").State | undefined} */
   #state;
+  #isPromoting = false;
   /** @type {Map<string, {side: string, role: string}>} */
   #pieces = new Map();
   #isFlipped = false;
@@ -35,7 +38,13 @@ export class Board {
       button.addEventListener("click", () => this.#choose(button.name));
       button.addEventListener("contextmenu", (event) => {
         event.preventDefault();
-        this.#pick("", this.#shown === button.name ? "" : button.name);
+        const square = this.#shown === button.name ? "" : button.name;
+        this.#pick(this.#isOwn(square) ? square : "", square);
+      });
+      // The arrow keys step through the game, unless the keyboard has brought the focus here.
+      button.addEventListener("mousedown", (event) => {
+        event.preventDefault();
+        if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
       });
       button.addEventListener("keydown", (event) => this.#press(event, place));
       button.addEventListener("focus", () => this.#buttons.forEach((other) => (other.tabIndex = other === button ? 0 : -1)));
@@ -49,23 +58,28 @@ export class Board {
   }
 
   /**
-   * @param {import("./common.js").State} state
+   * @param {import("./common.js").Diagram} diagram
    * @param {boolean} isFlipped
+   * @param {import("./common.js").State} [state] without it, no piece can be moved
    */
-  show(state, isFlipped) {
+  show(diagram, isFlipped, state) {
+    const isSame = diagram.board === this.#diagram?.board;
+    if (!isSame && this.#isPromoting) closeQuestion();
+    this.#diagram = diagram;
     this.#state = state;
     this.#isFlipped = isFlipped;
     this.#pieces.clear();
-    [...state.board.replaceAll("/", "").replace(/\d/g, (count) => " ".repeat(Number(count)))].forEach((letter, index) => {
+    [...diagram.board.replaceAll("/", "").replace(/\d/g, (count) => " ".repeat(Number(count)))].forEach((letter, index) => {
       const role = ROLES[letter.toLowerCase()];
       if (role) this.#pieces.set(nameOf(index), { side: letter < "a" ? "white" : "black", role });
     });
-    if (this.#isOwn(this.#picked)) this.#draw();
+    if (this.#picked ? this.#isOwn(this.#picked) : isSame) this.#draw();
     else this.#pick("");
   }
 
   #draw() {
-    const targets = this.#state?.legal.filter((uci) => uci.slice(0, 2) === this.#shown).map((uci) => uci.slice(2, 4)) ?? [];
+    const moves = this.#state ? [...this.#state.legal, ...this.#state.waiting_moves] : [];
+    const targets = moves.filter((uci) => uci.slice(0, 2) === this.#shown).map((uci) => uci.slice(2, 4));
     for (const [place, button] of this.#buttons.entries()) {
       const name = nameOf(this.#isFlipped ? 63 - place : place);
       const piece = this.#pieces.get(name);
@@ -73,8 +87,8 @@ export class Board {
         square: true,
         dark: (place + (place >> 3)) % 2 === 1,
         own: this.#isOwn(name),
-        last: this.#state?.last?.includes(name),
-        check: this.#state?.check === name,
+        last: this.#diagram?.last?.includes(name),
+        check: this.#diagram?.check === name,
         picked: this.#picked === name,
         target: targets.includes(name),
       };
@@ -108,17 +122,18 @@ export class Board {
 
   /** @param {string} square */
   async #choose(square) {
-    const uci = this.#picked + square;
+    const uci = this.#state?.castling[this.#picked + square] ?? this.#picked + square;
     const fits = this.#state?.legal.filter((legal) => this.#picked && legal.startsWith(uci)) ?? [];
-    // In Chess960 the king castles onto its own rook.
     if (!this.#picked || (this.#isOwn(square) && fits.length === 0)) {
       return this.#pick(this.#isOwn(square) && square !== this.#picked ? square : "");
     }
     this.#pick("");
     if (fits.length <= 1) return this.#onMove(uci);
     const choices = [..."qrbn"].map((letter) =>
-      make("button", { value: letter }, make("img", { src: `${this.#state?.you}-${ROLES[letter]}.svg`, alt: capital(ROLES[letter]) })));
+      make("button", { value: letter, className: "piece" }, make("img", { src: `${this.#state?.you}-${ROLES[letter]}.svg`, alt: capital(ROLES[letter]) })));
+    this.#isPromoting = true;
     const letter = await ask("Promote to", choices);
+    this.#isPromoting = false;
     if (letter) this.#onMove(uci + letter);
   }
 

@@ -1,6 +1,6 @@
 // The socket to a table, which connects again by itself.
 
-import { call } from "./common.js";
+import { Refusal, call } from "./common.js";
 
 const GONE = 4404;
 const RETRY_MILLISECONDS = 1000;
@@ -63,7 +63,7 @@ export class Link {
     if (this.#isClosed) return;
     this.#page.onLost();
     // A browser does not say why a socket was refused.
-    isGone ||= await call(`tables/${this.#id}`).then(() => false, (error) => error.cause === 404);
+    isGone ||= await call(`tables/${this.#id}`).then(() => false, (error) => error instanceof Refusal && error.status === 404);
     if (isGone && !this.#isClosed) this.#page.onGone();
     else setTimeout(() => this.#connect(), RETRY_MILLISECONDS);
   }

@@ -1,41 +1,73 @@
 // The lists of the lobby, and the form for a new table.
 
-import { call, describeSeat, describeTerms, fill, find, make, notify, part } from "./common.js";
+import { call, describeSeat, describeTerms, fill, find, goToTable, make, notify, part } from "./common.js";
+import { onSubmit } from "./forms.js";
+import { gameRow } from "./games.js";
 
-/** @param {{id: number}} table */
-function goTo(table) {
-  location.hash = `table/${table.id}`;
+/** @typedef {import("./common.js").Summary} Summary */
+
+/** The row of a table that is no longer open is not given to another for so long. */
+const VACANCY_MILLISECONDS = 6000;
+
+/** The rows of open tables, which keep their places. @type {{table: Summary, seenAt: number}[]} */
+let rows = [];
+
+/** @param {Summary} table */
+const isFull = (table) => table.seats.white && table.seats.black;
+
+/** @param {Summary} table */
+function note(table) {
+  if (table.you) return table.phase === "over" ? "the game is over" : "";
+  if (table.can_sit) return table.is_invited ? "you are invited" : "";
+  return isFull(table) ? "" : table.why_no_seat ?? "log in to join";
 }
 
-/** @param {import("./common.js").Summary} table */
-function tableRow(table) {
-  const note = table.is_invited && !table.you ? "you are invited · " : "";
+/** @param {Summary} table */
+export function tableRow(table) {
+  const terms = [note(table), describeTerms(table)].filter(Boolean).join(" · ");
   const row = make("li", { id: `table-${table.id}` }, make("div", {},
-    `${describeSeat(table.seats.white)} – ${describeSeat(table.seats.black)}`,
-    make("p", { className: "quiet" }, note + describeTerms(table.settings))));
+    make("p", {}, `${describeSeat(table.seats.white)} – ${describeSeat(table.seats.black)}`),
+    make("p", { className: "quiet", title: terms }, terms)));
   if (table.can_watch) {
     row.append(make("a", { className: table.you ? "button primary" : "button", href: `#table/${table.id}` }, table.you ? "Return" : "Watch"));
   }
   if (table.can_sit) {
-    row.append(make("button", { className: "primary", onclick: () => call(`tables/${table.id}/sit`, {}).then(goTo, notify) }, "Join"));
+    row.append(make("button", { className: "primary", onclick: () => call(`tables/${table.id}/sit`, {}).then(goToTable, notify) }, "Join"));
   }
   return row;
 }
 
+/** @param {Summary[]} tables */
+function showOpenTables(tables) {
+  const now = performance.now();
+  const isVacant = (/** @type {{seenAt: number}} */ row) => now - row.seenAt > VACANCY_MILLISECONDS;
+  for (const row of rows) {
+    const table = tables.find(({ id }) => id === row.table.id);
+    if (table) Object.assign(row, { table, seenAt: now });
+  }
+  for (const table of tables.filter(({ id }) => !rows.some((row) => row.table.id === id))) {
+    const vacant = rows.findIndex(isVacant);
+    rows[vacant < 0 ? rows.length : vacant] = { table, seenAt: now };
+  }
+  rows.length = rows.findLastIndex((row) => !isVacant(row)) + 1;
+  fill("#open-tables", rows.map(({ table, seenAt }) => (seenAt === now ? tableRow(table) : make("li", { className: "quiet" }, "No longer open"))));
+}
+
+export function forgetRows() {
+  rows = [];
+}
+
 /** @param {import("./common.js").Lobby} lobby */
 export function showLobby(lobby) {
-  /** @param {import("./common.js").Summary} table */
-  const isFull = (table) => table.seats.white && table.seats.black;
-  fill("#open-tables", lobby.tables.filter((table) => !isFull(table)).map(tableRow));
-  fill("#busy-tables", lobby.tables.filter(isFull).map(tableRow));
+  // Players who still sit at a finished game find it among the open tables.
+  const isBusy = (/** @type {Summary} */ table) => isFull(table) && table.phase !== "over";
+  showOpenTables(lobby.tables.filter((table) => !isBusy(table) && (table.you || !isFull(table))));
+  fill("#busy-tables", lobby.tables.filter(isBusy).map(tableRow));
   fill("#ranking", lobby.ranking.map(({ name, rating, games }, index) => make("li", {},
     make("span", {}, `${index + 1}. ${name}`),
     make("span", { className: "quiet" }, games === 1 ? "1 game" : `${games} games`),
     make("b", {}, String(rating)))));
-  fill("#games", lobby.games.map(({ id, white, black, result }) => make("li", {},
-    make("span", {}, `${white} – ${black}`),
-    make("b", {}, result),
-    make("a", { className: "button", href: `api/games/${id}/pgn` }, "PGN"))));
+  fill("#games", lobby.games.map(gameRow));
 }
 
 const form = find("#create", HTMLFormElement);
@@ -52,9 +84,7 @@ form.addEventListener("change", () => {
   }
 });
 
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  const fields = new FormData(form);
+onSubmit(form, async (fields) => {
   /** @param {string} name */
   const number = (name) => (fields.get(name) ? Number(fields.get(name)) : null);
   const switches = ["is_rated", "shows_hints", "allows_spectators", "allows_invitations", "is_private"];
@@ -66,5 +96,5 @@ form.addEventListener("submit", (event) => {
     max_rating: number("max_rating"),
     ...Object.fromEntries(switches.map((name) => [name, fields.has(name)])),
   };
-  call("tables", { side: fields.get("side"), engine: number("engine"), chess960: fields.get("start") === "chess960", settings }).then(goTo, notify);
-});
+  goToTable(await call("tables", { side: fields.get("side"), engine: number("engine"), chess960: fields.get("start") === "chess960", settings }));
+}, { time_control: "control", start: "fen" });

@@ -1,44 +1,97 @@
 // Signing in, and choosing the page by the address.
 
-import { call, find, notify, part } from "./common.js";
-import { showLobby } from "./lobby.js";
-import { leaveTable, offerSpellings, visitTable } from "./table.js";
+import { showAlerts } from "./alerts.js";
+import { Refusal, call, closeQuestion, fill, find, part, notify, setText } from "./common.js";
+import { onSubmit } from "./forms.js";
+import { showOwnGames } from "./games.js";
+import { forgetRows, showLobby, tableRow } from "./lobby.js";
+import { offerSpellings, setSubject } from "./replay.js";
+import { leaveTable, visitTable } from "./table.js";
+import { leaveGame, viewGame } from "./viewer.js";
 
-const POLL_MILLISECONDS = 2000;
+/** Whether the page of the address is up, so that only the lobby's news is still to be drawn. */
+let isRouted = false;
+let hasTable = false;
+/** Counts the requests for the lobby, and remembers the last that was answered. */
+let [asked, answered] = [0, 0];
 
-/** @type {Set<number>} */
-const invitations = new Set();
+/**
+ * What stands in place of a page that the visitor cannot see.
+ * @param {string} text
+ * @param {Element[]} rows
+ */
+function showDoor(text, rows = []) {
+  part("#door").hidden = false;
+  setText("#door h2", text);
+  fill("#door ul", rows);
+}
 
-async function refresh() {
-  /** @type {import("./common.js").Lobby} */
-  const lobby = await call("lobby");
-  part("#who").textContent = lobby.you ? `${lobby.you.name} (${lobby.you.rating})` : "";
-  part("#log-out").hidden = part("#create").hidden = !lobby.you;
-  part("#sign-in").hidden = Boolean(lobby.you);
-  offerSpellings(lobby);
-  showLobby(lobby);
-  for (const table of lobby.tables.filter((table) => table.is_invited && table.can_sit && !invitations.has(table.id))) {
-    invitations.add(table.id);
-    notify(`you are invited to the table of ${(table.seats.white ?? table.seats.black)?.name}`);
+/**
+ * Brings up the page of the address. That of a table which cannot be seen is tried again and again.
+ * @param {import("./common.js").Lobby} lobby
+ * @param {string | undefined} kind
+ * @param {string | undefined} number
+ */
+async function open({ you, tables }, kind, number) {
+  const table = tables.find(({ id }) => id === Number(number));
+  if (kind === "table" && !table?.can_watch) {
+    if (table) return showDoor("This table has no spectators, but you may take its free seat", [tableRow(table)]);
+    return showDoor(you ? "That table is closed, or is not open to you" : "Log in if you were asked to this table");
+  }
+  if (kind === "games" && !you) return showDoor("Log in to see your games");
+  isRouted = true;
+  part("#door").hidden = true;
+  try {
+    if (kind === "table") visitTable(Number(number), route);
+    else if (kind === "game") await viewGame(Number(number));
+    else if (kind === "games") await showOwnGames(number);
+  } catch (error) {
+    isRouted = error instanceof Refusal && error.status === 404;
+    if (!isRouted) throw error;
+    showDoor(you ? "There is no such game, or it is not open to you" : "Log in if this game is yours");
   }
 }
 
-async function route() {
-  const id = /^#table\/(\d+)$/.exec(location.hash)?.[1];
+const address = () => /^#(table|game|games)(?:\/(\d{1,15}))?$/.exec(location.hash) ?? [];
+
+async function refresh() {
+  const [[, kind, number], own] = [address(), ++asked];
+  const here = kind === "table" && number ? Number(number) : undefined;
+  /** @type {import("./common.js").Lobby} */
+  const lobby = await call(here === undefined ? "lobby" : `lobby?table=${here}`);
+  if (own <= answered) return;
+  answered = own;
+  setText("#who", lobby.you ? `${lobby.you.name} (${lobby.you.rating})` : "");
+  part("#log-out").hidden = part("#create").hidden = part("#my-games").hidden = !lobby.you;
+  part("#sign-in").hidden = Boolean(lobby.you);
+  hasTable = lobby.tables.some((table) => table.you);
+  offerSpellings(lobby);
+  if (!kind) showLobby(lobby);
+  showAlerts(lobby.tables, here);
+  if (!isRouted) await open(lobby, kind, number);
+}
+
+function route() {
+  [isRouted, answered] = [false, asked];
+  closeQuestion();
   leaveTable();
-  part("#lobby").hidden = id !== undefined;
-  await refresh().catch(notify);
-  if (id !== undefined && location.hash === `#table/${id}`) visitTable(Number(id));
+  leaveGame();
+  setSubject(undefined);
+  forgetRows();
+  part("#door").hidden = part("#own").hidden = true;
+  part("#lobby").hidden = address().length > 0;
+  scrollTo(0, 0);
+  return refresh().catch(notify);
 }
 
 const signIn = find("#sign-in", HTMLFormElement);
-signIn.addEventListener("submit", (event) => {
-  event.preventDefault();
-  const path = event.submitter?.getAttribute("value") ?? "login";
-  call(path, Object.fromEntries(new FormData(signIn))).then(() => signIn.reset()).then(route).catch(notify);
+onSubmit(signIn, async (fields, path) => {
+  await call(path || "login", Object.fromEntries(fields));
+  signIn.reset();
+  await route();
 });
 part("#log-out").addEventListener("click", () => call("logout", {}).then(route).catch(notify));
 addEventListener("hashchange", route);
 // A server that is down is tried again at the next turn.
-setInterval(() => document.hidden || refresh().catch(() => {}), POLL_MILLISECONDS);
+new Worker("pulse.js").onmessage = () => (hasTable || !document.hidden) && refresh().catch(() => {});
 route();

@@ -1,15 +1,21 @@
 // Sounds, made on the spot.
 
+import { find } from "./common.js";
+
 const TUNES = { move: [330], check: [440, 587], offer: [523, 659], start: [392, 523], end: [523, 392, 262] };
 const NOTE_SECONDS = 0.11;
 
 /** @type {AudioContext | undefined} */
 let audio;
 
+const choice = find("#sound", HTMLInputElement);
+choice.checked = localStorage.getItem("sound") !== "false";
+choice.addEventListener("change", () => localStorage.setItem("sound", String(choice.checked)));
+
 /** @param {keyof TUNES} name */
 export function play(name) {
   // A browser allows no sound before the first click or key.
-  if (navigator.userActivation?.hasBeenActive === false) return;
+  if (!choice.checked || navigator.userActivation?.hasBeenActive === false) return;
   const context = (audio ??= new AudioContext());
   TUNES[name].forEach((frequency, index) => {
     const start = context.currentTime + index * NOTE_SECONDS;

@@ -1,43 +1,32 @@
-// The page of a table: everything around the board.
+// The page of a table: its state as it comes from the server, and what is said about it.
 
-import { Board } from "./board.js";
-import { ask, call, capital, describeSeat, describeTerms, fill, find, make, notify, part } from "./common.js";
+import { drawClocks } from "./clocks.js";
+import { RESULTS, call, capital, closeQuestion, describeSeat, describeTerms, fill, find, make, notify, part, setText } from "./common.js";
+import { Controls, PROPOSALS } from "./controls.js";
 import { Link } from "./link.js";
+import { board, setSubject, showMoves, sides, spelling } from "./replay.js";
 import { play } from "./sound.js";
 
 /** @typedef {import("./common.js").State} State */
-
-/** For each proposal, its button and what is said of an offer. @type {Record<string, [string, string]>} */
-const PROPOSALS = {
-  "rematch": ["Rematch", "a rematch, with the sides changed"],
-  "resume": ["Go on", "to go on"],
-  "draw": ["Offer draw", "a draw"],
-  "take-back": ["Ask to undo", "to take back a move"],
-  "pause": ["Stop clocks", "to stop the game"],
-  "restart": ["Restart", "to begin the game again"],
-};
-/** @type {Record<string, string>} */
-const RESULTS = { "1-0": "White wins", "0-1": "Black wins", "1/2-1/2": "Draw" };
-const LOW_MILLISECONDS = 10_000;
 
 /** @type {Link | undefined} */
 let link;
 /** @type {State | undefined} */
 let state;
-/** When the state came, or nothing while the connection is lost. @type {number | undefined} */
-let receivedAt;
-let isFlipped = false;
-
-const notation = find("#notation", HTMLSelectElement);
-const language = find("#language", HTMLSelectElement);
-const sound = find("#sound", HTMLInputElement);
-const board = new Board((uci) => move(uci, "en").catch(notify));
-const spelling = () => ({ notation: notation.value || "san", language: language.value || "en" });
+let receivedAt = 0;
+let isConnected = false;
+/** The end of the last game, which stays on the screen until the next begins. @type {State["end"]} */
+let lastEnd = null;
+/** The earlier position that the visitor looks at. @type {{ply: number, diagram: import("./common.js").Diagram} | undefined} */
+let earlier;
+/** The positions of the game, once they have been asked for. @type {Promise<import("./common.js").Diagram[]> | undefined} */
+let positions;
+/** Counts the steps, so that a position which comes late is dropped. */
+let steps = 0;
 
 /** @param {object} request */
 const send = async (request) => link?.send(request);
-/** @param {unknown} action */
-const act = (action) => send({ act: action }).catch(notify);
+const controls = new Controls((action) => send({ act: action }));
 
 /**
  * @param {string} text
@@ -48,39 +37,9 @@ async function move(text, letters) {
   await send({ move: { text, ply: state?.moves.length, language: letters } });
 }
 
-/**
- * @param {string} label
- * @param {() => unknown} onclick
- */
-const button = (label, onclick, className = "") => make("button", { onclick, className }, label);
-
-/**
- * @param {string} question
- * @param {string} answer
- */
-const confirmed = (question, answer) => ask(question, [make("button", { value: "yes", className: "primary" }, answer)]);
-
-async function stand() {
-  const isInPlay = state?.phase === "running" || state?.phase === "paused";
-  if (isInPlay && !(await confirmed("Leaving now loses the game.", "Leave"))) return;
-  send({ act: "stand" }).then(() => (location.hash = ""), notify);
-}
-
-/** @param {State} state */
-function actions({ id, you, phase, seats, offers, claim, can_offer, can_sit }) {
-  if (!you) return can_sit ? [button("Sit down", () => call(`tables/${id}/sit`, {}).catch(notify), "primary")] : [];
-  const open = Object.keys(PROPOSALS).filter((name) => can_offer.includes(name) && !offers.some(([, offered]) => offered === name));
-  return [
-    phase === "waiting" && seats.white && seats.black && !seats[you]?.is_ready && button("Start", () => act("start"), "primary"),
-    claim && button(claim.text ? `Claim draw by ${claim.text}` : "Claim draw", () => act({ "claim-draw": claim.move }), "primary"),
-    ...open.map((name) => button(PROPOSALS[name][0], () => act({ offer: name }), ["rematch", "resume"].includes(name) ? "primary" : "")),
-    (phase === "running" || phase === "paused") && button("Resign", async () => (await confirmed("Resign this game?", "Resign")) && act("resign")),
-    button("Stand up", stand),
-  ].filter((action) => action instanceof Element);
-}
-
 /** @param {State} state */
 function headline({ phase, seats, you, turn, check, end }) {
+  if (!isConnected) return "Connecting again…";
   if (end) return RESULTS[end.result];
   if (phase === "paused") return "The game is stopped";
   if (phase === "running") return (you === turn ? "Your move" : `${capital(turn)} to move`) + (check ? ": check!" : "");
@@ -88,110 +47,131 @@ function headline({ phase, seats, you, turn, check, end }) {
   return you && !seats[you]?.is_ready ? "Press Start when you are ready" : "Waiting for the start";
 }
 
-/**
- * @param {State} state
- * @returns {import("./common.js").Side[]} the far side and the near one
- */
-const sides = (state) => ((state.you === "black") === isFlipped ? ["black", "white"] : ["white", "black"]);
-
-function drawClocks() {
-  if (!state || receivedAt === undefined) return;
-  for (const [index, side] of sides(state).entries()) {
-    const [clock, face] = [state.clocks[side], part(`${["#far", "#near"][index]} .clock`)];
-    const isRunning = state.phase === "running" && state.turn === side;
-    const used = isRunning ? Math.max(0, performance.now() - receivedAt - (clock?.delay ?? 0)) : 0;
-    const left = Math.max(0, (clock?.remaining ?? 0) - used);
-    const seconds = Math.floor(left / 1000);
-    const fields = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60].slice(seconds < 3600 ? 1 : 0);
-    const tenths = left < LOW_MILLISECONDS ? `.${Math.floor(left / 100) % 10}` : "";
-    face.textContent = clock ? fields.map((field, place) => String(field).padStart(place ? 2 : 1, "0")).join(":") + tenths : "";
-    face.classList.toggle("running", isRunning);
-    face.classList.toggle("low", (isRunning || left === 0) && left < LOW_MILLISECONDS);
-  }
+/** @param {NonNullable<State["end"]>} end */
+function describeRatings({ ratings, new_ratings }) {
+  return ratings.map(({ name, before, change }, side) => {
+    const after = new_ratings?.[side] ?? before + change;
+    return `${name}: ${after - change} → ${after} (${change < 0 ? "" : "+"}${change})`;
+  }).join(", ");
 }
 
 /** @param {State} state */
-function drawMoves({ moves, first_ply }) {
-  const cells = (first_ply % 2 && moves.length ? ["…", ...moves] : moves).flatMap((text, index) =>
-    (index % 2 ? [text] : [`${Math.floor((first_ply + index) / 2) + 1}.`, text]));
-  const list = part("#moves");
-  list.replaceChildren(...cells.map((text) => make("span", { role: "listitem" }, text)));
-  list.scrollTop = list.scrollHeight;
-  list.dataset.shown = moves.join();
-  part("#last-move").textContent = moves.at(-1) ?? "";
+function details({ end, you, seats, phase, present, declined, resumes_in, is_outage, can_sit, why_no_seat }) {
+  const other = you === "white" ? "black" : "white";
+  const isAway = you && seats[other] && !present[other];
+  const seconds = Math.max(0, Math.ceil(((resumes_in ?? 0) - performance.now() + receivedAt) / 1000));
+  const hasSeat = !you && !(seats.white && seats.black);
+  return [
+    is_outage && "The server cannot store moves. The clocks stand still until it can.",
+    lastEnd && (end ? `${capital(end.reason)}.` : `Last game: ${RESULTS[lastEnd.result]}. ${capital(lastEnd.reason)}.`),
+    lastEnd && describeRatings(lastEnd),
+    declined && `Your offer ${PROPOSALS[declined].replace(/^a /, "of a ")} was declined.`,
+    resumes_in !== null && `The game goes on in ${seconds} s at the latest.`,
+    isAway && phase !== "over" && `${seats[other]?.name} is away from the table.`,
+    isAway && phase === "paused" && resumes_in === null && "Press Go on, and the game will go on without their consent.",
+    hasSeat && !can_sit && (why_no_seat ? `You cannot sit here: ${why_no_seat}.` : "Log in below to take the free seat."),
+    earlier && phase === "running" && "This is an earlier position.",
+  ].flatMap((line) => (line ? [make("p", {}, line)] : []));
 }
 
-/** @param {State} state */
-function draw(state) {
-  const [far, near] = sides(state);
+/** Draws what changes with time alone. */
+function tick() {
+  if (!state) return;
+  drawClocks(state, sides(state.you), performance.now() - receivedAt);
+  fill("#detail", details(state));
+}
+
+function draw() {
+  if (!state) return;
+  const [far, near] = sides(state.you);
   part("#table").hidden = false;
-  board.show(state, near === "black");
-  part("#far .player").textContent = describeSeat(state.seats[far]);
-  part("#near .player").textContent = describeSeat(state.seats[near]);
-  if (part("#status").textContent !== headline(state)) part("#status").textContent = headline(state);
+  board.show(earlier?.diagram ?? state, near === "black", earlier ? undefined : state);
+  for (const [place, side] of /** @type {const} */ ([["#far", far], ["#near", near]])) {
+    setText(`${place} .player`, describeSeat(state.seats[side]));
+    part(`${place} .away`).hidden = !state.seats[side] || state.present[side];
+  }
+  setText("#status", headline(state));
   document.title = `${headline(state)} – xadrez club`;
-  const ratings = state.end?.ratings.map(({ name, before, change }) => `${name}: ${before} → ${before + change} (${change < 0 ? "" : "+"}${change})`);
-  fill("#detail", (state.end ? [`${capital(state.end.reason)}.`, ...(ratings ?? [])] : []).map((line) => make("p", {}, line)));
-  fill("#offers", state.offers.map(([side, name]) => {
-    const answers = state.you && state.you !== side ? [button("Accept", () => act({ accept: name }), "primary"), button("Decline", () => act({ decline: name }))] : [];
-    return make("div", { className: "line" }, make("p", {}, `${state.you === side ? "You offer" : `${capital(side)} offers`} ${PROPOSALS[name][1]}.`), ...answers);
-  }));
-  fill("#actions", actions(state));
-  part("#typed").hidden = !state.you || state.phase !== "running";
-  part("#invite").hidden = !state.you || !state.settings.allows_invitations || (state.phase !== "waiting" && !state.settings.is_private);
-  part("#terms").textContent = describeTerms(state.settings);
+  controls.show(state);
+  part("#sit").hidden = !state.can_sit;
+  part("#typed").hidden = !state.you;
+  find("#typed fieldset", HTMLFieldSetElement).disabled = state.phase !== "running";
+  part("#invite").hidden = !state.you || !state.settings.allows_invitations;
+  find("#invite fieldset", HTMLFieldSetElement).disabled = state.phase !== "waiting" && !state.settings.is_private;
+  setText("#terms", describeTerms(state));
   find("#pgn", HTMLAnchorElement).href = `api/tables/${state.id}/pgn`;
-  if (part("#moves").dataset.shown !== state.moves.join()) drawMoves(state);
-  drawClocks();
+  part("#last-game").hidden = !lastEnd?.game;
+  find("#last-game", HTMLAnchorElement).href = `#game/${lastEnd?.game}`;
+  showMoves(state, earlier?.ply ?? state.moves.length);
+  tick();
+}
+
+/** @param {number} ply */
+async function step(ply) {
+  const own = ++steps;
+  const diagram = state && ply < state.moves.length && (await (positions ??= call(`tables/${state.id}/positions`)))[ply];
+  if (own !== steps) return;
+  earlier = diagram ? { ply, diagram } : undefined;
+  draw();
 }
 
 /**
  * @param {State} old
  * @param {State} next
  */
-function announce(old, next) {
-  if (!sound.checked) return;
+function follow(old, next) {
+  const isOtherGame = next.games_started !== old.games_started || next.phase !== old.phase;
+  const hasMoved = next.moves.length !== old.moves.length || next.board !== old.board;
+  if (isOtherGame) closeQuestion();
+  if (isOtherGame || hasMoved) positions = undefined;
+  // A spectator may go on looking at an earlier position, but a player must see each move.
+  if (isOtherGame || (hasMoved && (next.you || next.moves.length <= old.moves.length))) [earlier, steps] = [undefined, steps + 1];
+
+  const isFull = (/** @type {State} */ { seats }) => seats.white && seats.black;
   if (next.phase !== old.phase) play(next.end ? "end" : "start");
-  else if (next.moves.length !== old.moves.length) play(next.check ? "check" : "move");
-  else if (next.offers.length > old.offers.length || (next.seats.white && next.seats.black && !(old.seats.white && old.seats.black))) play("offer");
+  else if (hasMoved) play(next.check ? "check" : "move");
+  else if (next.offers.length > old.offers.length || (isFull(next) && !isFull(old))) play("offer");
 }
 
-/** @param {number} id */
-export function visitTable(id) {
-  leaveTable();
+/**
+ * @param {number} id
+ * @param {() => void} onGone called if the visitor may no longer see it
+ */
+export function visitTable(id, onGone) {
+  setSubject({
+    onStep: (ply) => step(ply).catch((error) => {
+      positions = undefined;
+      notify(error);
+    }),
+    onFlip: draw,
+    onSpelling: () => send({ spelling: spelling() }).catch(notify),
+    onMove: (uci) => move(uci, "en").catch(notify),
+  });
+  part("#table").className = "live";
   link = new Link(id, {
     spelling,
     onState(next) {
-      if (state) announce(state, next);
-      [state, receivedAt] = [next, performance.now()];
-      draw(next);
+      if (state) follow(state, next);
+      lastEnd = next.end ?? (next.phase === "waiting" ? lastEnd : null);
+      [state, receivedAt, isConnected] = [next, performance.now(), true];
+      draw();
     },
     onLost() {
-      receivedAt = undefined;
-      part("#status").textContent = "Connecting again…";
+      isConnected = false;
+      draw();
     },
     onGone() {
-      if (!state?.you) notify("that table is closed, or is not open to you");
-      location.hash = "";
+      if (state?.you) location.hash = "";
+      else onGone();
     },
   });
 }
 
 export function leaveTable() {
   link?.close();
-  [link, state, isFlipped] = [undefined, undefined, false];
-  part("#table").hidden = true;
-  fill("#actions", []);
-  document.title = "xadrez club";
-}
-
-/** @param {import("./common.js").Lobby} lobby */
-export function offerSpellings(lobby) {
-  if (notation.length > 0) return;
-  notation.append(...lobby.notations.map((name) => new Option(name === "san" ? "Algebraic" : capital(name), name)));
-  language.append(...lobby.languages.map(([code, name]) => new Option(capital(name), code)));
-  notation.value = localStorage.getItem("notation") ?? "san";
-  language.value = localStorage.getItem("language") ?? "en";
+  [link, state, lastEnd, earlier, positions] = [undefined, undefined, null, undefined, undefined];
+  steps++;
+  controls.show(undefined);
 }
 
 /**
@@ -199,7 +179,7 @@ export function offerSpellings(lobby) {
  * @param {string} selector
  * @param {(text: string) => Promise<void>} submit
  */
-function onSubmit(selector, submit) {
+function onEntry(selector, submit) {
   const field = find(`${selector} input`, HTMLInputElement);
   part(selector).addEventListener("submit", (event) => {
     event.preventDefault();
@@ -212,18 +192,7 @@ function onSubmit(selector, submit) {
   });
 }
 
-onSubmit("#typed", move);
-onSubmit("#invite", (name) => send({ invite: name }).then(() => notify(`${name} is invited`)));
-for (const choice of [notation, language]) {
-  choice.addEventListener("change", () => {
-    localStorage.setItem(choice.id, choice.value);
-    send({ spelling: spelling() }).catch(notify);
-  });
-}
-sound.checked = localStorage.getItem("sound") !== "false";
-sound.addEventListener("change", () => localStorage.setItem("sound", String(sound.checked)));
-part("#flip").addEventListener("click", () => {
-  isFlipped = !isFlipped;
-  if (state) draw(state);
-});
-setInterval(drawClocks, 100);
+onEntry("#typed", move);
+onEntry("#invite", (name) => send({ invite: name }).then(() => notify(`${name} is invited`)));
+part("#sit").addEventListener("click", () => call(`tables/${state?.id}/sit`, {}).catch(notify));
+setInterval(tick, 100);

@@ -1,11 +1,11 @@
-//! Names, passwords and sessions.
+//! Accounts, passwords and sessions.
 
 use std::sync::Arc;
 
 use argon2::{Argon2, PasswordHash, PasswordHasher, PasswordVerifier, password_hash::SaltString};
 use axum::{
     Extension, Json,
-    extract::{FromRequestParts, State, rejection::JsonRejection},
+    extract::{FromRequestParts, State},
     http::{StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
 };
@@ -15,8 +15,9 @@ use xadrez_table::{Player, PlayerId};
 
 use crate::{
     club::Club,
-    failure::{Answer, Failure},
+    failure::{Answer, Body, Failure},
     guard::Peer,
+    names, records,
 };
 
 const COOKIE: &str = "xadrez_session";
@@ -50,25 +51,47 @@ pub(crate) fn find_session(
     database: &Connection,
     session: SessionKey,
 ) -> rusqlite::Result<Option<Account>> {
-    let account = |row: &rusqlite::Row| {
-        let player = Player { id: PlayerId(row.get::<_, i64>(0)? as u64), rating: row.get(1)? };
-        Ok(Account { player, name: row.get(2)?, session })
-    };
+    let account =
+        |row: &rusqlite::Row| Ok(Account { player: player(row)?, name: row.get(2)?, session });
     database
         .prepare_cached("SELECT id, rating, name FROM sessions JOIN players ON id = player WHERE token_hash = ?1 AND expires > unixepoch()")?
         .query_row([session], account)
         .optional()
 }
 
-/// The number and the password's hash of the person with a name.
+/// The person with a name, and the hash of their password.
 pub(crate) fn find_name(
     database: &Connection,
     name: &str,
-) -> rusqlite::Result<Option<(PlayerId, String)>> {
+) -> rusqlite::Result<Option<(Player, String)>> {
+    // Release 0.1.0 folded a name to lower case alone.
+    let query = "SELECT id, rating, password_hash FROM players
+        WHERE folded_name IN (?1, ?2) AND password_hash NOT NULL ORDER BY folded_name <> ?1";
     database
-        .prepare_cached("SELECT id, password_hash FROM players WHERE folded_name = ?1 AND password_hash NOT NULL")?
-        .query_row([name.trim().to_lowercase()], |row| Ok((PlayerId(row.get::<_, i64>(0)? as u64), row.get(1)?)))
+        .prepare_cached(query)?
+        .query_row([name.trim().to_lowercase(), names::fold(name)], |row| {
+            Ok((player(row)?, row.get(2)?))
+        })
         .optional()
+}
+
+fn player(row: &rusqlite::Row) -> rusqlite::Result<Player> {
+    Ok(Player { id: PlayerId(row.get::<_, i64>(0)? as u64), rating: row.get(1)? })
+}
+
+/// Stores a password's hash, ends the player's sessions, and returns those.
+pub(crate) fn set_password(
+    database: &Connection,
+    player: PlayerId,
+    hash: &str,
+) -> rusqlite::Result<Vec<SessionKey>> {
+    let player = records::key(player);
+    database
+        .execute("UPDATE players SET password_hash = ?2 WHERE id = ?1", params![player, hash])?;
+    database
+        .prepare("DELETE FROM sessions WHERE player = ?1 RETURNING token_hash")?
+        .query_map([player], |row| row.get(0))?
+        .collect()
 }
 
 impl FromRequestParts<Arc<Club>> for Visitor {
@@ -96,9 +119,48 @@ pub(crate) struct Credentials {
     password: String,
 }
 
-fn random_bytes() -> Answer<[u8; 32]> {
-    let mut bytes = [0; 32];
-    getrandom::fill(&mut bytes).map(|()| bytes).map_err(Failure::internal)
+/// Random bytes, in hexadecimal.
+pub(crate) fn secret(length: usize) -> Result<String, getrandom::Error> {
+    let mut bytes = vec![0; length];
+    getrandom::fill(&mut bytes)?;
+    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+}
+
+pub(crate) fn hash_password(password: &str) -> anyhow::Result<String> {
+    let salt = SaltString::from_b64(&secret(16)?).map_err(anyhow::Error::msg)?;
+    let hash = Argon2::default().hash_password(password.as_bytes(), &salt);
+    Ok(hash.map_err(anyhow::Error::msg)?.to_string())
+}
+
+async fn hash_new_password(
+    club: &Club,
+    peer: Peer,
+    password: String,
+    field: &str,
+) -> Answer<String> {
+    if !(8..=256).contains(&password.chars().count()) {
+        let failure = Failure::bad("a password must be within the limits of 8 and 256 characters");
+        return Err(failure.in_field(field));
+    }
+    club.guard.admit_sign_in(peer)?;
+    club.hash(move || hash_password(&password)).await?.map_err(Failure::internal)
+}
+
+async fn verify(
+    club: &Club,
+    peer: Peer,
+    Credentials { name, password }: Credentials,
+) -> Answer<PlayerId> {
+    club.guard.admit_sign_in(peer)?;
+    let wrong = || Failure::new(StatusCode::UNAUTHORIZED, "the name or the password is wrong");
+    // Names are public, so a quick answer for an unknown one gives nothing away.
+    let (player, hash) =
+        club.store.run(move |database| find_name(database, &name)).await?.ok_or_else(wrong)?;
+    let verify = move || {
+        PasswordHash::new(&hash)
+            .and_then(|hash| Argon2::default().verify_password(password.as_bytes(), &hash))
+    };
+    club.hash(verify).await?.map(|()| player.id).map_err(|_| wrong())
 }
 
 fn cookie(club: &Club, token: &str, seconds: i64) -> Response {
@@ -113,7 +175,7 @@ fn cookie(club: &Club, token: &str, seconds: i64) -> Response {
 }
 
 async fn begin_session(club: &Club, player: i64) -> Answer<Response> {
-    let token: String = random_bytes()?.iter().map(|byte| format!("{byte:02x}")).collect();
+    let token = secret(32).map_err(Failure::internal)?;
     let session: SessionKey = Sha256::digest(&token).into();
     let insert = move |database: &Connection| {
         database.execute("DELETE FROM sessions WHERE expires <= unixepoch()", [])?;
@@ -128,57 +190,54 @@ async fn begin_session(club: &Club, player: i64) -> Answer<Response> {
 pub(crate) async fn register(
     State(club): State<Arc<Club>>,
     Extension(peer): Extension<Peer>,
-    body: Result<Json<Credentials>, JsonRejection>,
+    Body(Credentials { name, password }): Body<Credentials>,
 ) -> Answer<Response> {
-    let Json(Credentials { name, password }) = body?;
-    let name = name.trim().to_owned();
-    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || " -_.'".contains(letter))
-        && !name.contains("  ");
-    if !is_plain || !(2..=24).contains(&name.chars().count()) {
-        return Err(Failure::bad(
-            "a name has letters, digits, single spaces and - _ . ' within the limits of 2 and 24 characters",
-        ));
-    } else if !(8..=256).contains(&password.chars().count()) {
-        return Err(Failure::bad("a password must be within the limits of 8 and 256 characters"));
-    }
-    club.guard.admit_sign_in(peer)?;
-    let salt = SaltString::encode_b64(&random_bytes()?[..16]).map_err(Failure::internal)?;
-    let hash = move || {
-        Argon2::default().hash_password(password.as_bytes(), &salt).map(|hash| hash.to_string())
-    };
-    let hash = club.hashing.run(hash).await?.map_err(Failure::internal)?;
-
+    let name = names::check(&name).map_err(|cause| Failure::bad(cause).in_field("name"))?;
+    let hash = hash_new_password(&club, peer, password, "password").await?;
     let insert = move |database: &Connection| {
-        let query = "INSERT OR IGNORE INTO players (name, folded_name, password_hash) VALUES (?1, ?2, ?3) RETURNING id";
-        database
-            .query_row(query, params![name, name.to_lowercase(), hash], |row| row.get(0))
-            .optional()
+        if let Some(other) = names::look_alike(database, &name)? {
+            return Ok(Err(match names::fold(&other) == names::fold(&name) {
+                true => "that name is taken".to_owned(),
+                false => format!("that name looks too much like {other}, which is taken"),
+            }));
+        }
+        let query = "INSERT INTO players (name, folded_name, password_hash) VALUES (?1, ?2, ?3)";
+        let player = database.prepare(query)?.insert(params![name, names::fold(&name), hash])?;
+        names::add(database, &name).map(|()| Ok(player))
     };
-    let player = club
-        .store
-        .run(insert)
-        .await?
-        .ok_or_else(|| Failure::new(StatusCode::CONFLICT, "that name is taken"))?;
-    begin_session(&club, player).await
+    let player = club.store.run(insert).await?;
+    let taken = |cause| Failure::new(StatusCode::CONFLICT, cause).in_field("name");
+    begin_session(&club, player.map_err(taken)?).await
 }
 
 pub(crate) async fn log_in(
     State(club): State<Arc<Club>>,
     Extension(peer): Extension<Peer>,
-    body: Result<Json<Credentials>, JsonRejection>,
+    Body(credentials): Body<Credentials>,
 ) -> Answer<Response> {
-    let Json(Credentials { name, password }) = body?;
-    club.guard.admit_sign_in(peer)?;
-    let wrong = || Failure::new(StatusCode::UNAUTHORIZED, "the name or the password is wrong");
-    // Names are public, so a quick answer for an unknown one gives nothing away.
-    let (player, hash) =
-        club.store.run(move |database| find_name(database, &name)).await?.ok_or_else(wrong)?;
-    let verify = move || {
-        PasswordHash::new(&hash)
-            .and_then(|hash| Argon2::default().verify_password(password.as_bytes(), &hash))
-    };
-    club.hashing.run(verify).await?.map_err(|_| wrong())?;
-    begin_session(&club, crate::records::key(player)).await
+    begin_session(&club, records::key(verify(&club, peer, credentials).await?)).await
+}
+
+#[derive(serde::Deserialize)]
+pub(crate) struct NewPassword {
+    password: String,
+    new_password: String,
+}
+
+/// Ends the player's sessions, and begins a new one.
+pub(crate) async fn change_password(
+    State(club): State<Arc<Club>>,
+    Extension(peer): Extension<Peer>,
+    visitor: Visitor,
+    Body(NewPassword { password, new_password }): Body<NewPassword>,
+) -> Answer<Response> {
+    let name = visitor.account()?.name.clone();
+    let player = verify(&club, peer, Credentials { name, password }).await?;
+    let hash = hash_new_password(&club, peer, new_password, "new_password").await?;
+    for session in club.store.run(move |database| set_password(database, player, &hash)).await? {
+        _ = club.ended_sessions.send(session);
+    }
+    begin_session(&club, records::key(player)).await
 }
 
 pub(crate) async fn log_out(State(club): State<Arc<Club>>, visitor: Visitor) -> Answer<Response> {

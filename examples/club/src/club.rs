@@ -1,7 +1,7 @@
 //! What the whole server shares.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashMap},
     path::Path,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     thread,
@@ -16,59 +16,63 @@ use crate::{
     accounts::SessionKey,
     failure::{Answer, Failure},
     guard::Guard,
-    records,
-    room::{Room, Snapshot},
+    names, records,
+    review::Reviews,
+    room::Room,
+    snapshot::Snapshot,
     store::Store,
+    thinking::Thinking,
 };
 
 /// While a clock runs, the time is stored this often. A crash gives the player at most so much back.
 const HEARTBEAT: Duration = Duration::from_millis(500);
 
-/// Heavy work, kept off the threads that serve the games, and to half the cores.
-pub(crate) struct Workers(Arc<Semaphore>);
-
-impl Workers {
-    fn new() -> Self {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        Self(Semaphore::new((cores / 2).max(1)).into())
-    }
-
-    pub(crate) async fn run<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> T + Send + 'static,
-    ) -> Answer<T> {
-        let permit = self.0.clone().acquire_owned().await.map_err(Failure::internal)?;
-        tokio::task::spawn_blocking(move || (work(), permit).0).await.map_err(Failure::internal)
-    }
+/// No code leaves its data half changed, so a panic elsewhere does not spoil it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) struct Club {
     pub(crate) store: Store,
     pub(crate) guard: Guard,
-    pub(crate) hashing: Workers,
-    pub(crate) thinking: Workers,
+    pub(crate) resume_notice: Duration,
+    hashing: Arc<Semaphore>,
+    pub(crate) thinking: Thinking,
+    pub(crate) reviews: Reviews,
     pub(crate) ended_sessions: broadcast::Sender<SessionKey>,
     /// Held from counting someone's seats until they have the new one.
     pub(crate) seating: tokio::sync::Mutex<()>,
     rooms: Mutex<BTreeMap<i64, Room>>,
+    /// The present ratings of all who have sat at a table since the start.
+    ratings: Mutex<HashMap<PlayerId, i32>>,
 }
 
 impl Club {
     /// Opens the database, and goes on with every table in it.
-    pub(crate) async fn open(path: &Path, guard: Guard) -> anyhow::Result<Arc<Self>> {
+    pub(crate) async fn open(
+        path: &Path,
+        guard: Guard,
+        resume_notice: Duration,
+    ) -> anyhow::Result<Arc<Self>> {
+        // Each kind of heavy work is kept to half the cores.
+        let cores = (thread::available_parallelism().map_or(1, usize::from) / 2).max(1);
         let club = Arc::new(Self {
             store: Store::open(path)?,
             guard,
-            hashing: Workers::new(),
-            thinking: Workers::new(),
+            resume_notice,
+            hashing: Semaphore::new(cores).into(),
+            thinking: Thinking::new(cores),
+            reviews: Reviews::default(),
             ended_sessions: broadcast::Sender::new(1024),
             seating: Default::default(),
             rooms: Mutex::default(),
+            ratings: Mutex::default(),
         });
         let unreadable = |_| anyhow!("its tables cannot be read");
+        club.store.run(names::index).await.map_err(unreadable)?;
         for (id, table) in club.store.run(records::tables).await.map_err(unreadable)? {
             match table {
-                Ok(table) => Room::start(&club, id, table).await.map_err(unreadable)?,
+                Ok(table) => Room::start(&club, id, table, None).await.map_err(unreadable)?,
                 Err(error) => eprintln!(
                     "warning: table {id} does not replay, and is left in the database: {error:#}"
                 ),
@@ -82,7 +86,11 @@ impl Club {
         loop {
             tokio::time::sleep(HEARTBEAT).await;
             self.guard.tidy();
-            if self.snapshots().iter().any(|snapshot| snapshot.table.deadline().is_some()) {
+            let counts_time = |snapshot: &Arc<Snapshot>| {
+                snapshot.table.deadline().is_some()
+                    || snapshot.resumption(self.resume_notice).is_some()
+            };
+            if self.store.time.is_stopped() || self.snapshots().iter().any(counts_time) {
                 // Any commit with a change stores the time.
                 _ = self
                     .store
@@ -95,7 +103,20 @@ impl Club {
     }
 
     pub(crate) fn rooms(&self) -> MutexGuard<'_, BTreeMap<i64, Room>> {
-        self.rooms.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.rooms)
+    }
+
+    pub(crate) fn ratings(&self) -> MutexGuard<'_, HashMap<PlayerId, i32>> {
+        lock(&self.ratings)
+    }
+
+    /// Works on a password, off the threads that serve the games.
+    pub(crate) async fn hash<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Answer<T> {
+        let permit = self.hashing.clone().acquire_owned().await.map_err(Failure::internal)?;
+        tokio::task::spawn_blocking(move || (work(), permit).0).await.map_err(Failure::internal)
     }
 
     pub(crate) fn snapshots(&self) -> Vec<Arc<Snapshot>> {

@@ -1,19 +1,17 @@
 //! The engine as a player.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use xadrez_board::{Color, Score};
 use xadrez_draw::Status;
-use xadrez_search::{Level, Limits, Searcher};
+use xadrez_search::{Level, Limits, Network, Searcher};
 use xadrez_table::{Action, Phase, PlayerId, Proposal, Table};
 
 use crate::{
     club::Club,
     failure::{Answer, Failure},
-    room::Snapshot,
+    snapshot::Snapshot,
 };
-
-const LONGEST_THOUGHT: Duration = Duration::from_secs(1);
 
 /// Each level has the account of its number.
 pub(crate) fn player(level: Level) -> PlayerId {
@@ -50,18 +48,17 @@ pub(crate) async fn think(
     snapshot: Arc<Snapshot>,
     engine: PlayerId,
 ) -> Answer<(PlayerId, Action)> {
-    let time = club.store.time;
-    let decide = move || {
+    let time = club.store.time.clone();
+    let opponent = snapshot.players().into_iter().flatten().find(|&player| player != engine);
+    let decide = move |limits: Limits| {
         let (table, history) = (&snapshot.table, snapshot.table.history());
-        let (side, mut limits) = (
-            table.side_of(engine)?,
-            Limits::new().level(level(engine)?, fastrand::u64(..)).time(LONGEST_THOUGHT),
-        );
+        let (side, level) = (table.side_of(engine)?, level(engine)?);
+        let mut limits = limits.level(level, fastrand::u64(..));
         if let Some(clock) = table.clock(side, time.now()) {
             let time = clock.engine_time();
             limits = limits.clock(time.remaining, time.increment, time.moves_to_go);
         }
-        let analysis = Searcher::new().search(history, &limits);
+        let analysis = Searcher::with_evaluator(Network::new()).search(history, &limits);
         let stands_worse = |by: i32| match history.position().turn() == side {
             true => analysis.score() <= Score::Centipawns(-by),
             false => analysis.score() >= Score::Centipawns(by),
@@ -73,11 +70,6 @@ pub(crate) async fn think(
             (true, _) => Action::Move(analysis.best_move()?),
         })
     };
-    Ok((
-        engine,
-        club.thinking
-            .run(decide)
-            .await?
-            .ok_or_else(|| Failure::internal("the engine has no move"))?,
-    ))
+    let action = club.thinking.run(opponent.unwrap_or(engine), decide).await?;
+    Ok((engine, action.ok_or_else(|| Failure::internal("the engine has no move"))?))
 }

@@ -1,27 +1,42 @@
 //! Why a request is not carried out.
 
-use std::fmt::Display;
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
 
 use axum::{
     Json,
-    extract::rejection::JsonRejection,
+    extract::{FromRequest, Request},
     http::StatusCode,
     response::{IntoResponse, Response},
 };
-use serde_json::json;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 use xadrez_table::Refusal;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     status: StatusCode,
     pub(crate) message: String,
+    /// The field of the request that is to blame.
+    field: Option<String>,
 }
 
 pub(crate) type Answer<T> = Result<T, Failure>;
 
+/// Tells the operator. Unlike `eprintln!` it cannot panic if the log is on a disk that is full.
+pub(crate) fn log(cause: impl Display) {
+    _ = writeln!(io::stderr(), "error: {cause}");
+}
+
 impl Failure {
     pub(crate) fn new(status: StatusCode, message: impl Display) -> Self {
-        Self { status, message: message.to_string() }
+        Self { status, message: message.to_string(), field: None }
+    }
+
+    pub(crate) fn in_field(self, field: impl Display) -> Self {
+        Self { field: Some(field.to_string()), ..self }
     }
 
     pub(crate) fn bad(message: impl Display) -> Self {
@@ -39,7 +54,11 @@ impl Failure {
 
     /// The cause is for the operator alone.
     pub(crate) fn internal(cause: impl Display) -> Self {
-        eprintln!("error: {cause}");
+        log(cause);
+        Self::unexplained()
+    }
+
+    pub(crate) fn unexplained() -> Self {
         Self::new(
             StatusCode::INTERNAL_SERVER_ERROR,
             "the server could not do that, and nothing has changed",
@@ -49,18 +68,39 @@ impl Failure {
 
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
-        Self::new(StatusCode::CONFLICT, refusal)
+        let failure = Self::new(StatusCode::CONFLICT, refusal);
+        match refusal {
+            Refusal::PrivateWithoutInvitations => failure.in_field("allows_invitations"),
+            Refusal::EmptyRatingRange => failure.in_field("min_rating"),
+            Refusal::FinishedStart => failure.in_field("start"),
+            _ => failure,
+        }
     }
 }
 
-impl From<JsonRejection> for Failure {
-    fn from(rejection: JsonRejection) -> Self {
-        Self::new(rejection.status(), rejection.body_text())
+/// A request's body. One that does not fit is refused with the field and the cause alone.
+pub(crate) struct Body<T>(pub(crate) T);
+
+impl<T: DeserializeOwned, S: Sync + Send> FromRequest<S> for Body<T> {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Answer<Self> {
+        let Json(value) = Json::<Value>::from_request(request, state)
+            .await
+            .map_err(|rejection| Failure::new(rejection.status(), rejection.body_text()))?;
+        serde_path_to_error::deserialize(value).map(Self).map_err(|error| {
+            let failure = Failure::new(StatusCode::UNPROCESSABLE_ENTITY, error.inner());
+            error.path().iter().next_back().into_iter().fold(failure, Failure::in_field)
+        })
     }
 }
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        (self.status, Json(json!({ "error": self.message }))).into_response()
+        let mut body = json!({ "error": self.message });
+        if let Some(field) = self.field {
+            body["field"] = field.into();
+        }
+        (self.status, Json(body)).into_response()
     }
 }

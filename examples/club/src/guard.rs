@@ -2,9 +2,9 @@
 
 use std::{
     collections::HashMap,
-    net::IpAddr,
+    net::{IpAddr, Ipv6Addr},
     num::NonZeroU32,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
@@ -19,7 +19,7 @@ use governor::{DefaultKeyedRateLimiter, Quota};
 use xadrez_table::PlayerId;
 
 use crate::{
-    club::Club,
+    club::{Club, lock},
     failure::{Answer, Failure},
 };
 
@@ -30,6 +30,7 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(15);
 const REQUESTS_A_MINUTE: u32 = 1200;
 const SIGN_INS_A_MINUTE: u32 = 20;
 const SOCKETS_EACH: u32 = 32;
+const TABLES_EACH: u32 = 50;
 
 const HEADERS: [(&str, &str); 4] = [
     (
@@ -51,6 +52,7 @@ type SocketCounts = Arc<Mutex<HashMap<Visitor, u32>>>;
 
 pub(crate) struct Guard {
     pub(crate) origin: Option<String>,
+    proxy: Option<IpAddr>,
     factor: u32,
     requests: DefaultKeyedRateLimiter<Peer>,
     sign_ins: DefaultKeyedRateLimiter<Peer>,
@@ -62,7 +64,7 @@ pub(crate) struct SocketPermit(SocketCounts, Visitor);
 
 impl Drop for SocketPermit {
     fn drop(&mut self) {
-        let mut counts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counts = lock(&self.0);
         if let Some(others @ 1..) = counts.remove(&self.1).map(|count| count - 1) {
             counts.insert(self.1, others);
         }
@@ -71,6 +73,9 @@ impl Drop for SocketPermit {
 
 pub(crate) fn parse_origin(text: &str) -> Result<String, &'static str> {
     let origin = text.trim_end_matches('/').to_lowercase();
+    // A browser leaves out the scheme's usual port.
+    let usual_port = if origin.starts_with("https") { ":443" } else { ":80" };
+    let origin = origin.strip_suffix(usual_port).unwrap_or(&origin).to_owned();
     let is_origin = matches!(origin.split_once("://"), Some(("http" | "https", host)) if host.parse::<Authority>().is_ok());
     is_origin
         .then_some(origin)
@@ -82,17 +87,38 @@ pub(crate) fn per_minute(count: u32) -> Quota {
 }
 
 impl Guard {
-    pub(crate) fn new(origin: Option<String>, factor: NonZeroU32) -> Self {
+    pub(crate) fn new(origin: Option<String>, proxy: Option<IpAddr>, factor: NonZeroU32) -> Self {
         let factor = factor.get().min(100_000);
         let [requests, sign_ins] = [REQUESTS_A_MINUTE, SIGN_INS_A_MINUTE]
             .map(|count| DefaultKeyedRateLimiter::keyed(per_minute(count * factor)));
-        Self { origin, factor, requests, sign_ins, sockets: Arc::default() }
+        Self { origin, proxy, factor, requests, sign_ins, sockets: Arc::default() }
     }
 
     /// Forgets the addresses that have been quiet.
     pub(crate) fn tidy(&self) {
         self.requests.retain_recent();
         self.sign_ins.retain_recent();
+    }
+
+    /// The most open tables that one address may have created.
+    pub(crate) fn tables_each(&self) -> usize {
+        (TABLES_EACH * self.factor) as usize
+    }
+
+    /// Whom a request counts for.
+    fn visitor_address(&self, Peer(address): Peer, headers: &HeaderMap) -> Peer {
+        // The proxy's own word comes last. What stands before it is the visitor's.
+        let forwarded = || {
+            let line = headers.get_all("x-forwarded-for").iter().next_back()?;
+            line.to_str().ok()?.rsplit(',').next()?.trim().parse().ok()
+        };
+        let is_proxy =
+            self.proxy.is_some_and(|proxy| proxy.to_canonical() == address.to_canonical());
+        Peer(match is_proxy.then(forwarded).flatten().unwrap_or(address).to_canonical() {
+            // One subscriber has a whole /64.
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            address => address,
+        })
     }
 
     pub(crate) fn admit_sign_in(&self, peer: Peer) -> Answer<()> {
@@ -103,7 +129,7 @@ impl Guard {
 
     pub(crate) fn admit_socket(&self, visitor: Visitor) -> Answer<SocketPermit> {
         let most = SOCKETS_EACH * if visitor.is_ok() { 1 } else { self.factor };
-        let mut counts = self.sockets.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counts = lock(&self.sockets);
         let count = counts.entry(visitor).or_default();
         if *count >= most {
             return Err(Failure::limit(format_args!("{most} open tables")));
@@ -121,13 +147,11 @@ impl Guard {
         let is_address = |name: &str| {
             name == "localhost" || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
         };
-        let is_direct =
-            host.parse::<Authority>().is_ok_and(|authority| is_address(authority.host()));
-        let is_named = self
-            .origin
-            .as_ref()
-            .and_then(|origin| origin.split_once("://"))
-            .is_some_and(|(_, name)| name == host);
+        let name_of = |host: &str| Some(host.parse::<Authority>().ok()?.host().to_owned());
+        let is_direct = name_of(&host).is_some_and(|name| is_address(&name));
+        // A proxy may leave out the port.
+        let own_name = self.origin.as_ref().and_then(|origin| name_of(origin.split_once("://")?.1));
+        let is_named = own_name.is_some() && own_name == name_of(&host);
         if !is_direct && !is_named {
             return Err(Failure::new(
                 StatusCode::FORBIDDEN,
@@ -155,9 +179,11 @@ impl Guard {
 pub(crate) async fn screen(
     State(club): State<Arc<Club>>,
     Extension(peer): Extension<Peer>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Response {
+    let peer = club.guard.visitor_address(peer, request.headers());
+    request.extensions_mut().insert(peer);
     let answer = async {
         club.guard.admit_request(
             peer,

@@ -1,12 +1,11 @@
-//! Finding, creating and joining tables, and downloading games.
+//! Finding, creating and joining tables.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use axum::{
-    Json,
-    extract::{Path, Query, State, rejection::JsonRejection},
-    http::header,
-    response::{IntoResponse, Response},
+    Extension, Json,
+    extract::{Path, Query, State},
+    response::Response,
 };
 use serde_json::{Value, json};
 use xadrez_board::{Color, Position};
@@ -18,10 +17,14 @@ use crate::{
     accounts::Visitor,
     club::Club,
     engine,
-    failure::{Answer, Failure},
+    failure::{Answer, Body, Failure},
+    games,
+    guard::Peer,
+    moves::{self, Spelling},
     records,
     room::Room,
-    view::{self, Spelling},
+    snapshot::Snapshot,
+    view,
 };
 
 const MAX_TABLES: usize = 5000;
@@ -34,30 +37,51 @@ fn is_listed(table: &Table, viewer: Option<Player>) -> bool {
         || viewer.is_some_and(|player| table.seat_for(player).is_ok())
 }
 
+/// The tables to list. Where there are too many, every address gets one in before any gets two.
+fn listed_tables(club: &Club, viewer: Option<Player>, wanted: Option<i64>) -> Vec<Arc<Snapshot>> {
+    let order = |snapshot: &Snapshot| {
+        let table = &snapshot.table;
+        let is_own = viewer.is_some_and(|player| table.side_of(player.id).is_some());
+        let is_full = Color::ALL.iter().all(|&side| table.player(side).is_some());
+        let is_invited = viewer.is_some_and(|player| table.is_invited(player.id));
+        (!is_own && wanted != Some(snapshot.id), !is_invited, is_full, -snapshot.id)
+    };
+    let mut tables = club.snapshots();
+    tables.retain(|snapshot| is_listed(&snapshot.table, viewer));
+    tables.sort_by_key(|snapshot| order(snapshot));
+    let mut counts = HashMap::<_, usize>::new();
+    tables.sort_by_cached_key(|snapshot| {
+        // Addresses are not stored, so after a restart the host stands for one.
+        let count = counts.entry(snapshot.creator.ok_or(snapshot.table.host().0.id)).or_default();
+        *count += 1;
+        let (is_others, is_uninvited, ..) = order(snapshot);
+        (is_others, is_uninvited, *count)
+    });
+    tables.truncate(TABLES_LISTED);
+    tables.sort_by_key(|snapshot| order(snapshot));
+    tables
+}
+
+#[derive(serde::Deserialize)]
+pub(crate) struct Wanted {
+    /// A table to list however many there are, if it may be listed at all.
+    table: Option<i64>,
+}
+
 pub(crate) async fn overview(
     State(club): State<Arc<Club>>,
+    Query(wanted): Query<Wanted>,
     visitor: Visitor,
 ) -> Answer<Json<Value>> {
     let (id, viewer) = (visitor.id(), visitor.0.as_ref().map(|account| account.player));
     let (ranking, games) = club
         .store
-        .run(move |database| Ok((records::ranking(database)?, records::games(database, id)?)))
+        .run(move |database| Ok((records::ranking(database)?, games::latest(database, id)?)))
         .await?;
-    let mut tables = club.snapshots();
-    tables.retain(|snapshot| is_listed(&snapshot.table, viewer));
-    tables.sort_by_key(|snapshot| {
-        let is_own = id.is_some_and(|id| {
-            snapshot.table.side_of(id).is_some() || snapshot.table.is_invited(id)
-        });
-        (
-            !is_own,
-            Color::ALL.iter().all(|&side| snapshot.table.player(side).is_some()),
-            -snapshot.id,
-        )
-    });
+    let tables = listed_tables(&club, viewer, wanted.table);
     Ok(Json(json!({
         "you": visitor.0.map(|account| json!({ "name": account.name, "rating": account.player.rating })),
-        "tables": tables.iter().take(TABLES_LISTED).map(|snapshot| view::summary(snapshot, viewer)).collect::<Vec<_>>(),
+        "tables": tables.iter().map(|snapshot| view::summary(&club, snapshot, viewer)).collect::<Vec<_>>(),
         "ranking": ranking,
         "games": games,
         "notations": Notation::ALL,
@@ -90,10 +114,11 @@ pub(crate) struct NewTable {
 
 pub(crate) async fn create(
     State(club): State<Arc<Club>>,
+    Extension(peer): Extension<Peer>,
     visitor: Visitor,
-    body: Result<Json<NewTable>, JsonRejection>,
+    body: Answer<Body<NewTable>>,
 ) -> Answer<Json<Value>> {
-    let (host, Json(mut new)) = (visitor.account()?.player, body?);
+    let (host, Body(mut new)) = (visitor.account()?.player, body?);
     if new.settings.is_rated && new.settings.start != Position::START {
         return Err(Failure::bad("a game from a position of your choice cannot be rated"));
     }
@@ -124,9 +149,14 @@ pub(crate) async fn create(
         if club.rooms().len() >= MAX_TABLES {
             return Err(Failure::limit(format_args!("{MAX_TABLES} tables")));
         }
+        let most = club.guard.tables_each();
+        if club.snapshots().iter().filter(|snapshot| snapshot.creator == Some(peer)).count() >= most
+        {
+            return Err(Failure::limit(format_args!("{most} tables for one address")));
+        }
         let (id, table) =
             club.store.run(|database| Ok((records::add_table(database, &table)?, table))).await?;
-        Room::start(&club, id, table).await.map(|()| Json(json!({ "id": id })))
+        Room::start(&club, id, table, Some(peer)).await.map(|()| Json(json!({ "id": id })))
     };
     tokio::spawn(open).await.map_err(Failure::internal)?
 }
@@ -165,24 +195,16 @@ pub(crate) async fn state(
     visitor: Visitor,
 ) -> Answer<Json<Value>> {
     let snapshot = club.visible_snapshot(id, visitor.id())?;
-    Ok(Json(view::state(
-        &snapshot,
-        visitor.0.map(|account| account.player),
-        spelling,
-        club.store.time.now(),
-    )))
+    let (viewer, presence) = (visitor.0.map(|account| account.player), club.room(id)?.presence);
+    Ok(Json(view::state(&club, &snapshot, presence.at(&snapshot.table), viewer, spelling)))
 }
 
-fn download(name: String, pgn: String) -> Response {
-    let disposition = format!("attachment; filename=\"{name}.pgn\"");
-    (
-        [
-            (header::CONTENT_TYPE, "application/x-chess-pgn; charset=utf-8".into()),
-            (header::CONTENT_DISPOSITION, disposition),
-        ],
-        pgn,
-    )
-        .into_response()
+pub(crate) async fn positions(
+    State(club): State<Arc<Club>>,
+    Path(id): Path<i64>,
+    visitor: Visitor,
+) -> Answer<Json<Value>> {
+    Ok(Json(moves::diagrams(club.visible_snapshot(id, visitor.id())?.table.history())))
 }
 
 pub(crate) async fn table_pgn(
@@ -190,14 +212,5 @@ pub(crate) async fn table_pgn(
     Path(id): Path<i64>,
     visitor: Visitor,
 ) -> Answer<Response> {
-    Ok(download(format!("table-{id}"), club.visible_snapshot(id, visitor.id())?.pgn()))
-}
-
-pub(crate) async fn game_pgn(
-    State(club): State<Arc<Club>>,
-    Path(id): Path<i64>,
-    visitor: Visitor,
-) -> Answer<Response> {
-    let pgn = club.store.run(move |database| records::pgn(database, id, visitor.id())).await?;
-    Ok(download(format!("game-{id}"), pgn.ok_or_else(Failure::not_found)?))
+    Ok(games::download(&format!("table-{id}"), club.visible_snapshot(id, visitor.id())?.pgn()))
 }

@@ -6,17 +6,32 @@ mod accounts;
 mod club;
 mod engine;
 mod failure;
+mod games;
 mod guard;
 mod lobby;
+mod moves;
+mod names;
+mod operator;
 mod page;
+mod presence;
 mod records;
+mod review;
 mod room;
+mod schema;
+mod snapshot;
 mod socket;
 mod store;
+mod thinking;
+mod time;
 mod view;
 
 use std::{
-    net::SocketAddr, num::NonZeroU32, path::PathBuf, process::ExitCode, sync::Arc, time::Duration,
+    net::{IpAddr, SocketAddr},
+    num::NonZeroU32,
+    path::PathBuf,
+    process::ExitCode,
+    sync::Arc,
+    time::Duration,
 };
 
 use anyhow::Context;
@@ -53,14 +68,22 @@ struct Args {
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
     listen: SocketAddr,
     /// The SQLite database, which is created if need be
-    #[arg(long, value_name = "FILE", default_value = "xadrez-club.db")]
+    #[arg(long, global = true, value_name = "FILE", default_value = "xadrez-club.db")]
     database: PathBuf,
     /// The site's address if it is reached by a name, as in https://chess.example.org
     #[arg(long, value_name = "URL", value_parser = guard::parse_origin)]
     origin: Option<String>,
-    /// Multiply the limits for one network address, as is needed when all come through one proxy
+    /// The address of a proxy, whose X-Forwarded-For is believed
+    #[arg(long, value_name = "ADDRESS")]
+    proxy: Option<IpAddr>,
+    /// Multiply the limits for one network address, as is needed when many share one
     #[arg(long, value_name = "N", default_value = "1")]
     rate_factor: NonZeroU32,
+    /// A stopped game goes on so long after a player has asked for that, with consent or without
+    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    resume_notice: u32,
+    #[command(subcommand)]
+    task: Option<operator::Task>,
 }
 
 fn routes(club: Arc<Club>) -> Router {
@@ -70,13 +93,19 @@ fn routes(club: Arc<Club>) -> Router {
         .route("/api/register", post(accounts::register))
         .route("/api/login", post(accounts::log_in))
         .route("/api/logout", post(accounts::log_out))
+        .route("/api/password", post(accounts::change_password))
         .route("/api/lobby", get(lobby::overview))
         .route("/api/tables", post(lobby::create))
         .route("/api/tables/{id}", get(lobby::state))
         .route("/api/tables/{id}/sit", post(lobby::sit))
         .route("/api/tables/{id}/socket", get(socket::open))
         .route("/api/tables/{id}/pgn", get(lobby::table_pgn))
-        .route("/api/games/{id}/pgn", get(lobby::game_pgn))
+        .route("/api/tables/{id}/positions", get(lobby::positions))
+        .route("/api/games/{id}", get(games::one))
+        .route("/api/games/{id}/pgn", get(games::pgn))
+        .route("/api/games/{id}/review", post(review::request))
+        .route("/api/my/games", get(games::own))
+        .route("/api/my/games/pgn", get(games::own_pgn))
         .layer(DefaultBodyLimit::max(guard::MAX_MESSAGE_SIZE))
         .layer(middleware::from_fn_with_state(club.clone(), guard::screen))
         .with_state(club)
@@ -109,7 +138,9 @@ async fn run(args: Args) -> anyhow::Result<()> {
     let listener = TcpListener::bind(args.listen)
         .await
         .with_context(|| format!("cannot listen on {}", args.listen))?;
-    let club = Club::open(&args.database, Guard::new(args.origin, args.rate_factor)).await;
+    let guard = Guard::new(args.origin, args.proxy, args.rate_factor);
+    let club =
+        Club::open(&args.database, guard, Duration::from_secs(args.resume_notice.into())).await;
     let club = club.with_context(|| format!("cannot open {}", args.database.display()))?;
     println!("http://{}", listener.local_addr()?);
     tokio::select! {
@@ -120,7 +151,12 @@ async fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
-    run(Args::parse()).map_or_else(
+    let args = Args::parse();
+    let result = match &args.task {
+        Some(task) => task.run(&args.database),
+        None => run(args),
+    };
+    result.map_or_else(
         |error| {
             eprintln!("error: {error:#}");
             ExitCode::from(2)

@@ -17,9 +17,17 @@ const FILES: &[(&str, &str)] = embedded!(
     "main.js",
     "common.js",
     "lobby.js",
+    "alerts.js",
+    "forms.js",
+    "games.js",
     "table.js",
+    "controls.js",
+    "clocks.js",
+    "replay.js",
+    "viewer.js",
     "board.js",
     "link.js",
+    "pulse.js",
     "sound.js"
 );
 

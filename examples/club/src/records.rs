@@ -1,12 +1,13 @@
-//! The queries for tables, games and ratings.
+//! The queries for tables and ratings.
 
 use rusqlite::{Connection, OptionalExtension, Result, params};
 use serde::Serialize;
 use serde_json::{Value, json};
-use xadrez_table::{Conclusion, LogEntry, PlayerId, Table};
+use xadrez_table::{Conclusion, PlayerId, Table};
+
+use crate::snapshot::{LastGame, Snapshot};
 
 const RANKING_LENGTH: i64 = 50;
-const GAMES_LISTED: i64 = 20;
 
 fn to_json(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value)
@@ -21,42 +22,60 @@ pub(crate) fn add_table(database: &Connection, table: &Table) -> Result<i64> {
     database.prepare_cached("INSERT INTO tables (created) VALUES (?1)")?.insert([to_json(table)?])
 }
 
-/// What one step at a table leaves behind.
-pub(crate) struct Change {
-    pub(crate) table: i64,
-    pub(crate) number: usize,
-    pub(crate) entry: LogEntry,
-    /// With its PGN, and whether anyone may see it.
-    pub(crate) game: Option<(Conclusion, String, bool)>,
-    pub(crate) closes: bool,
+/// Stores what one step at a table has added to its log, from the entry `first` on, and the game
+/// that it has ended. The ratings change in the same transaction as the log, and so exactly once.
+pub(crate) fn add_step(
+    database: &Connection,
+    snapshot: &Snapshot,
+    first: usize,
+    end: Option<Conclusion>,
+) -> Result<Option<LastGame>> {
+    for (number, entry) in snapshot.table.log().iter().enumerate().skip(first) {
+        let mut insert = database.prepare_cached("INSERT INTO entries VALUES (?1, ?2, ?3)")?;
+        insert.execute(params![snapshot.id, number as i64, to_json(entry)?])?;
+    }
+    let game = end.map(|end| add_game(database, snapshot, end)).transpose()?;
+    if snapshot.table.is_closed() {
+        database.prepare_cached("DELETE FROM tables WHERE id = ?1")?.execute([snapshot.id])?;
+    }
+    Ok(game)
 }
 
-impl Change {
-    /// The ratings change in the same transaction as the log, and so exactly once.
-    pub(crate) fn store(self, database: &Connection) -> Result<()> {
-        database.prepare_cached("INSERT INTO entries VALUES (?1, ?2, ?3)")?.execute(params![
-            self.table,
-            self.number as i64,
-            to_json(&self.entry)?
-        ])?;
-        if let Some((end, pgn, is_public)) = self.game {
-            let [white, black] = end.players.map(|player| key(player.id));
-            database
-                .prepare_cached("INSERT INTO games (white, black, result, is_public, pgn) VALUES (?1, ?2, ?3, ?4, ?5)")?
-                .execute(params![white, black, end.outcome.to_string(), is_public, pgn])?;
-            for (player, change) in
-                [white, black].into_iter().zip(end.rating_changes.into_iter().flatten())
-            {
-                database
-                    .prepare_cached("UPDATE players SET rating = rating + ?2, rated_games = rated_games + 1 WHERE id = ?1")?
-                    .execute(params![player, change])?;
-            }
-        }
-        if self.closes {
-            database.prepare_cached("DELETE FROM tables WHERE id = ?1")?.execute([self.table])?;
-        }
-        Ok(())
+fn add_game(database: &Connection, snapshot: &Snapshot, end: Conclusion) -> Result<LastGame> {
+    let ([white, black], mut ratings) = (end.players.map(|player| key(player.id)), [None; 2]);
+    for (side, change) in end.rating_changes.into_iter().flatten().enumerate() {
+        let update = "UPDATE players SET rating = rating + ?2, rated_games = rated_games + 1
+            WHERE id = ?1 RETURNING rating";
+        ratings[side] = database
+            .prepare_cached(update)?
+            .query_row(params![[white, black][side], change], |row| row.get(0))?;
     }
+    let insert = "INSERT INTO games (white, black, result, is_public, pgn, date, time_control,
+            is_rated, table_id, white_new_rating, black_new_rating)
+        VALUES (?1, ?2, ?3, ?4, ?5, date(), ?6, ?7, ?8, ?9, ?10)";
+    let (table, settings) = (&snapshot.table, snapshot.table.settings());
+    let id = database.prepare_cached(insert)?.insert(params![
+        white,
+        black,
+        end.outcome.to_string(),
+        table.is_visible_to(None),
+        snapshot.pgn(),
+        settings.time_control.map(|control| control.to_string()),
+        settings.is_rated,
+        snapshot.id,
+        ratings[0],
+        ratings[1],
+    ])?;
+    Ok(LastGame { id, new_ratings: ratings })
+}
+
+pub(crate) fn last_game(database: &Connection, table: i64) -> Result<Option<LastGame>> {
+    let query = "SELECT id, white_new_rating, black_new_rating FROM games
+        WHERE table_id = ?1 ORDER BY id DESC LIMIT 1";
+    let game = |row: &rusqlite::Row| {
+        Ok(LastGame { id: row.get(0)?, new_ratings: [row.get(1)?, row.get(2)?] })
+    };
+    database.prepare_cached(query)?.query_row([table], game).optional()
 }
 
 /// Every open table, replayed, or why it could not be.
@@ -76,10 +95,10 @@ pub(crate) fn tables(database: &Connection) -> Result<Vec<(i64, anyhow::Result<T
         .collect()
 }
 
-pub(crate) fn name(database: &Connection, player: PlayerId) -> Result<String> {
+pub(crate) fn name_and_rating(database: &Connection, player: PlayerId) -> Result<(String, i32)> {
     database
-        .prepare_cached("SELECT name FROM players WHERE id = ?1")?
-        .query_row([key(player)], |row| row.get(0))
+        .prepare_cached("SELECT name, rating FROM players WHERE id = ?1")?
+        .query_row([key(player)], |row| row.try_into())
 }
 
 pub(crate) fn ranking(database: &Connection) -> Result<Vec<Value>> {
@@ -92,36 +111,4 @@ pub(crate) fn ranking(database: &Connection) -> Result<Vec<Value>> {
         .prepare_cached("SELECT name, rating, rated_games FROM players WHERE rated_games > 0 ORDER BY rating DESC LIMIT ?1")?
         .query_map([RANKING_LENGTH], line)?
         .collect()
-}
-
-/// The latest games that are public, and the viewer's own latest.
-pub(crate) fn games(database: &Connection, viewer: Option<PlayerId>) -> Result<Vec<Value>> {
-    let line = |row: &rusqlite::Row| {
-        let text = |column| row.get::<_, String>(column);
-        Ok(
-            json!({ "id": row.get::<_, i64>(0)?, "white": text(1)?, "black": text(2)?, "result": text(3)? }),
-        )
-    };
-    let query = "SELECT games.id, w.name, b.name, result FROM games JOIN players w ON w.id = white JOIN players b ON b.id = black
-        WHERE games.id IN (
-            SELECT * FROM (SELECT id FROM games WHERE is_public ORDER BY id DESC LIMIT ?2)
-            UNION SELECT * FROM (SELECT id FROM games WHERE white = ?1 OR black = ?1 ORDER BY id DESC LIMIT ?2))
-        ORDER BY games.id DESC";
-    database
-        .prepare_cached(query)?
-        .query_map(params![viewer.map(key), GAMES_LISTED], line)?
-        .collect()
-}
-
-pub(crate) fn pgn(
-    database: &Connection,
-    game: i64,
-    viewer: Option<PlayerId>,
-) -> Result<Option<String>> {
-    database
-        .prepare_cached(
-            "SELECT pgn FROM games WHERE id = ?1 AND (is_public OR ?2 IN (white, black))",
-        )?
-        .query_row(params![game, viewer.map(key)], |row| row.get(0))
-        .optional()
 }

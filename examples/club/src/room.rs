@@ -1,7 +1,6 @@
 //! A task for each table. It takes one action at a time, stores it, and only then shows it.
 
 use std::{
-    collections::{BTreeMap, btree_map::Entry},
     future,
     sync::Arc,
     time::{Duration, Instant},
@@ -13,13 +12,16 @@ use tokio::{
     time::sleep,
 };
 use xadrez_board::Color;
-use xadrez_table::{Action, Event, Phase, PlayerId, Refusal, Table};
+use xadrez_table::{Action, Event, Phase, PlayerId, Proposal, Refusal, Table};
 
 use crate::{
     club::Club,
     engine::{self, Plan},
     failure::{Answer, Failure},
-    records::{self, Change},
+    guard::Peer,
+    presence::Presence,
+    records,
+    snapshot::Snapshot,
 };
 
 /// The longest game that the rules allow has 17,697 plies.
@@ -31,57 +33,6 @@ const ABANDONMENT: Duration = Duration::from_secs(30 * 24 * 3600);
 /// The wait before the table's own step is tried again, if the database has failed.
 const RETRY: Duration = Duration::from_secs(1);
 
-/// A table as it was last stored.
-#[derive(Clone)]
-pub(crate) struct Snapshot {
-    pub(crate) id: i64,
-    pub(crate) table: Table,
-    /// Of all who have sat here.
-    names: BTreeMap<PlayerId, Arc<str>>,
-}
-
-impl Snapshot {
-    pub(crate) fn name(&self, player: PlayerId) -> &str {
-        self.names.get(&player).map_or("?", |name| name)
-    }
-
-    /// The players of the present game or the last, who may have left since.
-    pub(crate) fn players(&self) -> [Option<PlayerId>; 2] {
-        match self.table.phase() {
-            Phase::Over(end) => end.players.map(|player| Some(player.id)),
-            _ => Color::ALL.map(|side| self.table.player(side).map(|player| player.id)),
-        }
-    }
-
-    pub(crate) fn pgn(&self) -> String {
-        let mut game = self.table.to_game();
-        let [white, black] =
-            self.players().map(|player| player.map_or("?", |player| self.name(player)));
-        let event = if self.table.settings().is_rated { "Rated game" } else { "Casual game" };
-        let date = jiff::Timestamp::now().strftime("%Y.%m.%d").to_string();
-        for (name, value) in [
-            ("Event", event),
-            ("Site", "xadrez club"),
-            ("Date", &date),
-            ("White", white),
-            ("Black", black),
-        ] {
-            _ = game.tags_mut().insert(name, value);
-        }
-        format!("{game}\n")
-    }
-
-    async fn learn_names(&mut self, club: &Club) -> Answer<()> {
-        for player in self.players().into_iter().flatten() {
-            if let Entry::Vacant(entry) = self.names.entry(player) {
-                let name = club.store.run(move |database| records::name(database, player)).await?;
-                entry.insert(name.into());
-            }
-        }
-        Ok(())
-    }
-}
-
 /// Works out an action from the table as it is when its turn comes.
 type Intent = Box<dyn FnOnce(&Table) -> Answer<Action> + Send>;
 type Order = (PlayerId, Intent, oneshot::Sender<Answer<()>>);
@@ -92,15 +43,20 @@ pub(crate) struct Room {
     orders: mpsc::Sender<Order>,
     /// A slow reader skips states, and holds no one up.
     pub(crate) states: watch::Receiver<Arc<Snapshot>>,
+    pub(crate) presence: Presence,
 }
 
 impl Room {
-    pub(crate) async fn start(club: &Arc<Club>, id: i64, table: Table) -> Answer<()> {
-        let mut snapshot = Snapshot { id, table, names: BTreeMap::new() };
-        snapshot.learn_names(club).await?;
+    pub(crate) async fn start(
+        club: &Arc<Club>,
+        id: i64,
+        table: Table,
+        creator: Option<Peer>,
+    ) -> Answer<()> {
+        let snapshot = Snapshot::new(club, id, table, creator).await?;
         let ((orders, queue), (publisher, states)) =
             (mpsc::channel(16), watch::channel(Arc::new(snapshot)));
-        club.rooms().insert(id, Self { orders, states });
+        club.rooms().insert(id, Self { orders, states, presence: Presence::default() });
         tokio::spawn(
             Keeper { club: club.clone(), publisher, last_change: Instant::now() }.keep(queue),
         );
@@ -160,7 +116,7 @@ impl Keeper {
                 }
             }
 
-            let (wait, due) = self.next_due(table);
+            let (wait, due) = self.next_due(&snapshot);
             let own_step = tokio::select! {
                 Some((player, intent, sender)) = orders.recv() => {
                     let result = async { self.step(Some((player, intent(table)?))).await };
@@ -177,8 +133,16 @@ impl Keeper {
         }
     }
 
-    /// How long to wait for the flag to fall, or to send an idle player away.
-    fn next_due(&self, table: &Table) -> (Duration, Option<(PlayerId, Action)>) {
+    /// How long to wait for the flag to fall, to end a pause, or to send an idle player away.
+    fn next_due(&self, snapshot: &Snapshot) -> (Duration, Option<(PlayerId, Action)>) {
+        let table = &snapshot.table;
+        if let Some((time, consenting)) = snapshot.resumption(self.club.resume_notice) {
+            let wait = time.saturating_sub(self.club.store.time.now());
+            return (
+                wait,
+                Some((consenting, Action::Accept(Proposal::Resume))).filter(|_| wait.is_zero()),
+            );
+        }
         let player = Color::ALL.into_iter().find_map(|side| table.player(side));
         match (table.phase(), table.deadline()) {
             (_, Some(deadline)) => {
@@ -218,19 +182,40 @@ impl Keeper {
         let events = if is_slow { tokio::task::block_in_place(act) } else { act() }?;
         let Some(&entry) = next.table.log().get(number) else { return Ok(()) };
 
-        next.learn_names(&self.club).await?;
+        next.learn_players(&self.club).await?;
+        if events.contains(&Event::Started) {
+            next.games_started += 1;
+            self.update_ratings(&mut next.table, now)?;
+        }
         let end = events
             .into_iter()
             .find_map(|event| if let Event::Ended(end) = event { Some(end) } else { None });
-
-        let game = end.map(|end| (end, next.pgn(), next.table.is_visible_to(None)));
-        let change = Change { table: next.id, number, entry, game, closes: next.table.is_closed() };
-        self.club.store.run(|database| change.store(database)).await?;
+        let store =
+            move |database: &_| Ok((records::add_step(database, &next, number, end)?, next));
+        let (game, mut next) = self.club.store.run(store).await?;
+        next.last_game = game.or(next.last_game);
+        for (player, change) in end
+            .iter()
+            .flat_map(|end| end.players.into_iter().zip(end.rating_changes.unwrap_or_default()))
+        {
+            self.club.ratings().entry(player.id).and_modify(|rating| *rating += change);
+        }
         self.publisher.send_replace(next.into());
         if !matches!(action, Some((_, Action::Stand))) || end.is_some() {
             self.last_change = Instant::now();
         }
         // A flag that had fallen takes the place of the action.
         if entry.action == action { Ok(()) } else { Err(Refusal::Over.into()) }
+    }
+
+    /// A game counts from the ratings at its start, which games elsewhere may have changed.
+    fn update_ratings(&self, table: &mut Table, now: Duration) -> Answer<()> {
+        for player in Color::ALL.map(|side| table.player(side)).into_iter().flatten() {
+            let rating = self.club.ratings().get(&player.id).copied().unwrap_or(player.rating);
+            if rating != player.rating && engine::level(player.id).is_none() {
+                table.act(player.id, Action::Rate(rating), now)?;
+            }
+        }
+        Ok(())
     }
 }

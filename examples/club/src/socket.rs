@@ -17,15 +17,16 @@ use tokio::{
     time::{Instant, interval_at, timeout},
 };
 use xadrez_notation::{Language, MoveReader, Origins};
-use xadrez_table::{Action, Table};
+use xadrez_table::{Action, Player, PlayerId, Refusal, Table};
 
 use crate::{
     accounts::{self, SessionKey, Visitor},
     club::Club,
     failure::{Answer, Failure},
     guard::{self, MAX_MESSAGE_SIZE, PATIENCE, Peer},
+    moves::Spelling,
     room::Room,
-    view::{self, Spelling},
+    view,
 };
 
 const MESSAGES_A_MINUTE: u32 = 300;
@@ -82,6 +83,7 @@ pub(crate) async fn open(
         .max_frame_size(MAX_MESSAGE_SIZE)
         .max_message_size(MAX_MESSAGE_SIZE);
     Ok(upgrade.on_upgrade(move |socket| async move {
+        let _present = visitor.id().map(|player| room.presence.enter(player));
         Link { club, room, visitor, spelling, socket }.run(ended_sessions).await;
         drop(permit);
     }))
@@ -100,11 +102,29 @@ fn read_move(table: &Table, text: &str, ply: usize, language: Language) -> Answe
     ply.to_move().map(Action::Move).ok_or_else(|| Failure::bad("a player may not pass"))
 }
 
+/// An invitation is of no use to one who may not sit, unless it opens a private table to watch.
+fn invite(table: &Table, player: PlayerId, guest: Player) -> Answer<Action> {
+    let (settings, mut tried) = (table.settings(), table.clone());
+    tried.act(player, Action::Invite(guest.id), Duration::ZERO)?;
+    if tried.seat_for(guest) == Err(Refusal::RatingOutOfRange)
+        && !(settings.is_private && settings.allows_spectators)
+    {
+        return Err(Failure::bad(format_args!(
+            "that player's rating of {} is outside the table's range",
+            guest.rating
+        )));
+    }
+    Ok(Action::Invite(guest.id))
+}
+
 impl Link {
     /// Ends, with `None`, when the connection is to.
     async fn run(mut self, mut ended_sessions: broadcast::Receiver<SessionKey>) -> Option<()> {
         let rate = DefaultDirectRateLimiter::direct(guard::per_minute(MESSAGES_A_MINUTE));
         let (mut pings, mut has_answered) = (interval_at(Instant::now() + PING, PING), true);
+        let (mut comings, mut outages) =
+            (self.room.presence.changes(), self.club.store.time.changes());
+        let mut present = [false; 2];
         self.room.states.mark_changed();
         loop {
             tokio::select! {
@@ -114,7 +134,12 @@ impl Link {
                     // After a lag it is unknown whose have ended, and the page will connect again.
                     (!matches!(ended, Err(RecvError::Lagged(_))) && !ended.is_ok_and(is_own)).then_some(())?;
                 }
-                changed = self.room.states.changed() => self.show(changed.is_ok()).await?,
+                changed = self.room.states.changed() => present = self.show(changed.is_ok()).await?,
+                Ok(()) = outages.changed() => self.room.states.mark_changed(),
+                // Spectators come and go unnoticed.
+                Ok(()) = comings.changed() => if self.room.presence.at(&self.room.snapshot().table) != present {
+                    self.room.states.mark_changed();
+                },
                 message = self.socket.recv() => {
                     has_answered = true;
                     let message = message?.ok()?;
@@ -127,10 +152,21 @@ impl Link {
                 }
                 _ = pings.tick() => {
                     std::mem::take(&mut has_answered).then_some(())?;
+                    self.check_session().await?;
                     self.send_raw(Message::Ping(Default::default())).await?;
                 }
             }
         }
+    }
+
+    /// The operator may have ended it from outside the server.
+    async fn check_session(&mut self) -> Option<()> {
+        let Some(session) = self.visitor.0.as_ref().map(|account| account.session) else {
+            return Some(());
+        };
+        let found =
+            self.club.store.run(move |database| accounts::find_session(database, session)).await;
+        (!matches!(found, Ok(None))).then_some(())
     }
 
     async fn send_raw(&mut self, message: Message) -> Option<()> {
@@ -141,8 +177,9 @@ impl Link {
         self.send_raw(message.to_string().into()).await
     }
 
-    /// Whether the visitor may still see the table is asked anew each time.
-    async fn show(&mut self, is_open: bool) -> Option<()> {
+    /// Whether the visitor may still see the table is asked anew each time. Returns which of its
+    /// players were shown as present.
+    async fn show(&mut self, is_open: bool) -> Option<[bool; 2]> {
         let snapshot = self.room.states.borrow_and_update().clone();
         if !is_open
             || snapshot.table.is_closed()
@@ -154,7 +191,9 @@ impl Link {
                 .and(None);
         }
         let viewer = self.visitor.0.as_ref().map(|account| account.player);
-        self.send(json!({ "state": view::state(&snapshot, viewer, self.spelling, self.club.store.time.now()) })).await
+        let present = self.room.presence.at(&snapshot.table);
+        let state = view::state(&self.club, &snapshot, present, viewer, self.spelling);
+        self.send(json!({ "state": state })).await.map(|()| present)
     }
 
     async fn answer(&mut self, text: &str) -> Option<()> {
@@ -178,15 +217,12 @@ impl Link {
                 self.room.act(player?, move |table| read_move(table, &text, ply, language)).await
             }
             Request::Invite(name) => {
-                let (player, guest) = (
-                    player?,
-                    self.club
-                        .store
-                        .run(move |database| accounts::find_name(database, &name))
-                        .await?,
-                );
-                let (guest, _) = guest.ok_or_else(|| Failure::bad("no player has that name"))?;
-                self.room.act(player, move |_| Ok(Action::Invite(guest))).await
+                let player = player?;
+                let found =
+                    self.club.store.run(move |database| accounts::find_name(database, &name));
+                let (guest, _) =
+                    found.await?.ok_or_else(|| Failure::bad("no player has that name"))?;
+                self.room.act(player, move |table| invite(table, player, guest)).await
             }
             // The others carry a rating, a player's number or a move, which are the server's to work out.
             Request::Act(

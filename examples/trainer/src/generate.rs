@@ -24,7 +24,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value = "200")]
     games: NonZeroUsize,
 
-    /// Positions to search for each label
+    /// A search ends with the iteration in which it reaches so many positions
     #[arg(long, value_name = "N", default_value_t = 1000)]
     nodes: u64,
 

@@ -3,7 +3,7 @@
 use xadrez_board::{Move, Outcome, Position, Score};
 use xadrez_draw::History;
 use xadrez_pgn::Game;
-use xadrez_search::{Evaluator, Limits, Searcher};
+use xadrez_search::{Control, Evaluator, Limits, Searcher};
 
 use crate::data::Sample;
 
@@ -15,7 +15,7 @@ const FIRST_PLY: usize = 12;
 /// Searches the positions of one game after another, and keeps the quiet ones.
 pub(crate) struct Labeller<E> {
     searcher: Searcher<E>,
-    limits: Limits,
+    nodes: u64,
     /// The positions of the present game with their scores, until its result is known.
     pending: Vec<(Position, i16)>,
     pub(crate) samples: Vec<Sample>,
@@ -25,17 +25,19 @@ impl<E: Evaluator> Labeller<E> {
     pub(crate) fn new(evaluator: E, nodes: u64) -> anyhow::Result<Self> {
         let mut searcher = Searcher::with_evaluator(evaluator);
         searcher.set_hash_size(HASH_SIZE)?;
-        Ok(Self {
-            searcher,
-            limits: Limits::new().nodes(nodes),
-            pending: Vec::new(),
-            samples: Vec::new(),
-        })
+        Ok(Self { searcher, nodes, pending: Vec::new(), samples: Vec::new() })
     }
 
     /// The best move and its score; `None` if there is no move.
     pub(crate) fn search(&mut self, history: &History) -> Option<(Move, Score)> {
-        let analysis = self.searcher.search(history, &self.limits);
+        // An iteration that is cut off is wasted, so the search stops between two.
+        let control = Control::new();
+        let limits = Limits::new().nodes(self.nodes.saturating_mul(8)).control(&control);
+        let analysis = self.searcher.search_with_progress(history, &limits, |analysis| {
+            if analysis.nodes() >= self.nodes {
+                control.stop();
+            }
+        });
         let (position, best, score) = (history.position(), analysis.best_move()?, analysis.score());
         if let Score::Centipawns(centipawns) = score
             && let Ok(centipawns) = i16::try_from(centipawns)

@@ -4,7 +4,9 @@ mod data;
 mod generate;
 mod label;
 mod model;
+mod network;
 mod self_play;
+mod targets;
 mod train;
 
 use clap::Parser;

@@ -1,54 +1,61 @@
-//! The network in floating point, as it is trained, and its quantised file.
+//! The network in floating point, as it is trained.
 
+use aligned_vec::{AVec, avec};
 use fastrand::Rng;
-use xadrez_board::{Color, Position};
-use xadrez_search::{Network, NetworkError};
 
-const INPUTS: usize = 768;
-/// The centipawns for an output of 1.
-pub(crate) const SCALE: f32 = 400.0;
-/// What stands for 1 in the file's hidden layer, and in its output weights.
-const HIDDEN_ONE: f32 = 255.0;
-const OUTPUT_ONE: f32 = 64.0;
+use crate::network::{
+    BIAS_ROW, BUCKETS, HIDDEN_ONE, INPUTS, OUTPUT_ONE, OUTPUT_ROWS, Quantised, ROWS,
+};
+
 /// No weight grows beyond what the file allows for an output weight.
 pub(crate) const MAX_WEIGHT: f32 = 127.0 / OUTPUT_ONE;
+/// Each piece has a further row, which counts on all of its squares. So what is learnt on one
+/// square serves the others, and weight decay draws a rare square to the piece's usual weights.
+const PIECES: usize = INPUTS / 64;
 
-/// The inputs that are on, as the side to move and then the other side sees them.
-#[derive(Default)]
-pub(crate) struct Inputs([Vec<usize>; 2]);
-
-impl Inputs {
-    /// With `is_mirrored`, the files are taken from h to a.
-    #[inline(always)]
-    pub(crate) fn set(&mut self, position: &Position, is_mirrored: bool) {
-        let sides: [Color; 2] = [position.turn(), !position.turn()];
-        self.0.iter_mut().for_each(Vec::clear);
-        for (square, piece) in position.board().pieces() {
-            for (inputs, side) in self.0.iter_mut().zip(sides) {
-                let place = square.relative_to(side).index() ^ if is_mirrored { 7 } else { 0 };
-                inputs
-                    .push(384 * usize::from(piece.color != side) + 64 * piece.role.index() + place);
-            }
-        }
-    }
-}
-
-/// A value for each weight, in rows of `width`: one for each input, the hidden biases, and two of
-/// output weights. The output's bias comes last. Gradients have the same shape.
+/// A value for each weight: the rows of a network file, a row for each piece, and the output's
+/// biases. Gradients have the same shape.
 #[derive(Clone)]
 pub(crate) struct Model {
     pub(crate) width: usize,
-    pub(crate) values: Vec<f32>,
+    /// A vector that straddles two cache lines would take twice as long.
+    pub(crate) values: AVec<f32>,
 }
 
 impl Model {
     pub(crate) fn zeros(width: usize) -> Self {
-        Self { width, values: vec![0.0; (INPUTS + 3) * width + 1] }
+        Self { width, values: avec![0.0; (ROWS + PIECES) * width + BUCKETS] }
     }
 
     pub(crate) fn random(width: usize, random: &mut Rng) -> Self {
         let mut model = Self::zeros(width);
-        model.values.fill_with(|| (random.f32() - 0.5) * 0.1);
+        model.values[..ROWS * width].fill_with(|| (random.f32() - 0.5) * 0.1);
+        // The buckets begin alike, so that they ask the same of a neuron.
+        let first = OUTPUT_ROWS.start * width;
+        for bucket in 1..BUCKETS {
+            model.values.copy_within(first..first + 2 * width, first + 2 * width * bucket);
+        }
+        model
+    }
+
+    pub(crate) fn from_quantised(network: &Quantised) -> Self {
+        let (width, mut model) = (network.width, Self::zeros(network.width));
+        for (index, &weight) in network.weights.iter().enumerate() {
+            let one = if index / width <= BIAS_ROW { HIDDEN_ONE } else { OUTPUT_ONE };
+            model.values[index] = f32::from(weight) / one;
+        }
+        let (rows, pieces) = model.values.split_at_mut(ROWS * width);
+        for (squares, piece) in
+            rows.chunks_exact_mut(64 * width).zip(pieces.chunks_exact_mut(width))
+        {
+            for (neuron, mean) in piece.iter_mut().enumerate() {
+                *mean = squares[neuron..].iter().step_by(width).sum::<f32>() / 64.0;
+                squares[neuron..].iter_mut().step_by(width).for_each(|weight| *weight -= *mean);
+            }
+        }
+        for (bucket, &bias) in network.output_biases.iter().enumerate() {
+            *model.output_bias(bucket) = bias as f32 / (HIDDEN_ONE * OUTPUT_ONE);
+        }
         model
     }
 
@@ -58,139 +65,39 @@ impl Model {
     }
 
     #[inline(always)]
-    fn add_to_row(&mut self, index: usize, values: &[f32]) {
-        add(&mut self.values[index * self.width..][..self.width], values);
+    pub(crate) fn output_bias(&mut self, bucket: usize) -> &mut f32 {
+        &mut self.values[(ROWS + PIECES) * self.width + bucket]
     }
 
-    /// The output, in units of [`SCALE`]. The two hidden layers, clipped, are left in `hidden`.
+    /// Rounds the weights to those of a file.
     #[inline(always)]
-    pub(crate) fn forward(&self, inputs: &Inputs, hidden: &mut [f32]) -> f32 {
-        for (layer, inputs) in hidden.chunks_exact_mut(self.width).zip(&inputs.0) {
-            layer.copy_from_slice(self.row(INPUTS));
-            for &input in inputs {
-                add(layer, self.row(input));
-            }
-            for value in layer {
-                *value = value.clamp(0.0, 1.0);
+    pub(crate) fn quantise(&self) -> Quantised {
+        // Adding this leaves the nearest integer in a float's low bits, which can be vectorised.
+        const ROUNDER: f32 = 3.0 * (1 << 22) as f32;
+        let round = |value: f32| (value + ROUNDER).to_bits() as i16;
+        let mut weights = avec![0; ROWS * self.width];
+        for (row, rounded) in weights.chunks_exact_mut(self.width).enumerate() {
+            let one = if row <= BIAS_ROW { HIDDEN_ONE } else { OUTPUT_ONE };
+            let (piece, share) = if row < INPUTS { (row / 64, 1.0) } else { (0, 0.0) };
+            for ((rounded, own), shared) in
+                rounded.iter_mut().zip(self.row(row)).zip(self.row(ROWS + piece))
+            {
+                *rounded = round((own + share * shared) * one);
             }
         }
-        // Eight sums side by side can be vectorised, where one cannot.
-        let mut sums = [0.0; 8];
-        let weights = &self.values[(INPUTS + 1) * self.width..];
-        for (values, weights) in hidden.as_chunks::<8>().0.iter().zip(weights.as_chunks::<8>().0) {
-            sums = std::array::from_fn(|lane| {
-                sums[lane] + values[lane] * values[lane] * weights[lane]
-            });
-        }
-        sums.iter().sum::<f32>() + self.values[self.values.len() - 1]
+        let biases = &self.values[(ROWS + PIECES) * self.width..];
+        let bias = |bucket: usize| (biases[bucket] * HIDDEN_ONE * OUTPUT_ONE).round() as i32;
+        Quantised { width: self.width, weights, output_biases: std::array::from_fn(bias) }
     }
 
-    /// Adds to `gradient` that of a loss whose derivative by the output is `slope`. `hidden` is as
-    /// [`forward`](Self::forward) left it, and is used up.
+    /// Completes a gradient: that of a piece's row is the sum of those of its squares.
     #[inline(always)]
-    pub(crate) fn backward(
-        &self,
-        inputs: &Inputs,
-        hidden: &mut [f32],
-        slope: f32,
-        gradient: &mut Self,
-    ) {
-        let outputs = (INPUTS + 1) * self.width..self.values.len() - 1;
-        gradient.values[outputs.end] += slope;
-        let each =
-            hidden.iter_mut().zip(&self.values[outputs.clone()]).zip(&mut gradient.values[outputs]);
-        for ((value, weight), weight_gradient) in each {
-            *weight_gradient += slope * *value * *value;
-            *value = if *value < 1.0 { 2.0 * slope * weight * *value } else { 0.0 };
-        }
-        for (slopes, inputs) in hidden.chunks_exact(self.width).zip(&inputs.0) {
-            gradient.add_to_row(INPUTS, slopes);
-            for &input in inputs {
-                gradient.add_to_row(input, slopes);
+    pub(crate) fn add_up_pieces(&mut self) {
+        let (rows, pieces) = self.values.split_at_mut(ROWS * self.width);
+        for (input, row) in rows.chunks_exact(self.width).take(INPUTS).enumerate() {
+            for (sum, value) in pieces[input / 64 * self.width..].iter_mut().zip(row) {
+                *sum += value;
             }
         }
-    }
-
-    /// The weights of a network file, as nearly as it has kept them.
-    pub(crate) fn from_file(bytes: &[u8]) -> Result<Self, NetworkError> {
-        // This checks the sizes too.
-        Network::from_bytes(bytes)?;
-        let number = |at: usize| i32::from_le_bytes(std::array::from_fn(|index| bytes[at + index]));
-        let mut model = Self::zeros(number(12) as usize);
-        let (hidden, last) = ((INPUTS + 1) * model.width, model.values.len() - 1);
-        for (index, &pair) in bytes[20..].as_chunks().0[..last].iter().enumerate() {
-            let one = if index < hidden { HIDDEN_ONE } else { OUTPUT_ONE };
-            model.values[index] = f32::from(i16::from_le_bytes(pair)) / one;
-        }
-        model.values[last] = number(16) as f32 / (HIDDEN_ONE * OUTPUT_ONE);
-        Ok(model)
-    }
-
-    /// The content of a network file, but for its checksum.
-    pub(crate) fn to_file(&self) -> Vec<u8> {
-        let (hidden, outputs) = self.values.split_at((INPUTS + 1) * self.width);
-        let (outputs, bias) = outputs.split_at(2 * self.width);
-        let mut bytes = b"XADREZNN\x01\0\0\0".to_vec();
-        bytes.extend((self.width as u32).to_le_bytes());
-        bytes.extend(((bias[0] * HIDDEN_ONE * OUTPUT_ONE).round() as i32).to_le_bytes());
-        for (weights, one) in [(hidden, HIDDEN_ONE), (outputs, OUTPUT_ONE)] {
-            bytes.extend(
-                weights.iter().flat_map(|weight| ((weight * one).round() as i16).to_le_bytes()),
-            );
-        }
-        bytes
-    }
-}
-
-#[inline(always)]
-fn add(sums: &mut [f32], values: &[f32]) {
-    for (sum, value) in sums.iter_mut().zip(values) {
-        *sum += value;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use xadrez_search::Evaluator;
-
-    use super::*;
-
-    fn example() -> (Model, Position, Inputs) {
-        let mut model = Model::random(32, &mut Rng::with_seed(1));
-        model.values.iter_mut().for_each(|value| *value *= 4.0);
-        let position = "r3k2r/pp3ppp/2n5/3Pp3/8/5N2/PP1B1PPP/R3K2R b KQkq - 0 1".parse().unwrap();
-        let mut inputs = Inputs::default();
-        inputs.set(&position, false);
-        (model, position, inputs)
-    }
-
-    #[test]
-    fn the_gradient_is_the_slope_of_the_output() {
-        let ((model, _, inputs), hidden) = (example(), &mut [0.0; 64]);
-        let mut gradient = Model::zeros(32);
-        model.forward(&inputs, hidden);
-        model.backward(&inputs, hidden, 1.0, &mut gradient);
-        let mut steep = 0;
-        for (index, &slope) in gradient.values.iter().enumerate().step_by(7) {
-            let mut moved = |step: f32| {
-                let mut moved = model.clone();
-                moved.values[index] += step;
-                moved.forward(&inputs, hidden)
-            };
-            assert!(((moved(1e-4) - moved(-1e-4)) / 2e-4 - slope).abs() < 0.01, "{index}");
-            steep += usize::from(slope.abs() > 0.03);
-        }
-        assert!(steep > 20, "{steep}");
-    }
-
-    #[test]
-    fn the_file_evaluates_as_the_model_does() {
-        let (model, position, inputs) = example();
-        let mut bytes = model.to_file();
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        assert_eq!(Model::from_file(&bytes).unwrap().to_file(), model.to_file());
-        let quantised = Network::from_bytes(&bytes).unwrap().evaluate(&position) as f32;
-        let exact = SCALE * model.forward(&inputs, &mut [0.0; 64]);
-        assert!(exact.abs() > 50.0 && (quantised - exact).abs() < 12.0, "{quantised} {exact}");
     }
 }

@@ -7,11 +7,13 @@ use fastrand::Rng;
 use xadrez_board::accelerated;
 
 use crate::{
-    data::{self, Sample},
-    model::{Inputs, MAX_WEIGHT, Model, SCALE},
+    data,
+    model::{MAX_WEIGHT, Model},
+    network::{Inputs, Quantised},
+    targets::{Blend, Example, expected_points},
 };
 
-const BATCH: usize = 2048;
+const BATCH: usize = 4096;
 /// One shard in so many is held out. Positions of one game are alike, so whole shards are.
 const HELD_OUT: usize = 50;
 /// How much of Adam's running mean of the gradient, and of its square, is kept at each step.
@@ -28,8 +30,8 @@ pub(crate) struct Args {
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
 
-    /// Neurons in each side's hidden layer: a multiple of 32 up to 256
-    #[arg(long, value_name = "N", default_value_t = 128)]
+    /// Neurons in each side's hidden layer: 128 or 256
+    #[arg(long, value_name = "N", default_value_t = 256)]
     width: usize,
 
     /// Go on from this network, of the same width, rather than from random weights
@@ -44,13 +46,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "R", default_value_t = 0.002)]
     rate: f32,
 
-    /// The share of the game's result in a label; the rest is the search's score
-    #[arg(long, value_name = "SHARE", default_value_t = 0.25)]
-    result_share: f32,
-
-    /// Show half of the positions with their files mirrored, which helps where data is scarce
-    #[arg(long)]
-    mirror: bool,
+    #[command(flatten)]
+    blend: Blend,
 
     /// Chooses the first weights and the order of the positions
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -67,26 +64,24 @@ struct Checkpoint {
 
 impl Args {
     pub(crate) fn run(&self) -> anyhow::Result<()> {
-        ensure!(
-            (32..=256).contains(&self.width) && self.width.is_multiple_of(32),
-            "--width is a multiple of 32 up to 256"
-        );
-        ensure!((0.0..=1.0).contains(&self.result_share), "--result-share is from 0 to 1");
+        ensure!([128, 256].contains(&self.width), "--width is 128 or 256");
+        ensure!((0.0..=1.0).contains(&self.blend.result_share), "--result-share is from 0 to 1");
+        ensure!((0.0..=1.0).contains(&self.blend.lambda), "--lambda is from 0 to 1");
         let model = self.first_model()?;
         let (mut training, mut held_out) = (Vec::new(), Vec::new());
         for (index, path) in data::list_shards(&self.folders)?.iter().enumerate() {
             let samples = if index % HELD_OUT == 0 { &mut held_out } else { &mut training };
-            samples.extend(data::read_shard(path)?);
+            samples.extend(self.blend.examples(&data::read_shard(path)?)?);
         }
         ensure!(!training.is_empty() && !held_out.is_empty(), "training takes at least two shards");
         println!("{} positions, and {} held out", training.len(), held_out.len());
 
         // A checkpoint from other arguments or other data does not have this header.
-        let Self { width, epochs, rate, result_share, mirror, seed, .. } = self;
+        let Self { width, epochs, rate, blend, seed, .. } = self;
         let header = format!(
-            "XADREZCP 1 {width} {epochs} {rate} {result_share} {mirror} {seed} {} {:08x}\n",
+            "XADREZCP 1 {width} {epochs} {rate} {blend:?} {seed} {} {:08x}\n",
             training.len(),
-            crc32fast::hash(&model.to_file())
+            crc32fast::hash(&model.quantise().to_file())
         );
         let path = self.output.with_added_extension("checkpoint");
         let mut checkpoint = Checkpoint::new(model);
@@ -95,11 +90,11 @@ impl Args {
         }
         while checkpoint.epochs_done < *epochs {
             let loss = self.train_epoch(&mut checkpoint, &training)?;
-            let test = self.pass(&checkpoint.model, held_out.iter(), None)? / held_out.len() as f64;
+            let test = pass(&checkpoint.model, &held_out, None) / held_out.len() as f64;
             data::write_checked(&path, checkpoint.to_bytes(&header))?;
             println!("epoch {}: loss {loss:.6}, held out {test:.6}", checkpoint.epochs_done);
         }
-        data::write_checked(&self.output, checkpoint.model.to_file())?;
+        data::write_checked(&self.output, checkpoint.model.quantise().to_file())?;
         if path.exists() {
             fs::remove_file(path)?;
         }
@@ -110,7 +105,7 @@ impl Args {
         let Some(path) = &self.start else {
             return Ok(Model::random(self.width, &mut self.random(0)));
         };
-        let read = || anyhow::Ok(Model::from_file(&fs::read(path)?)?);
+        let read = || anyhow::Ok(Model::from_quantised(&Quantised::from_file(&fs::read(path)?)?));
         let model = read().with_context(|| format!("cannot read {}", path.display()))?;
         ensure!(model.width == self.width, "{} needs --width {}", path.display(), model.width);
         Ok(model)
@@ -121,7 +116,7 @@ impl Args {
     }
 
     /// Returns the mean loss.
-    fn train_epoch(&self, checkpoint: &mut Checkpoint, samples: &[Sample]) -> anyhow::Result<f64> {
+    fn train_epoch(&self, checkpoint: &mut Checkpoint, samples: &[Example]) -> anyhow::Result<f64> {
         let mut random = self.random(checkpoint.epochs_done + 1);
         let mut order: Vec<u32> = (0..u32::try_from(samples.len())?).collect();
         random.shuffle(&mut order);
@@ -129,51 +124,42 @@ impl Args {
         let mut gradient = Model::zeros(self.width);
         for (index, indexes) in order.chunks(BATCH).enumerate() {
             // Fetching a whole batch first lets the cache misses overlap.
-            let batch: Vec<Sample> = indexes.iter().map(|&index| samples[index as usize]).collect();
-            loss +=
-                self.pass(&checkpoint.model, batch.iter(), Some((&mut gradient, &mut random)))?;
+            let batch: Vec<Example> =
+                indexes.iter().map(|&index| samples[index as usize]).collect();
+            loss += pass(&checkpoint.model, &batch, Some(&mut gradient));
             let step = checkpoint.epochs_done as usize * batches + index;
             let progress = step as f32 / (self.epochs as usize * batches) as f32;
-            checkpoint.step(
-                &mut gradient,
-                self.rate * (1.0 + (PI * progress).cos()) / 2.0,
-                step + 1,
+            let rate = self.rate * (1.0 + (PI * progress).cos()) / 2.0;
+            accelerated(
+                #[inline(always)]
+                || checkpoint.step(&mut gradient, rate, step + 1),
             );
         }
         checkpoint.epochs_done += 1;
         Ok(loss / samples.len() as f64)
     }
+}
 
-    /// The sum of the squared errors in expected points. In training, it adds up their gradient too.
-    fn pass<'a>(
-        &self,
-        model: &Model,
-        samples: impl Iterator<Item = &'a Sample>,
-        mut training: Option<(&mut Model, &mut Rng)>,
-    ) -> anyhow::Result<f64> {
-        let expected_points = |lead: f32| 1.0 / (1.0 + (-lead).exp());
-        let (mut inputs, mut hidden, mut loss) =
-            (Inputs::default(), vec![0.0; 2 * self.width], 0.0);
-        accelerated(
-            #[inline(always)]
-            || {
-                for sample in samples {
-                    let is_mirrored =
-                        self.mirror && training.as_mut().is_some_and(|(_, random)| random.bool());
-                    inputs.set(&sample.position()?, is_mirrored);
-                    let by_score = expected_points(f32::from(sample.centipawns()) / SCALE);
-                    let label = by_score + self.result_share * (sample.points() - by_score);
-                    let points = expected_points(model.forward(&inputs, &mut hidden));
-                    loss += f64::from((points - label).powi(2));
-                    if let Some((gradient, _)) = &mut training {
-                        let slope = 2.0 * (points - label) * points * (1.0 - points) / BATCH as f32;
-                        model.backward(&inputs, &mut hidden, slope, gradient);
-                    }
+/// The sum of the squared errors in expected points. In training, it adds up their gradient too.
+fn pass(model: &Model, examples: &[Example], mut gradient: Option<&mut Model>) -> f64 {
+    let (mut hidden, mut loss) = (aligned_vec::avec![0.0; 2 * model.width], 0.0);
+    accelerated(
+        #[inline(always)]
+        || {
+            let network = model.quantise();
+            for example in examples {
+                let inputs = Inputs::new(example.pieces);
+                let points = expected_points(network.forward(&inputs, &mut hidden));
+                let error = points - example.points;
+                loss += f64::from(error * error);
+                if let Some(gradient) = &mut gradient {
+                    let slope = 2.0 * error * points * (1.0 - points) / BATCH as f32;
+                    network.backward(&inputs, &mut hidden, slope, gradient);
                 }
-                Ok(loss)
-            },
-        )
-    }
+            }
+            loss
+        },
+    )
 }
 
 impl Checkpoint {
@@ -186,16 +172,18 @@ impl Checkpoint {
     }
 
     /// Takes Adam's step with this number, from 1, and clears the gradient.
+    #[inline(always)]
     fn step(&mut self, gradient: &mut Model, rate: f32, step: usize) {
+        gradient.add_up_pieces();
         let [first, second] = DECAYS;
         let rate_of_mean =
             rate * (1.0 - second.powf(step as f32)).sqrt() / (1.0 - first.powf(step as f32));
-        let [means, squares] = self.moments.each_mut().map(|moments| &mut moments.values);
+        let [means, squares] = self.moments.each_mut().map(|moments| &mut moments.values[..]);
         let each = self
             .model
             .values
             .iter_mut()
-            .zip(&mut gradient.values)
+            .zip(gradient.values.iter_mut())
             .zip(means.iter_mut().zip(squares));
         for ((weight, slope), (mean, square)) in each {
             // The tiny term keeps the means of unused inputs from becoming subnormal, which is slow.
@@ -209,7 +197,8 @@ impl Checkpoint {
     }
 
     fn to_bytes(&self, header: &str) -> Vec<u8> {
-        let values = [&self.model].into_iter().chain(&self.moments).flat_map(|model| &model.values);
+        let values =
+            [&self.model].into_iter().chain(&self.moments).flat_map(|model| model.values.iter());
         let numbers = values.flat_map(|value| value.to_le_bytes());
         header.bytes().chain(self.epochs_done.to_le_bytes()).chain(numbers).collect()
     }
@@ -224,7 +213,7 @@ impl Checkpoint {
         let values = [&mut self.model]
             .into_iter()
             .chain(&mut self.moments)
-            .flat_map(|model| &mut model.values);
+            .flat_map(|model| model.values.iter_mut());
         for (value, bytes) in values.zip(&numbers[1..]) {
             *value = f32::from_le_bytes(*bytes);
         }

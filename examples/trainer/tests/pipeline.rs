@@ -34,7 +34,7 @@ fn runs_repeat_and_resume() {
     assert_ne!(read("a/self-play-1-000002.xtd"), read("a/self-play-1-000001.xtd"));
 
     let train = |name: &str| {
-        trainer(folder, &format!("train a --width 32 --epochs 150 --rate 0.01 --mirror -o {name}"))
+        trainer(folder, &format!("train a --width 128 --epochs 60 --rate 0.01 -o {name}"))
     };
     run(&mut train("whole.xnn"));
     let mut killed = train("cut.xnn").stdout(Stdio::piped()).spawn().unwrap();

@@ -1,10 +1,12 @@
 //! Reading a network file.
 
-use super::{Block, INPUTS, LANES, Weights};
+use std::array::from_fn;
+
+use super::layers::{BUCKETS, Block, INPUTS, LANES, MAX_BLOCKS, Weights};
 
 const MAGIC: &[u8] = b"XADREZNN";
 const VERSION: u32 = 1;
-const MAX_WIDTH: usize = 256;
+const MAX_WIDTH: usize = MAX_BLOCKS * LANES;
 const MAX_OUTPUT_WEIGHT: u16 = 127;
 
 /// Why bytes are no [`Network`](super::Network).
@@ -49,23 +51,23 @@ fn parse(bytes: &[u8]) -> Result<Weights, Fault> {
         return Err(Fault::Damaged);
     }
     let (width, rest) = number(rest)?;
-    let (output_bias, rest) = number(rest)?;
     let width = width as usize;
     if !(1..=MAX_WIDTH).contains(&width) || !width.is_multiple_of(LANES) {
         return Err(Fault::Width);
-    } else if rest.len() != 2 * width * (INPUTS + 3) {
+    } else if rest.len() != 4 * BUCKETS + 2 * width * (INPUTS + 1 + 2 * BUCKETS) {
         return Err(Fault::Damaged);
     }
 
-    let block = |bytes: &[u8]| -> Block {
-        std::array::from_fn(|lane| i16::from_le_bytes([bytes[2 * lane], bytes[2 * lane + 1]]))
-    };
+    let (output_biases, rest) = rest.split_at(4 * BUCKETS);
+    let output_biases = from_fn(|index| i32::from_le_bytes(output_biases.as_chunks().0[index]));
+    let block = |pairs: &[[u8; 2]]| Block::from_fn(|lane| i16::from_le_bytes(pairs[lane]));
     let blocks = width / LANES;
-    let mut inputs: Vec<Block> = rest.chunks_exact(2 * LANES).map(block).collect();
+    let mut inputs: Vec<Block> = rest.as_chunks().0.chunks_exact(LANES).map(block).collect();
     let outputs = inputs.split_off((INPUTS + 1) * blocks);
     let biases = inputs.split_off(INPUTS * blocks);
-    if outputs.as_flattened().iter().any(|weight| weight.unsigned_abs() > MAX_OUTPUT_WEIGHT) {
+    let mut output_weights = outputs.iter().flat_map(Block::values);
+    if output_weights.any(|weight| weight.unsigned_abs() > MAX_OUTPUT_WEIGHT) {
         return Err(Fault::OutputWeight);
     }
-    Ok(Weights { blocks, inputs, biases, outputs, output_bias: output_bias.cast_signed() })
+    Ok(Weights { blocks, inputs, biases, outputs, output_biases })
 }

@@ -1,40 +1,24 @@
 //! A neural evaluation: 768 inputs, one hidden layer for each side, and one output, all in integers.
 
 mod file;
+mod layers;
 
-use std::{fmt, sync::Arc};
+use std::{
+    fmt,
+    sync::{Arc, LazyLock},
+};
 
 pub use file::NetworkError;
-use xadrez_board::{Board, Color, Piece, Ply, Position, Role, Square, accelerated};
+use xadrez_board::{Board, Color, Ply, Position, accelerated};
 
-use crate::Evaluator;
-
-/// One for each piece on each square.
-const INPUTS: usize = 768;
-/// The hidden layer is worked on in blocks of this many neurons, which the compiler vectorises.
-const LANES: usize = 32;
-/// What stands for 1 in the hidden layer, and in the output weights.
-const HIDDEN_ONE: i16 = 255;
-const OUTPUT_ONE: i64 = 64;
-/// The centipawns for an output of 1.
-const SCALE: i64 = 400;
-
-type Block = [i16; LANES];
-
-struct Weights {
-    /// The number of blocks in one side's hidden layer.
-    blocks: usize,
-    /// A row of blocks for each input.
-    inputs: Vec<Block>,
-    biases: Vec<Block>,
-    /// For the side to move, and then for the other.
-    outputs: Vec<Block>,
-    output_bias: i32,
-}
+use self::layers::{Accumulator, Weights};
+use crate::{Evaluator, Level, Tapered, search::Parameters};
 
 /// An efficiently updatable neural network (NNUE), as an [`Evaluator`]. Clones share their weights.
 ///
-/// Its arithmetic is in integers, so every processor gives the same values.
+/// Its arithmetic is in integers, so every processor gives the same values. The search prunes more
+/// boldly with it than with any other evaluator. Below [`Level::FULL`] it evaluates as [`Tapered`]
+/// does, so that a level has the same strength with both.
 ///
 /// ```
 /// use xadrez_draw::History;
@@ -50,20 +34,17 @@ pub struct Network {
     /// The last board that was evaluated at each ply of the search, with its hidden layers.
     accumulators: Vec<Accumulator>,
     ply: usize,
-}
-
-#[derive(Clone)]
-struct Accumulator {
-    board: Board,
-    /// White's hidden layer, and then Black's, before the activation.
-    sums: Vec<Block>,
+    /// What evaluates instead, during a search below full strength.
+    stand_in: Option<Tapered>,
 }
 
 impl Network {
     /// The built-in network.
-    #[expect(clippy::missing_panics_doc, reason = "a test reads the built-in file")]
     pub fn new() -> Self {
-        Self::from_bytes(include_bytes!("built-in.xnn")).expect("the built-in network is tested")
+        static BUILT_IN: LazyLock<Network> = LazyLock::new(|| {
+            Network::from_bytes(include_bytes!("built-in.xnn")).expect("the built-in file is sound")
+        });
+        BUILT_IN.clone()
     }
 
     /// A network from the content of a file that `xadrez-trainer` wrote.
@@ -78,8 +59,8 @@ impl Network {
     /// ```
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let weights = file::read(bytes)?;
-        let empty = Accumulator { board: Board::EMPTY, sums: weights.biases.repeat(2) };
-        Ok(Self { weights: Arc::new(weights), accumulators: vec![empty], ply: 0 })
+        let empty = Accumulator::empty(&weights);
+        Ok(Self { weights: Arc::new(weights), accumulators: vec![empty], ply: 0, stand_in: None })
     }
 }
 
@@ -93,6 +74,9 @@ impl Evaluator for Network {
     /// Any accumulator is right for its own board, so one can be brought to another board by the
     /// pieces in which they differ. The ply only tells which is likely to be nearest.
     fn evaluate(&mut self, position: &Position) -> i32 {
+        if let Some(tapered) = &mut self.stand_in {
+            return tapered.evaluate(position);
+        }
         if self.accumulators.len() <= self.ply {
             self.accumulators.resize(self.ply + 1, self.accumulators[0].clone());
         }
@@ -101,14 +85,10 @@ impl Evaluator for Network {
         accelerated(
             #[inline(always)]
             || {
-                if let Some(parent) = earlier
+                let parent = earlier
                     .last()
-                    .filter(|parent| parent.distance(board) < accumulator.distance(board))
-                {
-                    accumulator.board = parent.board;
-                    accumulator.sums.copy_from_slice(&parent.sums);
-                }
-                accumulator.update(board, weights);
+                    .filter(|parent| distance(parent, board) < distance(accumulator, board));
+                accumulator.update(parent, board, weights);
                 accumulator.output(position.turn(), weights)
             },
         )
@@ -125,78 +105,26 @@ impl Evaluator for Network {
     fn undo(&mut self) {
         self.ply = self.ply.saturating_sub(1);
     }
-}
 
-impl Accumulator {
-    /// Roughly how many pieces an update to this board takes.
-    #[inline(always)]
-    fn distance(&self, board: &Board) -> usize {
-        let differing = |color| (self.board.by_color(color) ^ board.by_color(color)).len();
-        differing(Color::White) + differing(Color::Black)
-    }
-
-    /// The sums wrap, so that they do not depend on the order of the updates.
-    #[inline(always)]
-    fn update(&mut self, board: &Board, weights: &Weights) {
-        for color in Color::ALL {
-            for role in Role::ALL {
-                let piece = role.of(color);
-                let (old, new) = (self.board.by_piece(piece), board.by_piece(piece));
-                for square in old - new {
-                    self.apply(piece, square, weights, i16::wrapping_sub);
-                }
-                for square in new - old {
-                    self.apply(piece, square, weights, i16::wrapping_add);
-                }
-            }
+    fn prepare(&mut self, level: Level) -> &'static Parameters {
+        if level == Level::FULL {
+            self.stand_in = None;
+            return &Parameters::NETWORK;
         }
-        self.board = *board;
-    }
-
-    #[inline(always)]
-    fn apply(
-        &mut self,
-        piece: Piece,
-        square: Square,
-        weights: &Weights,
-        combine: impl Fn(i16, i16) -> i16,
-    ) {
-        for (side, sums) in Color::ALL.into_iter().zip(self.sums.chunks_exact_mut(weights.blocks)) {
-            let input = 384 * usize::from(piece.color != side)
-                + 64 * piece.role.index()
-                + square.relative_to(side).index();
-            for (sum, row) in sums.iter_mut().zip(&weights.inputs[input * weights.blocks..]) {
-                let (old, row) = (*sum, *row);
-                *sum = std::array::from_fn(|lane| combine(old[lane], row[lane]));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn output(&self, turn: Color, weights: &Weights) -> i32 {
-        let layer = |side: Color| &self.sums[side.index() * weights.blocks..][..weights.blocks];
-        let (ours, theirs) = weights.outputs.split_at(weights.blocks);
-        let sum = i64::from(weigh(layer(turn), ours)) + i64::from(weigh(layer(!turn), theirs));
-        let one = i64::from(HIDDEN_ONE);
-        ((sum / one + i64::from(weights.output_bias)) * SCALE / (one * OUTPUT_ONE)) as i32
+        self.stand_in.get_or_insert_with(Tapered::new);
+        &Parameters::GENERAL
     }
 }
 
-/// The weighted sum of the squares of the clipped values. The limits on a file's width and output
-/// weights keep a value times its weight within 16 bits, and the sum within 32.
+/// Roughly how many pieces an update to this board takes.
 #[inline(always)]
-fn weigh(sums: &[Block], weights: &[Block]) -> i32 {
-    let terms = sums.as_flattened().iter().zip(weights.as_flattened()).map(|(&sum, &weight)| {
-        let value = sum.clamp(0, HIDDEN_ONE);
-        i32::from(value.wrapping_mul(weight)) * i32::from(value)
-    });
-    terms.fold(0, i32::wrapping_add)
+fn distance(accumulator: &Accumulator, board: &Board) -> usize {
+    let differing = |color| (accumulator.board().by_color(color) ^ board.by_color(color)).len();
+    differing(Color::White) + differing(Color::Black)
 }
 
 impl fmt::Debug for Network {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Network")
-            .field("width", &(self.weights.blocks * LANES))
-            .finish_non_exhaustive()
+        f.debug_struct("Network").field("width", &self.weights.width()).finish_non_exhaustive()
     }
 }

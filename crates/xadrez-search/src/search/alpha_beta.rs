@@ -1,16 +1,16 @@
-//! Principal variation search, with its pruning, reductions and extensions.
+//! Principal variation search, with its reductions and extensions.
 //!
-//! A mate score is always proven: no move is pruned while every move so far gets mated, and neither
-//! a null move nor a futility margin returns a mate.
+//! A mate score is always proven: no move is pruned while every move so far gets mated.
 
 use arrayvec::ArrayVec;
-use xadrez_board::{Move, Position, Role};
+use xadrez_board::{Move, Position};
 
 use super::{
     NO_EVAL, SearchThread,
-    history::PieceTo,
+    history::HistoryContext,
     move_picker::{MovePicker, is_noisy},
-    tt_adjusted_eval,
+    parameters::Parameters,
+    pruning::{MoveInfo, Pruning},
 };
 use crate::{
     Evaluator,
@@ -20,8 +20,6 @@ use crate::{
 
 /// Reductions are computed in fractions of a ply, and this many make one ply.
 pub(super) const ONE_PLY: i32 = 256;
-/// Futility pruning applies only up to this depth. At greater depths it would hide sacrifices.
-const MAX_FUTILITY_DEPTH: i32 = 4;
 
 /// Sixteen times the natural logarithm, from a series, so that it is the same on every machine.
 const LOGARITHMS: [i32; 64] = {
@@ -34,11 +32,13 @@ const LOGARITHMS: [i32; 64] = {
     table
 };
 
-/// The late move reduction for the move at this place in the order, in units of [`ONE_PLY`].
-#[inline(always)]
-pub(super) fn late_move_reduction(depth: i32, move_count: i32) -> i32 {
-    let logarithm = |of: i32| LOGARITHMS[of.clamp(0, 63) as usize];
-    ONE_PLY / 2 + logarithm(depth) * logarithm(move_count) / 3
+impl Parameters {
+    /// The late move reduction for the move at this place in the order, in units of [`ONE_PLY`].
+    #[inline(always)]
+    pub(super) fn late_move_reduction(&self, depth: i32, move_count: i32) -> i32 {
+        let logarithm = |of: i32| LOGARITHMS[of.clamp(0, 63) as usize];
+        self.reduction.0 + logarithm(depth) * logarithm(move_count) * self.reduction.1 / 96
+    }
 }
 
 /// The window, depth and ply with which a node is searched.
@@ -56,19 +56,21 @@ impl SearchParams {
     /// The parameters of a null-window search of a child, which tests whether its move beats
     /// `alpha`.
     #[inline(always)]
-    fn null_window(self, depth: i32, is_cut_node: bool) -> Self {
+    pub(super) fn null_window(self, depth: i32, is_cut_node: bool) -> Self {
         Self { alpha: -self.alpha - 1, beta: -self.alpha, depth, ply: self.ply + 1, is_cut_node }
     }
 }
 
 /// What is known of a node before any move is tried.
 #[derive(Clone, Copy)]
-struct NodeInfo {
-    tt_entry: Option<Entry>,
-    static_eval: i32,
-    in_check: bool,
+pub(super) struct NodeInfo {
+    pub(super) tt_entry: Option<Entry>,
+    /// As the evaluator gave it, which is what the transposition table keeps.
+    raw_eval: i32,
+    pub(super) static_eval: i32,
+    pub(super) in_check: bool,
     /// Whether the static evaluation is higher than it was two plies ago.
-    is_improving: bool,
+    pub(super) is_improving: bool,
 }
 
 impl<E: Evaluator> SearchThread<'_, E> {
@@ -80,7 +82,8 @@ impl<E: Evaluator> SearchThread<'_, E> {
     ) -> Option<i32> {
         let ply = params.ply;
         if params.depth <= 0 || ply >= MAX_PLY - 1 {
-            return self.quiescence::<IS_PV>(position, params.alpha, params.beta, ply, true);
+            let with_checks = self.parameters.has_quiescence_checks || self.is_exhaustive;
+            return self.quiescence::<IS_PV>(position, params.alpha, params.beta, ply, with_checks);
         } else if self.is_draw(position, ply) {
             return Some(DRAW);
         }
@@ -107,14 +110,12 @@ impl<E: Evaluator> SearchThread<'_, E> {
 
         let node = self.node_info(position, tt_entry, ply);
         if !self.is_exhaustive {
-            if !IS_PV && !node.in_check && !is_decisive(params.beta) {
-                let eval = tt_adjusted_eval(node.static_eval, node.tt_entry);
-                if let Some(value) = Self::reverse_futility(params, &node, eval) {
-                    return Some(value);
-                }
-                if let NullMove::Cutoff(value) = self.null_move(position, params, eval)? {
-                    return Some(value);
-                }
+            if !IS_PV
+                && !node.in_check
+                && !is_decisive(params.beta)
+                && let Pruning::Cutoff(value) = self.prune_node(position, params, &node)?
+            {
+                return Some(value);
             }
             // Internal iterative reduction: a PV node or cut node without a stored move matters
             // less.
@@ -125,64 +126,19 @@ impl<E: Evaluator> SearchThread<'_, E> {
 
         let (value, mv) = self.search_moves::<IS_PV>(position, params, &node, None)?;
         self.store_result(position, params, &node, value, mv);
+        self.learn_from_result(position, params, &node, value, mv);
         Some(value)
     }
 
     #[inline(always)]
     fn node_info(&mut self, position: &Position, tt_entry: Option<Entry>, ply: usize) -> NodeInfo {
         let in_check = position.is_check();
-        let static_eval = if in_check {
-            NO_EVAL
-        } else {
-            tt_entry.map_or_else(|| self.evaluate(position), |tt_entry| tt_entry.static_eval)
-        };
+        let (raw_eval, static_eval) =
+            if in_check { (NO_EVAL, NO_EVAL) } else { self.static_eval(position, tt_entry, ply) };
         self.stack[ply].static_eval = static_eval;
         self.stack[ply + 1].killer = None;
         let is_improving = ply >= 2 && static_eval > self.stack[ply - 2].static_eval;
-        NodeInfo { tt_entry, static_eval, in_check, is_improving }
-    }
-
-    /// Reverse futility pruning: near the leaves, a node fails high without a search if its
-    /// evaluation beats `beta` by a margin. Returns its value if so.
-    #[inline(always)]
-    fn reverse_futility(params: SearchParams, node: &NodeInfo, eval: i32) -> Option<i32> {
-        let SearchParams { beta, depth, .. } = params;
-        (depth <= MAX_FUTILITY_DEPTH
-            && eval - 20 - 65 * (depth - i32::from(node.is_improving)) >= beta)
-            .then(|| beta.midpoint(eval))
-    }
-
-    /// Null move pruning: a node fails high if a reduced search reaches `beta` even after a pass.
-    #[inline(always)]
-    fn null_move(
-        &mut self,
-        position: &Position,
-        params: SearchParams,
-        eval: i32,
-    ) -> Option<NullMove> {
-        let SearchParams { beta, depth, ply, .. } = params;
-        // Zugzwang is likely with only pawns, or with very few legal moves.
-        let board = position.board();
-        let pieces = board.by_color(position.turn()) - board.by_role(Role::Pawn);
-        if depth >= 3
-            && eval >= beta
-            && pieces.has_several()
-            && self.stack[ply].previous_moves[0] != PieceTo::NONE
-            && position.legal_move_count() > 4
-            && let Ok(next) = position.pass()
-        {
-            let reduction = 4 + depth / 4 + ((eval - beta) / 160).min(3);
-            self.make_move(position, None, &next, ply)?;
-            let value = -self.search::<false>(
-                &next,
-                params.null_window(depth - reduction, !params.is_cut_node),
-            )?;
-            self.unmake_move();
-            if value >= beta {
-                return Some(NullMove::Cutoff(if is_decisive(value) { beta } else { value }));
-            }
-        }
-        Some(NullMove::NoCutoff)
+        NodeInfo { tt_entry, raw_eval, static_eval, in_check, is_improving }
     }
 
     /// The move loop. Returns the best value of the moves other than `excluded`, and the best move
@@ -195,8 +151,12 @@ impl<E: Evaluator> SearchThread<'_, E> {
         excluded: Option<Move>,
     ) -> Option<(i32, Option<Move>)> {
         let SearchParams { depth, ply, .. } = params;
-        let (tt_move, context) =
-            (node.tt_entry.and_then(|tt_entry| tt_entry.mv), self.history_context(position, ply));
+        let (tt_move, context) = (
+            node.tt_entry.and_then(|tt_entry| tt_entry.mv),
+            self.history_context(position, ply, true),
+        );
+        self.stack[ply].context = context;
+        let is_tt_move_noisy = tt_move.is_some_and(|mv| is_noisy(position, mv));
         let mut picker = MovePicker::all(&self.move_stack, tt_move, self.stack[ply].killer);
         let (mut best, mut best_move, mut move_count) = (-INFINITE, None, 0);
         let mut searched_moves = ArrayVec::<Move, 32>::new();
@@ -210,28 +170,17 @@ impl<E: Evaluator> SearchThread<'_, E> {
             let next = position.play_unchecked(mv);
             let (is_quiet, gives_check) = (!is_noisy(position, mv), next.is_check());
             let history_score = if is_quiet { self.move_history.quiet(context, mv) } else { 0 };
-            let base_reduction = late_move_reduction(depth, move_count) - history_score / 48;
+            let base_reduction =
+                self.parameters.late_move_reduction(depth, move_count) - history_score / 48;
 
             if !is_loss(best) && !self.is_exhaustive {
                 // Late move pruning.
                 if move_count >= (4 + depth * depth) / (2 - i32::from(node.is_improving)) {
                     picker.skip_quiets();
                 }
-                // Futility pruning, and pruning by static exchange evaluation.
                 let reduced_depth = (depth - base_reduction / ONE_PLY).max(0);
-                let is_futile = is_quiet
-                    && !(gives_check || node.in_check)
-                    && reduced_depth <= MAX_FUTILITY_DEPTH
-                    && node.static_eval + 90 + 80 * reduced_depth <= params.alpha;
-                let see_margin = if is_quiet && !gives_check {
-                    25 * reduced_depth * reduced_depth
-                } else {
-                    100 * depth
-                };
-                if is_futile
-                    || depth <= MAX_FUTILITY_DEPTH + 1
-                        && !position.exchange_at_least(mv, -see_margin)
-                {
+                let info = MoveInfo { mv, is_quiet, gives_check, history_score, reduced_depth };
+                if self.is_pruned(position, params, node, info) {
                     continue;
                 }
             }
@@ -248,6 +197,7 @@ impl<E: Evaluator> SearchThread<'_, E> {
             }
             // Check extension, for checks that lose no material.
             if gives_check
+                && (self.parameters.extends_checks || self.is_exhaustive)
                 && extension == 0
                 && ply < 2 * self.root_depth as usize
                 && position.exchange_at_least(mv, 0)
@@ -264,18 +214,15 @@ impl<E: Evaluator> SearchThread<'_, E> {
                     - i32::from(!is_quiet);
                 reduction = (base_reduction
                     + ONE_PLY * plies
+                    + self.parameters.reduction_after_capture
+                        * i32::from(is_quiet && is_tt_move_noisy)
                     + ONE_PLY / 2 * i32::from(!node.is_improving))
                     / ONE_PLY;
             }
 
             self.make_move(position, Some(mv), &next, ply)?;
-            let value = self.search_child::<IS_PV>(
-                &next,
-                params,
-                depth - 1 + extension,
-                reduction,
-                move_count == 1,
-            )?;
+            let value =
+                self.search_child::<IS_PV>(&next, params, depth - 1 + extension, reduction, best)?;
             self.unmake_move();
 
             best = best.max(value);
@@ -285,7 +232,7 @@ impl<E: Evaluator> SearchThread<'_, E> {
                     self.update_pv(mv, ply);
                 }
                 if value >= params.beta {
-                    self.update_history(position, params, mv, &searched_moves);
+                    self.update_history(position, params, context, mv, &searched_moves);
                     break;
                 }
             }
@@ -305,15 +252,15 @@ impl<E: Evaluator> SearchThread<'_, E> {
 
     /// The value of the move that led to `next`. Every move but the first is searched with a null
     /// window, at a reduced depth if there is a reduction, and searched again only if it beats
-    /// `alpha`.
+    /// `alpha`. `best` is the best value of the moves before it.
     #[inline(always)]
     pub(super) fn search_child<const IS_PV: bool>(
         &mut self,
         next: &Position,
         params: SearchParams,
-        depth: i32,
+        mut depth: i32,
         reduction: i32,
-        is_first: bool,
+        best: i32,
     ) -> Option<i32> {
         let reduced = (depth - reduction).max(1);
         if reduced < depth {
@@ -321,8 +268,11 @@ impl<E: Evaluator> SearchThread<'_, E> {
             if value <= params.alpha {
                 return Some(value);
             }
+            if self.parameters.adjusts_second_search && params.ply > 0 {
+                depth += i32::from(value > best + 40 + 4 * depth) - i32::from(value < best + depth);
+            }
         }
-        if !(IS_PV && is_first) {
+        if !(IS_PV && best == -INFINITE) {
             let value =
                 -self.search::<false>(next, params.null_window(depth, !params.is_cut_node))?;
             if !IS_PV || value <= params.alpha {
@@ -377,11 +327,11 @@ impl<E: Evaluator> SearchThread<'_, E> {
         &mut self,
         position: &Position,
         params: SearchParams,
+        context: HistoryContext,
         best_move: Move,
         searched_moves: &[Move],
     ) {
-        let (bonus, context) =
-            ((250 * params.depth - 150).min(2000), self.history_context(position, params.ply));
+        let bonus = history_bonus(params.depth);
         let is_quiet = !is_noisy(position, best_move);
         if is_quiet {
             self.stack[params.ply].killer = Some(best_move);
@@ -397,8 +347,45 @@ impl<E: Evaluator> SearchThread<'_, E> {
         }
     }
 
+    /// Updates the correction history, and rewards the move before if no reply to it was any good.
     #[inline(always)]
-    fn store_result(
+    fn learn_from_result(
+        &mut self,
+        position: &Position,
+        params: SearchParams,
+        node: &NodeInfo,
+        value: i32,
+        best_move: Option<Move>,
+    ) {
+        let (SearchParams { depth, ply, .. }, error) = (params, value - node.static_eval);
+        // A bound tells something only if the evaluation lies beyond it.
+        let is_telling = if error > 0 { best_move.is_some() } else { value < params.beta };
+        if self.parameters.corrects_evaluation
+            && is_telling
+            && !node.in_check
+            && !is_decisive(value)
+            && best_move.is_none_or(|mv| !is_noisy(position, mv))
+        {
+            self.move_history.corrections.update(
+                position,
+                self.stack[ply].previous_moves,
+                error,
+                depth,
+            );
+        }
+        if self.parameters.rewards_prior_move
+            && best_move.is_none()
+            && value < params.beta
+            && let Some(prior) = self.stack[ply].prior_quiet_move
+        {
+            // It is news only where the node was expected to fail high.
+            let bonus = history_bonus(depth) / if params.is_cut_node { 1 } else { 4 };
+            self.move_history.update_quiet(self.stack[ply - 1].context, prior, bonus);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn store_result(
         &mut self,
         position: &Position,
         params: SearchParams,
@@ -411,10 +398,14 @@ impl<E: Evaluator> SearchThread<'_, E> {
             _ if value > params.alpha => Bound::Exact,
             _ => Bound::Upper,
         };
-        let tt_entry =
-            Entry { mv, value, static_eval: node.static_eval, depth: params.depth, bound };
+        let tt_entry = Entry { mv, value, static_eval: node.raw_eval, depth: params.depth, bound };
         self.store_tt(position, params.ply, tt_entry);
     }
+}
+
+#[inline(always)]
+fn history_bonus(depth: i32) -> i32 {
+    (250 * depth - 150).min(2000)
 }
 
 /// What the search without the move from the transposition table has shown.
@@ -423,11 +414,4 @@ enum Singularity {
     Extend(i32),
     /// Another move also reaches `beta`, so the node fails high with this value.
     MultiCut(i32),
-}
-
-/// The result of null move pruning.
-enum NullMove {
-    /// The node fails high with this value.
-    Cutoff(i32),
-    NoCutoff,
 }

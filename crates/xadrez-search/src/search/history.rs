@@ -1,6 +1,8 @@
 //! The history heuristics, which order moves by how often they have caused beta cutoffs.
 
-use xadrez_board::{Color, Move, Position, Role};
+use xadrez_board::{Bitboard, Color, Move, Position, Role, Square, attacks};
+
+use super::correction::Corrections;
 
 /// Every history score stays within plus or minus this.
 const MAX_HISTORY: i32 = 16_384;
@@ -20,7 +22,7 @@ impl PieceTo {
     }
 
     #[inline(always)]
-    fn index(self) -> usize {
+    pub(super) fn index(self) -> usize {
         usize::from(self.0)
     }
 }
@@ -31,27 +33,56 @@ pub(super) struct HistoryContext {
     pub(super) turn: Color,
     /// The opponent's last move, and the mover's own before it.
     pub(super) previous_moves: [PieceTo; 2],
+    /// The squares that the opponent attacks.
+    pub(super) threats: Bitboard,
+}
+
+impl HistoryContext {
+    pub(super) const NONE: Self =
+        Self { turn: Color::White, previous_moves: [PieceTo::NONE; 2], threats: Bitboard::EMPTY };
+}
+
+/// The squares that the side not to move attacks.
+#[inline]
+pub(super) fn threats(position: &Position) -> Bitboard {
+    let (board, them) = (position.board(), !position.turn());
+    let theirs = |role: Role| board.by_piece(role.of(them));
+    let mut attacked =
+        attacks::pawns(them, theirs(Role::Pawn)) | attacks::king(position.king(them));
+    for square in theirs(Role::Knight) {
+        attacked |= attacks::knight(square);
+    }
+    for square in theirs(Role::Bishop) | theirs(Role::Queen) {
+        attacked |= attacks::bishop(square, board.occupied());
+    }
+    for square in theirs(Role::Rook) | theirs(Role::Queen) {
+        attacked |= attacks::rook(square, board.occupied());
+    }
+    attacked
 }
 
 pub(crate) struct MoveHistory {
-    /// For quiet moves, by side, origin and destination.
+    /// For quiet moves, by side, origin and destination, and by which of the two are attacked.
     butterfly_history: Vec<i16>,
     /// For quiet moves, by the [`PieceTo`] of a previous move and that of this one.
     continuation_history: Vec<i16>,
     /// By [`PieceTo`] and captured role.
     capture_history: Vec<i16>,
+    pub(super) corrections: Corrections,
 }
 
 /// Adds a bonus with gravity: the nearer the score is to the limit on that side, the less it moves.
 #[inline(always)]
-fn apply_bonus(score: &mut i16, bonus: i32) {
+pub(super) fn apply_bonus(score: &mut i16, bonus: i32) {
     let old = i32::from(*score);
     *score = (old + bonus - old * bonus.abs() / MAX_HISTORY) as i16;
 }
 
 #[inline(always)]
-fn butterfly_index(turn: Color, mv: Move) -> usize {
-    (turn.index() * 64 + mv.from().index()) * 64 + mv.to().index()
+fn butterfly_index(context: HistoryContext, mv: Move) -> usize {
+    let square =
+        |square: Square| 2 * square.index() + usize::from(context.threats.contains(square));
+    (context.turn.index() * 128 + square(mv.from())) * 128 + square(mv.to())
 }
 
 #[inline(always)]
@@ -70,9 +101,10 @@ fn capture_index(position: &Position, mv: Move) -> usize {
 impl MoveHistory {
     pub(crate) fn new() -> Self {
         Self {
-            butterfly_history: vec![0; 2 * 64 * 64],
+            butterfly_history: vec![0; 2 * 128 * 128],
             continuation_history: vec![0; PIECE_TO_COUNT * PIECE_TO_COUNT],
             capture_history: vec![0; PIECE_TO_COUNT * 6],
+            corrections: Corrections::new(),
         }
     }
 
@@ -80,12 +112,12 @@ impl MoveHistory {
     pub(super) fn quiet(&self, context: HistoryContext, mv: Move) -> i32 {
         let [first, second] =
             continuation_indexes(context, mv).map(|at| i32::from(self.continuation_history[at]));
-        i32::from(self.butterfly_history[butterfly_index(context.turn, mv)]) + first + second
+        i32::from(self.butterfly_history[butterfly_index(context, mv)]) + first + second
     }
 
     #[inline]
     pub(super) fn update_quiet(&mut self, context: HistoryContext, mv: Move, bonus: i32) {
-        apply_bonus(&mut self.butterfly_history[butterfly_index(context.turn, mv)], bonus);
+        apply_bonus(&mut self.butterfly_history[butterfly_index(context, mv)], bonus);
         for index in continuation_indexes(context, mv) {
             apply_bonus(&mut self.continuation_history[index], bonus);
         }

@@ -3,20 +3,24 @@
 //! The functions that search return `None` once the search must stop.
 
 mod alpha_beta;
+mod correction;
 mod history;
 mod iterative_deepening;
 mod move_picker;
+mod parameters;
+mod pruning;
 mod quiescence;
 mod root;
 
 use arrayvec::ArrayVec;
 pub(crate) use history::MoveHistory;
 use history::{HistoryContext, PieceTo};
-use xadrez_board::{Move, Ply, Position};
+pub(crate) use parameters::Parameters;
+use xadrez_board::{Bitboard, Move, Ply, Position};
 use xadrez_draw::{History, is_insufficient_material};
 
 use crate::{
-    Evaluator,
+    Evaluator, Level,
     tablebase::TablebaseProber,
     time_manager::TimeManager,
     transposition::{Bound, Entry, TranspositionTable},
@@ -34,6 +38,10 @@ const NO_EVAL: i32 = -value::INFINITE;
 struct StackEntry {
     /// The two moves that led here, latest first.
     previous_moves: [PieceTo; 2],
+    /// The move that led here, if it was quiet.
+    prior_quiet_move: Option<Move>,
+    /// What the history of this node's moves depends on.
+    context: HistoryContext,
     /// The plies since the last capture, pawn move or null move, or since the start of the history.
     reversible_plies: usize,
     static_eval: i32,
@@ -49,6 +57,7 @@ pub(crate) struct Shared<'a> {
     pub(crate) tt: &'a TranspositionTable,
     pub(crate) time_manager: &'a TimeManager,
     pub(crate) prober: &'a TablebaseProber<'a>,
+    pub(crate) level: Level,
 }
 
 pub(crate) struct SearchThread<'a, E> {
@@ -56,6 +65,8 @@ pub(crate) struct SearchThread<'a, E> {
     time_manager: &'a TimeManager,
     prober: &'a TablebaseProber<'a>,
     evaluator: &'a mut E,
+    parameters: &'static Parameters,
+    is_handicapped: bool,
     move_history: &'a mut MoveHistory,
     root: Position,
     /// For finding repetitions: the keys of the game since its last irreversible move, and then
@@ -77,7 +88,7 @@ pub(crate) struct SearchThread<'a, E> {
 impl<'a, E: Evaluator> SearchThread<'a, E> {
     pub(crate) fn new(
         history: &History,
-        Shared { tt, time_manager, prober }: Shared<'a>,
+        Shared { tt, time_manager, prober, level }: Shared<'a>,
         evaluator: &'a mut E,
         move_history: &'a mut MoveHistory,
     ) -> Self {
@@ -90,6 +101,8 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
         keys.resize(reversible_plies + 1 + MAX_PLY, 0);
         let entry = StackEntry {
             previous_moves: [PieceTo::NONE; 2],
+            prior_quiet_move: None,
+            context: HistoryContext::NONE,
             reversible_plies,
             static_eval: NO_EVAL,
             killer: None,
@@ -99,6 +112,8 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
             tt,
             time_manager,
             prober,
+            parameters: evaluator.prepare(level),
+            is_handicapped: level != Level::FULL,
             evaluator,
             move_history,
             root,
@@ -148,6 +163,7 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
         let entry = &mut self.stack[ply + 1];
         entry.previous_moves =
             [mv.map_or(PieceTo::NONE, |mv| PieceTo::of(position.turn(), mv)), last];
+        entry.prior_quiet_move = mv.filter(|&mv| !move_picker::is_noisy(position, mv));
         entry.reversible_plies =
             mv.map_or(0, |_| (reversible_plies + 1).min(next.halfmove_clock() as usize));
         entry.pv.clear();
@@ -161,9 +177,20 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
         self.evaluator.undo();
     }
 
+    /// The threats take time to find, and matter only to a node that `has_quiet_moves` to order.
     #[inline(always)]
-    fn history_context(&self, position: &Position, ply: usize) -> HistoryContext {
-        HistoryContext { turn: position.turn(), previous_moves: self.stack[ply].previous_moves }
+    fn history_context(
+        &self,
+        position: &Position,
+        ply: usize,
+        has_quiet_moves: bool,
+    ) -> HistoryContext {
+        let heeds_threats = has_quiet_moves && self.parameters.heeds_threats;
+        HistoryContext {
+            turn: position.turn(),
+            previous_moves: self.stack[ply].previous_moves,
+            threats: if heeds_threats { history::threats(position) } else { Bitboard::EMPTY },
+        }
     }
 
     /// Sets the principal variation at `ply` to `mv`, followed by that of the next ply.
@@ -191,10 +218,10 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
     }
 
     /// The exhaustive mate search uses keys of its own, because an entry from the selective search
-    /// does not prove that there is no mate.
+    /// does not prove that there is no mate. So do the lower levels, which may evaluate differently.
     #[inline(always)]
     fn tt_key(&self, position: &Position) -> u64 {
-        position.key() ^ u64::from(self.is_exhaustive)
+        position.key() ^ u64::from(self.is_exhaustive) ^ u64::from(self.is_handicapped) << 1
     }
 
     /// Probes the transposition table. The entry's move is dropped if it is illegal, and its bound
@@ -217,6 +244,24 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
     fn store_tt(&self, position: &Position, ply: usize, entry: Entry) {
         let value = value::adjust_mate_distance(entry.value, ply as i32);
         self.tt.store(self.tt_key(position), Entry { value, ..entry });
+    }
+
+    /// The evaluation of a position that is not in check, before and after its correction.
+    #[inline(always)]
+    fn static_eval(
+        &mut self,
+        position: &Position,
+        tt_entry: Option<Entry>,
+        ply: usize,
+    ) -> (i32, i32) {
+        let raw = tt_entry.map_or_else(|| self.evaluate(position), |entry| entry.static_eval);
+        if !self.parameters.corrects_evaluation {
+            return (raw, raw);
+        }
+        let faded = raw * (256 - position.halfmove_clock().min(FIFTY_MOVES) as i32) / 256;
+        let correction =
+            self.move_history.corrections.get(position, self.stack[ply].previous_moves);
+        (raw, (faded + correction).clamp(-MAX_EVALUATION, MAX_EVALUATION))
     }
 
     #[inline(always)]

@@ -228,7 +228,7 @@ mod tests {
     use proptest::{option, prelude::*, sample::Index};
     use xadrez_testkit::{property_config, strategy};
 
-    use super::{super::history::PieceTo, *};
+    use super::*;
 
     #[test]
     fn every_legal_move_comes_once() {
@@ -239,7 +239,7 @@ mod tests {
             let (mut legal, mut stack) = (position.legal_moves().to_vec(), MoveStack::new());
             let pick = |at: Option<Index>| at.filter(|_| !legal.is_empty()).map(|at| *at.get(&legal));
             let mut picker = MovePicker::all(&stack, pick(tt_move), pick(killer));
-            let context = HistoryContext { turn: position.turn(), previous_moves: [PieceTo::NONE; 2] };
+            let context = HistoryContext { turn: position.turn(), ..HistoryContext::NONE };
             let next = || picker.next(&mut stack, &position, &history, context);
             let mut picked: Vec<_> = std::iter::from_fn(next).collect();
             picker.finish(&mut stack);

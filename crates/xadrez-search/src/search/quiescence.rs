@@ -42,21 +42,20 @@ impl<E: Evaluator> SearchThread<'_, E> {
         let tt_move = tt_entry
             .and_then(|tt_entry| tt_entry.mv)
             .filter(|&mv| in_check || is_noisy(position, mv));
-        let (static_eval, stand_pat, mut picker) = if in_check {
+        let (raw_eval, stand_pat, mut picker) = if in_check {
             (NO_EVAL, mated_at(ply), MovePicker::all(&self.move_stack, tt_move, None))
         } else {
-            let static_eval =
-                tt_entry.map_or_else(|| self.evaluate(position), |tt_entry| tt_entry.static_eval);
+            let (raw_eval, static_eval) = self.static_eval(position, tt_entry, ply);
             let stand_pat = tt_adjusted_eval(static_eval, tt_entry);
             (
-                static_eval,
+                raw_eval,
                 stand_pat,
                 MovePicker::for_quiescence(&self.move_stack, tt_move, with_checks),
             )
         };
 
         let (mut best, mut best_move, mut move_count) = (stand_pat, None, 0);
-        let context = self.history_context(position, ply);
+        let context = self.history_context(position, ply, false);
         alpha = alpha.max(best);
         while best < beta
             && let Some(mv) =
@@ -96,7 +95,7 @@ impl<E: Evaluator> SearchThread<'_, E> {
         self.store_tt(
             position,
             ply,
-            Entry { mv: best_move, value: best, static_eval, depth: 0, bound },
+            Entry { mv: best_move, value: best, static_eval: raw_eval, depth: 0, bound },
         );
         Some(best)
     }

@@ -4,7 +4,7 @@ use xadrez_board::Move;
 
 use super::{
     NO_EVAL, SearchThread,
-    alpha_beta::{ONE_PLY, SearchParams, late_move_reduction},
+    alpha_beta::{ONE_PLY, SearchParams},
     move_picker::{MovePicker, is_noisy},
 };
 use crate::{
@@ -43,7 +43,8 @@ impl<E: Evaluator> SearchThread<'_, E> {
             self.probe_tt(&root, 0).and_then(|entry| entry.mv),
             None,
         );
-        let context = self.history_context(&root, 0);
+        let context = self.history_context(&root, 0, true);
+        self.stack[0].context = context;
         std::iter::from_fn(|| picker.next(&mut self.move_stack, &root, self.move_history, context))
             .filter(|mv| limits.moves.as_ref().is_none_or(|allowed| allowed.contains(mv)))
             .map(|mv| Line { moves: vec![mv], value, is_lower_bound: false })
@@ -107,12 +108,15 @@ impl<E: Evaluator> SearchThread<'_, E> {
             let next = root.play_unchecked(mv);
             let is_late =
                 index > 2 && !is_noisy(&root, mv) && !next.is_check() && !self.is_exhaustive;
-            let reduction =
-                if is_late { late_move_reduction(depth, index as i32) / ONE_PLY - 1 } else { 0 };
+            let reduction = if is_late {
+                self.parameters.late_move_reduction(depth, index as i32) / ONE_PLY - 1
+            } else {
+                0
+            };
 
             self.make_move(&root, Some(mv), &next, 0)?;
             let value =
-                self.search_child::<true>(&next, params, params.depth - 1, reduction, index == 0)?;
+                self.search_child::<true>(&next, params, params.depth - 1, reduction, best)?;
             self.unmake_move();
             root_moves[index].nodes += self.nodes - nodes_before;
 

@@ -1,8 +1,9 @@
 //! The network, held to a plain reading of its file.
 
 use proptest::{collection::vec, prelude::*, sample::Index};
-use xadrez_board::{Color, Ply, Position};
-use xadrez_search::{Evaluator, Network};
+use xadrez_board::{Color, File, Piece, Ply, Position, Square};
+use xadrez_draw::History;
+use xadrez_search::{Evaluator, Level, Limits, Network, Searcher};
 use xadrez_testkit::{property_config, strategy};
 
 const FILE: &[u8] = include_bytes!("../../src/network/built-in.xnn");
@@ -10,23 +11,27 @@ const FILE: &[u8] = include_bytes!("../../src/network/built-in.xnn");
 /// The value as the file's specification words it, computed afresh.
 fn plain_value(position: &Position) -> i32 {
     let field = |at: usize| i32::from_le_bytes(FILE[at..at + 4].try_into().unwrap());
-    let (width, output_bias) = (field(12) as usize, i64::from(field(16)));
+    let (width, bucket) = (field(12) as usize, (position.board().occupied().len() - 1) / 4);
     let weight = |row: usize, neuron: usize| {
-        let at = 20 + 2 * (row * width + neuron);
+        let at = 48 + 2 * (row * width + neuron);
         i64::from(i16::from_le_bytes([FILE[at], FILE[at + 1]]))
     };
     let mut sum = 0;
     for (side, output_row) in [(position.turn(), 769), (!position.turn(), 770)] {
+        let ranks = if side == Color::White { 0 } else { 56 };
+        let files = if position.king(side).file() >= File::E { 7 } else { 0 };
+        let input = |(square, piece): (Square, Piece)| {
+            384 * usize::from(piece.color != side)
+                + 64 * piece.role.index()
+                + (square.index() ^ ranks ^ files)
+        };
+        let rows: Vec<_> = position.board().pieces().map(input).chain([768]).collect();
         for neuron in 0..width {
-            let inputs = position.board().pieces().map(|(square, piece)| {
-                let square = square.index() ^ if side == Color::White { 0 } else { 56 };
-                384 * usize::from(piece.color != side) + 64 * piece.role.index() + square
-            });
-            let hidden: i64 = inputs.chain([768]).map(|row| weight(row, neuron)).sum();
-            sum += hidden.clamp(0, 255).pow(2) * weight(output_row, neuron);
+            let hidden: i64 = rows.iter().map(|&row| weight(row, neuron)).sum();
+            sum += hidden.clamp(0, 255).pow(2) * weight(output_row + 2 * bucket, neuron);
         }
     }
-    ((sum / 255 + output_bias) * 400 / (255 * 64)) as i32
+    ((sum / 255 + i64::from(field(16 + 4 * bucket))) * 400 / (255 * 64)) as i32
 }
 
 proptest! {
@@ -62,6 +67,18 @@ fn it_knows_a_level_game_from_a_lost_one() {
     assert!(Network::new().evaluate(&Position::START).abs() < 100);
     assert!(value("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq") > 500);
     assert!(value("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq") < -300);
+}
+
+#[test]
+fn the_levels_below_the_top_play_as_without_a_network() {
+    let (mut with, mut without) = (Searcher::with_evaluator(Network::new()), Searcher::new());
+    let mut history = History::default();
+    for number in 1..=10 {
+        let limits = Limits::new().nodes(50_000).level(Level::new(number).unwrap(), 7);
+        let analyses = [with.search(&history, &limits), without.search(&history, &limits)];
+        assert_eq!(analyses[0].lines() == analyses[1].lines(), number < 10, "level {number}");
+        history.play(analyses[0].best_move().unwrap()).unwrap();
+    }
 }
 
 #[test]

@@ -192,6 +192,10 @@ impl Step<'_> {
                 table.offers.decline(side?, proposal)?;
                 self.events.push(Event::Declined(side?, proposal));
             }
+            Action::Rate(rating) => {
+                table.seats.players[side?.index()] = Some(Player { id, rating });
+                self.events.push(Event::Rated(side?, rating));
+            }
         }
         Ok(())
     }

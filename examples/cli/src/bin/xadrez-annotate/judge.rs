@@ -16,7 +16,7 @@ use xadrez_draw::History;
 use xadrez_pgn::Game;
 use xadrez_protocol::{Engine, EngineErrorKind, Go};
 use xadrez_review::{Assessment, Review};
-use xadrez_search::{Control, Limits, Searcher};
+use xadrez_search::{Control, Limits, Network, Searcher};
 
 const USUAL_NODES: u64 = 200_000;
 /// XBoard has no limit on nodes, and none on time below a second.
@@ -117,7 +117,7 @@ impl Plan {
             limits = self.go.depth.into_iter().fold(limits, Limits::depth);
             limits = self.go.move_time.into_iter().fold(limits, Limits::time);
             // A fresh one, so that no game's result depends on which thread had it.
-            let mut searcher = Searcher::new();
+            let mut searcher = Searcher::with_evaluator(Network::new());
             return review(&mut |history| Ok((&searcher.search(history, &limits)).into()));
         };
         let running = Program::reuse(engine.take());

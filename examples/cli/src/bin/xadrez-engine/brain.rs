@@ -10,9 +10,9 @@ use xadrez_board::{Move, Position};
 use xadrez_cli::lines::LineFault;
 use xadrez_draw::History;
 use xadrez_protocol::{Bound, Info, MoveWord};
-use xadrez_search::{Analysis, Control, Limits, Searcher};
+use xadrez_search::{Analysis, Control, Limits, Network, Searcher};
 
-use crate::{evaluation::Evaluation, options::Settings};
+use crate::options::Settings;
 
 pub(crate) enum Event {
     Line(Result<String, LineFault>),
@@ -22,7 +22,7 @@ pub(crate) enum Event {
 
 pub(crate) struct Brain {
     pub(crate) settings: Settings,
-    searcher: Arc<Mutex<Searcher<Evaluation>>>,
+    searcher: Arc<Mutex<Searcher<Network>>>,
     events: SyncSender<Event>,
     /// The number of the last search, and its control until it has ended or been abandoned.
     search: u64,
@@ -33,13 +33,13 @@ pub(crate) struct Brain {
 
 impl Brain {
     pub(crate) fn new(events: SyncSender<Event>) -> Self {
-        let searcher = Arc::new(Mutex::new(Searcher::with_evaluator(Evaluation::default())));
+        let searcher = Arc::new(Mutex::new(Searcher::with_evaluator(Network::new())));
         let settings = Settings::default();
         Self { settings, searcher, events, search: 0, control: None, seed: fastrand::u64(..) }
     }
 
     /// The searcher, once any search has let go of it.
-    pub(crate) fn searcher(&self) -> MutexGuard<'_, Searcher<Evaluation>> {
+    pub(crate) fn searcher(&self) -> MutexGuard<'_, Searcher<Network>> {
         self.searcher.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -2,7 +2,7 @@
 
 mod book;
 mod brain;
-mod evaluation;
+mod network;
 mod options;
 mod pace;
 mod suite;

@@ -5,9 +5,9 @@ use std::{num::NonZeroUsize, time::Duration};
 use anyhow::{Context, bail, ensure};
 use xadrez_endgame::Tablebase;
 use xadrez_protocol::uci::{EngineOption, OptionKind};
-use xadrez_search::{Book, Level};
+use xadrez_search::{Book, Level, Network};
 
-use crate::{book, brain::Brain, evaluation::Evaluation};
+use crate::{book, brain::Brain, network};
 
 const DEFAULT_OVERHEAD: u64 = 10;
 
@@ -95,8 +95,8 @@ pub(crate) fn set(brain: &mut Brain, name: &str, value: Option<&str>) -> anyhow:
                 ensure!(tablebase.max_men() > 0, "there are no Syzygy files in {text}");
                 brain.searcher().set_tablebase(Some(tablebase.into()));
             }
-            "EvalFile" if text.is_empty() => brain.searcher().set_evaluator(Evaluation::default()),
-            "EvalFile" => brain.searcher().set_evaluator(Evaluation::open(text.as_ref())?),
+            "EvalFile" if text.is_empty() => brain.searcher().set_evaluator(Network::new()),
+            "EvalFile" => brain.searcher().set_evaluator(network::open(text.as_ref())?),
             "UCI_Chess960" => brain.settings.is_chess960 = number == 1,
             // `Ponder` only tells the other side that `go ponder` is understood.
             _ => {}

@@ -10,7 +10,7 @@ use xadrez_board::{Move, Position, Score};
 use xadrez_cli::{epd_file::EpdFile, lines::LineFault, report::Report, time::seconds};
 use xadrez_draw::History;
 use xadrez_notation::{Epd, EpdError, EpdErrorKind, MoveWriter};
-use xadrez_search::{Limits, Searcher};
+use xadrez_search::{Limits, Network, Searcher};
 
 use crate::say;
 
@@ -37,7 +37,7 @@ impl BenchArgs {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         let (started, mut nodes) = (Instant::now(), 0);
         for fen in BENCH_POSITIONS {
-            let analysis = Searcher::new()
+            let analysis = Searcher::with_evaluator(Network::new())
                 .search(&History::new(fen.parse()?), &Limits::new().depth(self.depth));
             say(format_args!(
                 "{:>9} {:>7}  {fen}",
@@ -129,7 +129,7 @@ impl Test {
 
 impl SuiteArgs {
     pub(crate) fn run(self, report: &mut Report) -> anyhow::Result<()> {
-        let mut searcher = Searcher::new();
+        let mut searcher = Searcher::with_evaluator(Network::new());
         searcher.set_threads(self.threads)?;
         searcher.set_hash_size(self.hash.saturating_mul(1 << 20))?;
         let usual =

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use xadrez_board::{Color, Move, Outcome, Ply, Position, Score};
 use xadrez_draw::Status;
-use xadrez_search::{Level, Limits, Searcher};
+use xadrez_search::{Level, Limits, Network, Searcher};
 use xadrez_table::{
     Action, Cause, Event, Phase, Player, PlayerId, Proposal, Refusal, Settings, Table, TimeControl,
 };
@@ -169,7 +169,7 @@ impl Game {
     }
 
     /// The best move at full strength, and its score for the side to move.
-    pub(crate) fn advice(&self, searcher: &mut Searcher) -> (Option<Move>, Score) {
+    pub(crate) fn advice(&self, searcher: &mut Searcher<Network>) -> (Option<Move>, Score) {
         let analysis = searcher.search(self.table.history(), &Limits::new().nodes(200_000));
         (analysis.best_move(), analysis.score())
     }
@@ -181,7 +181,7 @@ impl Game {
 
     pub(crate) fn let_engine_move(
         &mut self,
-        searcher: &mut Searcher,
+        searcher: &mut Searcher<Network>,
         think: Option<Duration>,
         seed: u64,
     ) -> anyhow::Result<Vec<Event>> {

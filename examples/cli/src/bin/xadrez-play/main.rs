@@ -27,7 +27,7 @@ use xadrez_cli::{
     time::seconds,
 };
 use xadrez_notation::{Language, Notation};
-use xadrez_search::{Level, Searcher};
+use xadrez_search::{Level, Network, Searcher};
 use xadrez_table::TimeControl;
 
 const USUAL_LEVEL: u8 = 3;
@@ -97,7 +97,7 @@ struct Session {
     game: Game,
     screen: Screen,
     autosave: Autosave,
-    searcher: Searcher,
+    searcher: Searcher<Network>,
     think: Option<Duration>,
     random: fastrand::Rng,
     is_chess960: bool,
@@ -150,7 +150,7 @@ impl Session {
             game,
             screen,
             autosave,
-            searcher: Searcher::new(),
+            searcher: Searcher::with_evaluator(Network::new()),
             think: args.think,
             random,
             is_chess960: args.chess960,
