@@ -1,6 +1,6 @@
 //! Gathering rows into Arrow's columns.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
 use arrow_array::{
     ArrayRef, RecordBatch,
@@ -28,6 +28,22 @@ enum Builder {
     Tags(Box<MapBuilder<StringBuilder, StringBuilder>>),
 }
 
+/// The next batch will be much like the last, and with room for it nothing is copied to grow.
+fn text_builder_after(last: &StringBuilder) -> StringBuilder {
+    let roomy = |size: usize| size + size / 8;
+    StringBuilder::with_capacity(
+        roomy(last.offsets_slice().len()),
+        roomy(last.values_slice().len()),
+    )
+}
+
+fn tags_builder(
+    [keys, values]: [StringBuilder; 2],
+) -> Box<MapBuilder<StringBuilder, StringBuilder>> {
+    let names = MapFieldNames { entry: "entries".into(), key: "key".into(), value: "value".into() };
+    Box::new(MapBuilder::new(Some(names), keys, values))
+}
+
 impl Builder {
     fn new(data_type: &DataType) -> Self {
         match data_type {
@@ -37,18 +53,7 @@ impl Builder {
             DataType::Float64 => Self::Real(Default::default()),
             DataType::Boolean => Self::Boolean(Default::default()),
             DataType::UInt64 => Self::Bits(Default::default()),
-            DataType::Map(..) => {
-                let names = MapFieldNames {
-                    entry: "entries".into(),
-                    key: "key".into(),
-                    value: "value".into(),
-                };
-                Self::Tags(Box::new(MapBuilder::new(
-                    Some(names),
-                    StringBuilder::new(),
-                    StringBuilder::new(),
-                )))
-            }
+            DataType::Map(..) => Self::Tags(tags_builder(Default::default())),
             _ => Self::Text(Default::default()),
         }
     }
@@ -106,8 +111,15 @@ impl Builder {
             Self::Real(builder) => Arc::new(builder.finish()),
             Self::Boolean(builder) => Arc::new(builder.finish()),
             Self::Bits(builder) => Arc::new(builder.finish()),
-            Self::Text(builder) => Arc::new(builder.finish()),
-            Self::Tags(builder) => Arc::new(builder.finish()),
+            Self::Text(builder) => {
+                let next = text_builder_after(builder);
+                Arc::new(mem::replace(builder, next).finish())
+            }
+            Self::Tags(builder) => {
+                let next =
+                    [text_builder_after(builder.keys()), text_builder_after(builder.values())];
+                Arc::new(mem::replace(builder, tags_builder(next)).finish())
+            }
         }
     }
 }

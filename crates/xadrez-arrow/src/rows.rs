@@ -1,6 +1,6 @@
 //! The values of one game's rows.
 
-use std::{fmt::Write, ops::Range};
+use std::{borrow::Cow, fmt::Write, ops::Range};
 
 use xadrez_board::{Color, Outcome, Position, Score, Variant};
 use xadrez_notation::{MoveWriter, movetext::GamePosition};
@@ -75,13 +75,13 @@ impl Rows {
 
 /// How the columns name the rules and the start of a game.
 trait Start: GamePosition {
-    fn variant_name(&self) -> String;
+    fn variant_name(&self) -> Cow<'static, str>;
 
     fn is_initial(&self) -> bool;
 }
 
 impl Start for Position {
-    fn variant_name(&self) -> String {
+    fn variant_name(&self) -> Cow<'static, str> {
         if self.variant() == Variant::Chess960 { "chess960" } else { "standard" }.into()
     }
 
@@ -91,8 +91,9 @@ impl Start for Position {
 }
 
 impl Start for VariantPosition {
-    fn variant_name(&self) -> String {
-        self.to_standard().map_or_else(|| self.rules().to_string(), |chess| chess.variant_name())
+    fn variant_name(&self) -> Cow<'static, str> {
+        self.to_standard()
+            .map_or_else(|| self.rules().to_string().into(), |chess| chess.variant_name())
     }
 
     fn is_initial(&self) -> bool {
@@ -147,8 +148,9 @@ fn spelt(moves: &[u8]) -> &str {
 }
 
 impl<P: Start> Source<'_, P> {
-    /// The value of a column that is the same in all rows of the game.
-    fn game_cell(&self, content: Content, rows: &mut Rows) -> Cell {
+    /// The value of a column that is the same in all rows of the game. With `moves_length`, the
+    /// text of the rows begins with the column `moves`.
+    fn game_cell(&self, content: Content, rows: &mut Rows, moves_length: Option<usize>) -> Cell {
         match content {
             Content::Game => Cell::Game,
             Content::Offset => Cell::Offset,
@@ -166,8 +168,8 @@ impl<P: Start> Source<'_, P> {
             Content::Variant => rows.copy(&self.start.variant_name()),
             Content::Start if !self.start.is_initial() => rows.text(self.start),
             Content::Plies => integer(Some(self.plies.len())),
-            Content::Moves => match &self.moves {
-                Some(moves) => rows.copy(spelt(moves)),
+            Content::Moves => match moves_length {
+                Some(length) => Cell::Text(0..length),
                 None => rows.copy(spelt(&self.spell_moves())),
             },
             Content::Tags => Cell::Tags,
@@ -184,17 +186,22 @@ impl<P: Start> Source<'_, P> {
         text
     }
 
-    fn rows(self, columns: &Columns) -> Rows {
+    fn rows(mut self, columns: &Columns) -> Rows {
+        let moves = self.moves.take().and_then(|moves| String::from_utf8(moves).ok());
+        let moves_length = moves.as_ref().map(|moves| moves.trim_ascii_end().len());
         let mut rows = Rows {
             length: 1,
             number: self.number,
             offset: self.offset,
             cells: Vec::new(),
-            text: String::with_capacity(256 + self.moves.as_ref().map_or(0, Vec::len)),
+            text: moves.unwrap_or_else(|| String::with_capacity(256)),
             tags: Tags::new(),
         };
-        let shared: Vec<_> =
-            columns.chosen.iter().map(|&(_, content)| self.game_cell(content, &mut rows)).collect();
+        let shared: Vec<_> = columns
+            .chosen
+            .iter()
+            .map(|&(_, content)| self.game_cell(content, &mut rows, moves_length))
+            .collect();
         if columns.is_by_ply {
             self.ply_rows(columns, &shared, &mut rows);
         } else {

@@ -233,6 +233,16 @@ fn a_rated_game_and_its_rematch() {
 }
 
 #[test]
+fn a_corrected_rating_counts_for_the_game() {
+    let mut scene = Scene::new(|settings| settings.is_rated = true);
+    let events = scene.table.act(HOST.id, Rate(1700), scene.now).unwrap();
+    assert_eq!(events, [Event::Rated(White, 1700)]);
+    assert!(scene.table.act(STRANGER, Rate(1700), scene.now).is_err());
+    let Phase::Over(end) = scene.play("f3 e5 g4 Qh4").table.phase() else { panic!() };
+    assert_eq!(end.rating_changes, Some([-16, 16]));
+}
+
+#[test]
 fn who_may_sit_and_watch() {
     let sit =
         |table: &mut Table, rating| table.act(STRANGER, Sit { rating }, Duration::ZERO).map(drop);

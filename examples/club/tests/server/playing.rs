@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Server, move_request, play};
+use crate::support::{Server, agree, mate, move_request, play};
 
 #[test]
 fn a_rated_game_in_any_notation_reaches_the_ranking() {
@@ -85,4 +85,55 @@ fn a_thinking_engine_and_a_deaf_spectator_hold_no_game_up() {
     play(&mut server.begin(&table, [&ana, &bea]), 0, "f3 e5 g4 Qh4");
     assert_eq!(server.get("", &table).json()["phase"], "over");
     assert!(thinkers.iter().all(|table| server.get("", table).json()["phase"] == "running"));
+}
+
+#[test]
+fn a_game_counts_from_the_ratings_at_its_start() {
+    let server = Server::start(&[]);
+    let [ana, bea, cid] = ["Ana", "Bea", "Cid"].map(|name| server.register(name));
+    let rated = |host| server.create(host, json!({ "is_rated": true }));
+    let waiting = rated(&ana);
+    mate(&mut server.begin(&rated(&cid), [&cid, &ana]));
+    assert_eq!(server.get("", &waiting).json()["seats"]["white"]["rating"], 1516);
+
+    // She wins once more while this game is on.
+    let mut sockets = server.begin(&waiting, [&ana, &bea]);
+    mate(&mut server.begin(&rated(&cid), [&cid, &ana]));
+    assert!(sockets[1].ask(json!({ "act": { "rate": 100 } })).is_err());
+    mate(&mut sockets);
+    let end = sockets[0].until(|state| state["phase"] == "over")["end"].clone();
+    assert_eq!(end["ratings"][0], json!({ "name": "Ana", "before": 1516, "change": -17 }));
+    assert_eq!(end["new_ratings"], json!([1514, 1517]));
+    assert_eq!(server.get(&ana, "/api/lobby").json()["you"]["rating"], 1514);
+    let pgn = server.get("", &format!("/api/games/{}/pgn", end["game"])).body;
+    assert!(pgn.contains("[WhiteElo \"1516\"]"), "{pgn}");
+}
+
+#[test]
+fn a_stopped_game_goes_on_without_a_player_who_has_left() {
+    let server = Server::start(&["--resume-notice", "1"]);
+    let [ana, bea] = ["Ana", "Bea"].map(|name| server.register(name));
+    let table = server.create(&ana, json!({ "time_control": "600" }));
+    let mut sockets = server.begin(&table, [&ana, &bea]);
+    play(&mut sockets, 0, "e4 e5");
+    agree(&mut sockets, "pause");
+    let [mut white, black] = sockets;
+    white.until(|state| state["phase"] == "paused" && state["present"]["black"] == true);
+    drop(black);
+    white.until(|state| state["present"]["black"] == false);
+    white.ask(json!({ "act": { "offer": "resume" } })).unwrap();
+    white.until(|state| state["phase"] == "running");
+}
+
+#[test]
+fn a_decline_is_told_to_the_one_who_asked() {
+    let server = Server::start(&[]);
+    let [ana, bea] = ["Ana", "Bea"].map(|name| server.register(name));
+    let table = server.create(&ana, json!({}));
+    let mut sockets = server.begin(&table, [&ana, &bea]);
+    play(&mut sockets, 0, "e4 e5");
+    sockets[0].ask(json!({ "act": { "offer": "draw" } })).unwrap();
+    sockets[1].ask(json!({ "act": { "decline": "draw" } })).unwrap();
+    let declined = |player| server.get(player, &table).json()["declined"].clone();
+    assert_eq!([declined(&ana), declined(&bea)], [json!("draw"), json!(null)]);
 }

@@ -72,16 +72,50 @@ fn a_flag_falls_after_a_crash_with_no_one_there_and_the_engine_goes_on() {
 #[test]
 fn a_database_of_version_1_opens_whole() {
     let mut server = Server::start(&[]);
-    server.crash(|server| {
-        _ = fs::remove_file(server.database().with_extension("db-wal"));
-        fs::write(server.database(), include_bytes!("../fixtures/version-1.db")).unwrap();
-    });
+    server.crash(Server::install_version_1);
     let bea =
         server.post("", "/api/login", json!({ "name": "Bea", "password": PASSWORD })).cookie();
     assert_eq!(server.get(&bea, "/api/lobby").json()["you"]["rating"], 1516);
     assert!(server.get("", "/api/games/1/pgn").body.contains("Qh4#"));
     let state = server.get(&bea, "/api/tables/1").json();
     assert_eq!((&state["moves"], &state["you"]), (&json!(["e4", "c5"]), &json!("white")));
+
+    let game = &server.get(&bea, "/api/my/games").json()["games"][0];
+    assert!(game["is_rated"] == true && game["date"].is_string(), "{game}");
+    assert_eq!(server.get("", "/api/games/1").json()["moves"][3], "Qh4#");
+    server.socket(&bea, "/api/tables/1").unwrap().ask(move_request("Nf3", 2)).unwrap();
+    server.crash(|_| {});
+    assert_eq!(server.get(&bea, "/api/tables/1").json()["moves"], json!(["e4", "c5", "Nf3"]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_on_no_clock() {
+    let server = Server::start(&[]);
+    let limit_files = |size| {
+        let process = server.process.id().try_into().unwrap();
+        let limits = Some((size, rlimit::INFINITY));
+        rlimit::prlimit(process, rlimit::Resource::FSIZE, limits, None).unwrap();
+    };
+    let [ana, bea] = ["Ana", "Bea"].map(|name| server.register(name));
+    let table = server.create(&ana, json!({ "time_control": "600" }));
+    let mut sockets = server.begin(&table, [&ana, &bea]);
+    play(&mut sockets, 0, "e4 e5");
+    let remaining = || server.get("", &table).json()["clocks"]["white"]["remaining"].as_u64();
+
+    limit_files(0);
+    assert!(sockets[0].ask(move_request("Nf3", 2)).unwrap_err().contains("nothing has changed"));
+    sockets[1].until(|state| state["is_outage"] == true);
+    let stopped_at = remaining().unwrap();
+    sleep(Duration::from_secs(2));
+    assert_eq!(remaining(), Some(stopped_at));
+
+    let freed = Instant::now();
+    limit_files(rlimit::INFINITY);
+    play(&mut sockets, 2, "Nf3");
+    let charged = stopped_at - remaining().unwrap();
+    assert!(u128::from(charged) <= freed.elapsed().as_millis() + 1, "{charged} ms");
+    sockets[1].until(|state| state["is_outage"] == false && state["moves"][2] == "Nf3");
 }
 
 #[test]

@@ -221,3 +221,27 @@ fn sizes_and_rates() {
     );
     assert_limited(&|| server.get("", "/white-pawn.svg"), 1100);
 }
+
+#[test]
+fn a_wrong_setting_is_refused_with_its_field_and_the_cause_alone() {
+    let server = Server::start(&[]);
+    let ana = server.register("Ana");
+    for (field, value) in [("start", "8/8/8 w"), ("time_control", "5 minutes"), ("min_rating", "x")]
+    {
+        let body = json!({ "side": "white", "settings": { field: value } });
+        let refusal = server.post(&ana, "/api/tables", body).json();
+        let cause = refusal["error"].as_str().unwrap();
+        assert!(refusal["field"] == field && !cause.contains("JSON"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_player_outside_the_range_is_told_so_and_cannot_be_invited() {
+    let server = Server::start(&[]);
+    let [ana, bea] = ["Ana", "Bea"].map(|name| server.register(name));
+    let table = server.create(&ana, json!({ "min_rating": 1600 }));
+    let row = &server.get(&bea, "/api/lobby").json()["tables"][0];
+    assert!(row["can_sit"] == false && row["why_no_seat"].as_str().unwrap().contains("range"));
+    let refusal = server.socket(&ana, &table).unwrap().ask(json!({ "invite": "Bea" }));
+    assert!(refusal.unwrap_err().contains("outside the table's range"));
+}

@@ -1,10 +1,11 @@
 //! A server to test, and a plain client.
 
 use std::{
+    fs,
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
     path::PathBuf,
-    process::{Child, Command, Stdio},
+    process::{Child, Command, Output, Stdio},
     time::Duration,
 };
 
@@ -41,7 +42,11 @@ impl Reply {
 }
 
 fn launch(folder: &TempDir, options: &[String]) -> (Child, String) {
-    let mut command = Command::new(CLUB);
+    // With the signal ignored, a limit on the size of files is felt as a full disk is.
+    let mut command = Command::new(if cfg!(unix) { "sh" } else { CLUB });
+    if cfg!(unix) {
+        command.args(["-c", r#"trap "" XFSZ; exec "$0" "$@""#, CLUB]);
+    }
     command
         .args(["--listen", "127.0.0.1:0", "--database"])
         .arg(folder.path().join("club.db"))
@@ -63,6 +68,19 @@ impl Server {
 
     pub(crate) fn database(&self) -> PathBuf {
         self.folder.path().join("club.db")
+    }
+
+    /// Puts the fixture in the place of the database, while the server is down.
+    pub(crate) fn install_version_1(&self) {
+        for ending in ["db-wal", "db-shm"] {
+            _ = fs::remove_file(self.database().with_extension(ending));
+        }
+        fs::write(self.database(), include_bytes!("../fixtures/version-1.db")).unwrap();
+    }
+
+    /// Runs one of the operator's commands on its database.
+    pub(crate) fn operate(&self, arguments: &[&str]) -> Output {
+        Command::new(CLUB).args(arguments).arg("--database").arg(self.database()).output().unwrap()
     }
 
     /// Kills it as `kill -9` does, and starts it again afterwards.
@@ -94,9 +112,10 @@ impl Server {
             body.len()
         );
         let (mut stream, mut text) = (self.connect(), String::new());
+        // Version 1.0 has no chunks to decode.
         stream
             .write_all(
-                format!("{method} {path} HTTP/1.1\r\n{host}{headers}{fixed}\r\n\r\n{body}")
+                format!("{method} {path} HTTP/1.0\r\n{host}{headers}{fixed}\r\n\r\n{body}")
                     .as_bytes(),
             )
             .unwrap();
@@ -204,6 +223,17 @@ impl Socket {
         }
         &self.state
     }
+}
+
+/// Plays a whole game that Black wins.
+pub(crate) fn mate(sockets: &mut [Socket; 2]) {
+    play(sockets, 0, "f3 e5 g4 Qh4");
+}
+
+/// White's socket asks for an action that needs consent, and Black's gives it.
+pub(crate) fn agree(sockets: &mut [Socket; 2], proposal: &str) {
+    sockets[0].ask(json!({ "act": { "offer": proposal } })).unwrap();
+    sockets[1].ask(json!({ "act": { "accept": proposal } })).unwrap();
 }
 
 pub(crate) fn move_request(text: &str, ply: usize) -> Value {
