@@ -123,6 +123,8 @@ function follow(old, next) {
   const isOtherGame = next.games_started !== old.games_started || next.phase !== old.phase;
   const hasMoved = next.moves.length !== old.moves.length || next.board !== old.board;
   if (isOtherGame) closeQuestion();
+  // On a phone, Start lies below the board.
+  if (next.you && next.games_started !== old.games_started) scrollTo(0, 0);
   if (isOtherGame || hasMoved) positions = undefined;
   // A spectator may go on looking at an earlier position, but a player must see each move.
   if (isOtherGame || (hasMoved && (next.you || next.moves.length <= old.moves.length))) [earlier, steps] = [undefined, steps + 1];

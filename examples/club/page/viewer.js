@@ -10,6 +10,8 @@ import { board, setSubject, showMoves, sides, spelling } from "./replay.js";
  *   review: {accuracy: (number | null)[], moves: Finding[]} | null}} Game
  */
 
+/** @type {Record<string, string>} */
+const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 const POLL_MILLISECONDS = 1000;
 
 /** @type {Game | undefined} */
@@ -35,7 +37,7 @@ function draw() {
   setText("#status", RESULTS[game.result]);
   setText("#terms", describeGame(game));
   find("#pgn", HTMLAnchorElement).href = `api/games/${game.id}/pgn`;
-  showMoves({ first_ply, moves: moves.map((text, index) => text + (review?.moves[index]?.mark ?? "")) }, ply);
+  showMoves({ first_ply, moves: moves.map((text, index) => text + (SIGNS[review?.moves[index]?.mark ?? ""] ?? "")) }, ply);
 
   const [white, black] = review?.accuracy.map((accuracy) => (accuracy === null ? "none" : `${Math.round(accuracy)}%`)) ?? [];
   const finding = review?.moves[ply - 1];

@@ -146,21 +146,23 @@ async fn hash_new_password(
     club.hash(move || hash_password(&password)).await?.map_err(Failure::internal)
 }
 
+/// The player, if the name and the password are right.
 async fn verify(
     club: &Club,
     peer: Peer,
     Credentials { name, password }: Credentials,
-) -> Answer<PlayerId> {
+) -> Answer<Option<PlayerId>> {
     club.guard.admit_sign_in(peer)?;
-    let wrong = || Failure::new(StatusCode::UNAUTHORIZED, "the name or the password is wrong");
     // Names are public, so a quick answer for an unknown one gives nothing away.
-    let (player, hash) =
-        club.store.run(move |database| find_name(database, &name)).await?.ok_or_else(wrong)?;
+    let Some((player, hash)) = club.store.run(move |database| find_name(database, &name)).await?
+    else {
+        return Ok(None);
+    };
     let verify = move || {
         PasswordHash::new(&hash)
             .and_then(|hash| Argon2::default().verify_password(password.as_bytes(), &hash))
     };
-    club.hash(verify).await?.map(|()| player.id).map_err(|_| wrong())
+    Ok(club.hash(verify).await?.ok().map(|()| player.id))
 }
 
 fn cookie(club: &Club, token: &str, seconds: i64) -> Response {
@@ -215,7 +217,8 @@ pub(crate) async fn log_in(
     Extension(peer): Extension<Peer>,
     Body(credentials): Body<Credentials>,
 ) -> Answer<Response> {
-    begin_session(&club, records::key(verify(&club, peer, credentials).await?)).await
+    let wrong = Failure::new(StatusCode::UNAUTHORIZED, "the name or the password is wrong");
+    begin_session(&club, records::key(verify(&club, peer, credentials).await?.ok_or(wrong)?)).await
 }
 
 #[derive(serde::Deserialize)]
@@ -232,7 +235,9 @@ pub(crate) async fn change_password(
     Body(NewPassword { password, new_password }): Body<NewPassword>,
 ) -> Answer<Response> {
     let name = visitor.account()?.name.clone();
+    let wrong = Failure::new(StatusCode::UNAUTHORIZED, "that is not your present password");
     let player = verify(&club, peer, Credentials { name, password }).await?;
+    let player = player.ok_or(wrong.in_field("password"))?;
     let hash = hash_new_password(&club, peer, new_password, "new_password").await?;
     for session in club.store.run(move |database| set_password(database, player, &hash)).await? {
         _ = club.ended_sessions.send(session);

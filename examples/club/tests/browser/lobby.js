@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { begin, createTable, go, killServer, play, post, press, sees, signIn, startServer, visit, visitors } from "./support.js";
+import { killServer, startServer } from "./site.js";
+import { begin, createTable, go, play, post, press, sees, signIn, visit, visitors } from "./support.js";
 
 async function invite(host, name) {
   await host.getByLabel("Player to invite").fill(name);
@@ -15,12 +16,12 @@ test("a fault is said beside its field, and a double click makes one table", asy
   await ana.locator("[name=clock]").selectOption("custom");
   await ana.locator("[name=control]").fill("5 minutes");
   await press(ana, "Create table");
-  await fault("control", /^(?!.*JSON).*time control/i);
+  await fault("control", /^Expected seconds, as in 300/);
   await ana.locator("[name=control]").fill("300");
   await ana.locator("[name=start]").selectOption("fen");
   await ana.locator("[name=fen]").fill("8/8/8/8/8/8/8/K7 w - - 0 1");
   await press(ana, "Create table");
-  await fault("fen", /^(?!.*JSON).*king/);
+  await fault("fen", /^Black has no king\.$/);
 
   await ana.locator("[name=start]").selectOption("chess960");
   await killServer();

@@ -3,8 +3,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { killServer, startServer } from "./site.js";
 import {
-  PHONE, agree, begin, click, killServer, play, press, resign, sees, shoot, square, startServer, targets, type, visit, visitors,
+  PHONE, agree, begin, click, play, press, resign, sees, shoot, square, targets, type, visit, visitors,
 } from "./support.js";
 
 const allSee = (pages, selector, text) => Promise.all(pages.map((page) => sees(page, selector, text)));

@@ -19,6 +19,7 @@ for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE, la
     const [page, other] = await Promise.all([visit(longName, device), visit(`${longName.slice(1)}M`)]);
     await begin(other, page, { time_control: "5400", is_rated: true });
     await click(other, "e2", "e4");
+    await click(page, "e7", "e5");
     await press(other, "Offer draw");
     await sees(page, "#offers", "offers a draw");
     await shoot(page, `${size}-offer`);

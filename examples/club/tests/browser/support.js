@@ -1,50 +1,21 @@
-// A server and a headless browser for one file of tests. They need `cargo build -p xadrez-club`
-// first, and leave their screenshots in target/screenshots.
+// Headless Chromium for one file of tests. Screenshots are left in target/screenshots.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { join } from "node:path";
 import { after, afterEach } from "node:test";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
+import { program, site, target } from "./site.js";
 
 export const PASSWORD = "a long password";
 export const DESKTOP = { viewport: { width: 1200, height: 780 } };
 export const PHONE = { viewport: { width: 375, height: 553 }, hasTouch: true, isMobile: true };
 export const LANDSCAPE = { ...PHONE, viewport: { width: 667, height: 331 } };
 
-const target = process.env.CARGO_TARGET_DIR ?? resolve(import.meta.dirname, "../../../../target");
-const folder = mkdtempSync(join(tmpdir(), "xadrez-club-"));
-const program = (name) => process.env.PATH.split(delimiter).map((path) => join(path, name)).find(existsSync);
-
-let server;
-
-/** Starts the server, at the address that it had before. */
-export async function startServer(address = new URL(site).host) {
-  const options = ["--listen", address, "--database", join(folder, "club.db"), "--rate-factor", "20", "--resume-notice", "3"];
-  server = spawn(join(target, "debug/xadrez-club"), options, { stdio: ["ignore", "pipe", "inherit"] });
-  return String(await once(server.stdout, "data")).trim();
-}
-
-export async function killServer() {
-  server.kill("SIGKILL");
-  await once(server, "exit");
-}
-
-export const site = await startServer("127.0.0.1:0");
-const browser = await (process.env.BROWSER === "firefox"
-  ? firefox.launch({ channel: "moz-firefox", executablePath: program("firefox-esr") })
-  : chromium.launch({
-    executablePath: process.env.CHROMIUM ?? program("chromium"),
-    args: ["--disable-background-networking", "--disable-component-update", "--disable-gpu"],
-  }));
-after(async () => {
-  server.kill();
-  await browser.close();
-  rmSync(folder, { recursive: true });
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? program("chromium"),
+  args: ["--disable-background-networking", "--disable-component-update", "--disable-gpu"],
 });
+after(() => browser.close());
 
 /** Errors of the page's scripts, breaches of its security policy, and requests to other sites. */
 const faults = [];

@@ -61,7 +61,7 @@ fn a_game_has_its_positions_while_it_is_on_and_a_review_afterwards() {
     }
     let review = game(&server)["review"].clone();
     assert!(
-        review["moves"][2]["mark"] == "??" && review["moves"][2]["better"].is_string(),
+        review["moves"][2]["mark"] == "blunder" && review["moves"][2]["better"].is_string(),
         "{review}"
     );
     server.crash(|_| {});
