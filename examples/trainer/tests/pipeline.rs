@@ -46,7 +46,7 @@ fn runs_repeat_and_resume() {
 
     let mut network = Network::from_bytes(&read("whole.xnn")).unwrap();
     let mut value = |turn| {
-        network.evaluate(&format!("4k3/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR {turn}").parse().unwrap())
+        network.evaluate(&format!("4k3/ppp5/8/8/8/8/PPP2PPP/R2QK2R {turn}").parse().unwrap())
     };
     assert!(value("w") > 200 && value("b") < -200);
     run(&mut trainer(folder, "generate c --shards 1 --games 1 --nodes 50 --network whole.xnn"));

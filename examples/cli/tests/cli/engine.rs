@@ -243,8 +243,15 @@ fn more_threads_than_there_is_memory_for_are_an_error() {
 
 #[test]
 fn a_network_is_loaded_and_put_away() {
-    let network =
-        concat!(env!("CARGO_MANIFEST_DIR"), "/../../crates/xadrez-search/src/network/built-in.xnn");
+    // The built-in network with a large bias for a full board, and the checksum to fit.
+    let built_in = include_bytes!("../../../../crates/xadrez-search/src/network/built-in.xnn");
+    let (mut bytes, mut checksum) = (built_in[..built_in.len() - 4].to_vec(), flate2::Crc::new());
+    bytes[44..48].copy_from_slice(&20_000_i32.to_le_bytes());
+    checksum.update(&bytes);
+    bytes.extend(checksum.sum().to_le_bytes());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    let network = file.path().to_str().unwrap();
     let nodes = |files: &[&str]| {
         let options: String =
             files.iter().map(|file| format!("setoption name EvalFile value {file}\n")).collect();
@@ -260,7 +267,7 @@ fn a_network_is_loaded_and_put_away() {
 
 #[test]
 fn the_bench_total_is_pinned() {
-    assert_eq!(run(ENGINE, &["bench", "9"], "").out.lines().last(), Some("307271"));
+    assert_eq!(run(ENGINE, &["bench", "9"], "").out.lines().last(), Some("199048"));
 }
 
 #[test]
