@@ -10,7 +10,7 @@ use xadrez_board::{Color, Position};
 use xadrez_draw::{Budget, History, Rules, can_mate, surely_cannot_mate};
 use xadrez_endgame::{Generator, Tablebase};
 use xadrez_pgn::Game;
-use xadrez_search::{Limits, Searcher};
+use xadrez_search::{Limits, Network, Searcher};
 use xadrez_testkit::{WIKI_POSITIONS, random_ending, random_game, random_locked_position};
 
 fn bench<T>(criterion: &mut Criterion, name: &str, throughput: Throughput, run: impl Fn() -> T) {
@@ -97,6 +97,11 @@ fn search(criterion: &mut Criterion) {
         games.iter().map(|game| searcher.search(game, &limits).nodes()).sum()
     };
     bench(criterion, "search", Throughput::Elements(run()), run);
+    let run = || {
+        let mut searcher = Searcher::with_evaluator(Network::new());
+        games.iter().map(|game| searcher.search(game, &limits).nodes()).sum()
+    };
+    bench(criterion, "search with the network", Throughput::Elements(run()), run);
 }
 
 /// An element is a probe, or in generating a placement of three pieces with a side to move.

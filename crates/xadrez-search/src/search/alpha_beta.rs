@@ -167,8 +167,7 @@ impl<E: Evaluator> SearchThread<'_, E> {
                 continue;
             }
             move_count += 1;
-            let next = position.play_unchecked(mv);
-            let (is_quiet, gives_check) = (!is_noisy(position, mv), next.is_check());
+            let (is_quiet, gives_check) = (!is_noisy(position, mv), position.gives_check(mv));
             let history_score = if is_quiet { self.move_history.quiet(context, mv) } else { 0 };
             let base_reduction =
                 self.parameters.late_move_reduction(depth, move_count) - history_score / 48;
@@ -220,6 +219,7 @@ impl<E: Evaluator> SearchThread<'_, E> {
                     / ONE_PLY;
             }
 
+            let next = position.play_unchecked(mv);
             self.make_move(position, Some(mv), &next, ply)?;
             let value =
                 self.search_child::<IS_PV>(&next, params, depth - 1 + extension, reduction, best)?;

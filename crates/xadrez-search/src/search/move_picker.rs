@@ -14,14 +14,6 @@ pub(super) fn is_noisy(position: &Position, mv: Move) -> bool {
     position.is_capture(mv) | (mv.promotion() == Some(Role::Queen))
 }
 
-/// The material that a move wins by capture and promotion, before any recapture.
-#[inline(always)]
-fn material_gain(position: &Position, mv: Move) -> i32 {
-    let value = |role: Role| [100, 300, 300, 500, 900, 0][role.index()];
-    position.captured(mv).map_or(0, value)
-        + mv.promotion().map_or(0, |role| value(role) - value(Role::Pawn))
-}
-
 /// For each role, the squares from which it would attack the other king.
 #[inline(always)]
 fn checking_squares(position: &Position) -> [Bitboard; 6] {
@@ -170,7 +162,7 @@ impl MovePicker {
                 moves.iter().filter(|&&mv| Some(mv) != self.tt_move && is_noisy(position, mv))
             {
                 move_stack.push((
-                    32 * material_gain(position, mv) + move_history.capture(position, mv),
+                    32 * position.material_gain(mv) + move_history.capture(position, mv),
                     mv,
                 ));
             }
