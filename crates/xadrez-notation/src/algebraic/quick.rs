@@ -1,4 +1,4 @@
-//! The common forms of SAN, read from one eight-byte word with hardly a branch.
+//! The common forms of all algebraic notations, read from one eight-byte word with hardly a branch.
 //!
 //! It declines whatever it is unsure of, and a test holds it to the full grammar.
 
@@ -9,9 +9,10 @@ use xadrez_board::{Bitboard, File, Move, Position, Rank, Role, Square};
 use super::Pattern;
 use crate::Language;
 
-/// The role of each byte that is a piece's capital letter, and the pawn for every other.
+/// The role of each byte that is a piece's capital letter, and the pawn for every other; and the
+/// pawn's own letter.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Capitals([Role; 256]);
+pub(crate) struct Capitals([Role; 256], u8);
 
 impl Capitals {
     pub(crate) const fn of(language: &Language) -> Self {
@@ -23,12 +24,18 @@ impl Capitals {
             role += 1;
         }
         roles[0] = Role::Pawn;
-        Self(roles)
+        Self(roles, letters[0])
     }
 
     #[inline(always)]
     pub(crate) fn role(&self, byte: u8) -> Role {
         self.0[usize::from(byte)]
+    }
+
+    /// The role of a letter, which may be the pawn's.
+    #[inline(always)]
+    pub(crate) fn any_role(&self, byte: u8) -> Option<Role> {
+        Some(self.role(byte)).filter(|&role| role != Role::Pawn || byte == self.1 && byte != 0)
     }
 }
 
@@ -74,7 +81,7 @@ pub(crate) fn first_word(bytes: &[u8]) -> u64 {
     })
 }
 
-/// A move that names a role and a destination, and no promotion.
+/// A move that names its destination, its role or its origin, and no promotion.
 ///
 /// ```
 /// use xadrez_board::Position;
@@ -86,22 +93,77 @@ pub(crate) fn first_word(bytes: &[u8]) -> u64 {
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct PlainMove {
-    role: Role,
+    /// Without it, `among` is one square, and whatever stands there moves.
+    role: Option<Role>,
     among: Bitboard,
     to: Square,
+    is_numeric: bool,
 }
 
 impl PlainMove {
     /// The legal move that fits, if there is exactly one.
     #[inline(always)]
     pub(crate) fn find(self, position: &Position) -> Option<Move> {
-        position.unique_move(self.role, self.among, self.to, None)
+        let role = self.role.or_else(|| position.board().role_at(self.among.first()?))?;
+        position.unique_move(role, self.among, self.to, None).or_else(|| {
+            // Castling is told by its squares.
+            let from = self.among.first().filter(|_| self.role.is_none())?;
+            position.find_move(from, self.to, None).ok()
+        })
     }
 
     #[inline(always)]
     pub(crate) fn pattern(self) -> Pattern {
-        Pattern::Piece { role: self.role, among: self.among, to: self.to, promotion: None }
+        let Self { among, to, is_numeric, .. } = self;
+        match (self.role, among.first()) {
+            (None, Some(from)) => Pattern::Squares { from, to, promotion: None, is_numeric },
+            (role, _) => {
+                Pattern::Piece { role: role.unwrap_or(Role::Pawn), among, to, promotion: None }
+            }
+        }
     }
+
+    #[inline(always)]
+    pub(crate) fn has_letter(self) -> bool {
+        self.role.is_some()
+    }
+}
+
+/// The square in the lowest two bytes, whose files count from `first_file`.
+#[inline(always)]
+fn square(word: u64, first_file: u8) -> Option<Square> {
+    let file_and_rank = (word as u16).wrapping_sub(u16::from_le_bytes([first_file, b'1']));
+    let index = usize::from(file_and_rank | file_and_rank >> 5) % 64;
+    Square::from_index(index).filter(|_| file_and_rank & !0x0707 == 0)
+}
+
+/// `+` and `#` differ in one bit.
+#[inline(always)]
+fn is_check_mark(byte: u8) -> bool {
+    byte | 8 == b'+'
+}
+
+/// `e2e4`, `e2-e4`, `Ng1-f3` and `Bb5xc6+`, if white space or the end follows; with the length.
+#[inline(always)]
+pub(crate) fn parse_squares(word: u64, capitals: &Capitals) -> Option<(PlainMove, usize)> {
+    let role = Some(capitals.role(word as u8)).filter(|&role| role != Role::Pawn);
+    let skip = |text: u64, is_there: bool| text >> (8 * u32::from(is_there));
+    let origin = skip(word, role.is_some());
+    let is_linked = matches!((origin >> 16) as u8, b'-' | b'x');
+    let target = skip(origin >> 16, is_linked);
+    let is_check = is_check_mark((target >> 16) as u8);
+    let (from, to) = (square(origin, b'a')?, square(target, b'a')?);
+    let length = 4 + usize::from(role.is_some()) + usize::from(is_linked) + usize::from(is_check);
+    let mv = PlainMove { role, among: from.into(), to, is_numeric: false };
+    (skip(target >> 16, is_check) as u8 <= b' ').then_some((mv, length))
+}
+
+/// `5254`, if white space or the end follows.
+#[inline(always)]
+pub(crate) fn parse_numeric(word: u64) -> Option<PlainMove> {
+    let (from, to) = (square(word, b'1')?, square(word >> 16, b'1')?);
+    let mv = PlainMove { role: None, among: from.into(), to, is_numeric: true };
+    ((word >> 32) as u8 <= b' ').then_some(mv)
 }
 
 /// `e4`, `exd5`, `Nf3`, `Nbxd2+` and their like, if white space or the end follows; with the length.
@@ -111,10 +173,8 @@ pub(crate) fn parse(word: u64, capitals: &Capitals) -> Option<(PlainMove, usize)
     let length = blanks.trailing_zeros() / 8;
     // From here on the text stands at the top of the word, so that it can be taken from its end.
     let text = word.wrapping_shl(64 - 8 * length);
-    // `+` and `#` differ in one bit.
-    let is_check = text >> 56 | 8 == u64::from(b'+');
+    let is_check = is_check_mark((text >> 56) as u8);
     let text = select(is_check, text << 8, text);
-    let file_and_rank = (text >> 48).wrapping_sub(u16::from_le_bytes(*b"a1").into());
     let is_capture = (text >> 40) as u8 == b'x';
 
     let role = capitals.role(word as u8);
@@ -130,11 +190,8 @@ pub(crate) fn parse(word: u64, capitals: &Capitals) -> Option<(PlainMove, usize)
     );
     let origin = ORIGINS[usize::from(select(is_pawn, word, word >> 8) as u8)];
     let among = Bitboard(select(!is_pawn & (rest == 1), !0, origin));
-    if !fits || among.is_empty() || file_and_rank & !0x0707 != 0 {
-        return None;
-    }
-    let to = Square::from_index((file_and_rank | file_and_rank >> 5) as usize % 64)?;
-    Some((PlainMove { role, among, to }, length as usize))
+    let to = square(text >> 48, b'a').filter(|_| fits && among.any())?;
+    Some((PlainMove { role: Some(role), among, to, is_numeric: false }, length as usize))
 }
 
 #[cfg(test)]
@@ -146,7 +203,7 @@ mod tests {
 
     #[test]
     fn agrees_with_the_full_grammar() {
-        const ALPHABET: &[u8] = b"NBPSabh18x+#9";
+        const ALPHABET: &[u8] = b"NBPSah18x-+#9";
         let mut accepted = 0;
         for reader in [MoveReader::new(), MoveReader::new().language(Language::German)] {
             for length in 0..=6 {
@@ -157,7 +214,11 @@ mod tests {
                         byte
                     };
                     let bytes: Vec<u8> = (0..length).map(|_| next()).collect();
-                    if let Some((found, length)) = parse(first_word(&bytes), &reader.capitals) {
+                    let word = first_word(&bytes);
+                    let found = parse(word, &reader.capitals)
+                        .or(parse_squares(word, &reader.capitals))
+                        .or(parse_numeric(word).map(|mv| (mv, 4)));
+                    if let Some((found, length)) = found {
                         assert_eq!(
                             Some((found.pattern(), length)),
                             super::super::parse(str::from_utf8(&bytes).unwrap(), &reader)

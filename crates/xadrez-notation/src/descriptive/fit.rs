@@ -42,6 +42,7 @@ impl Scene<'_> {
     }
 
     /// In how many respects the man on a square differs from a description of it.
+    #[inline]
     fn man_misfits(&self, man: &Man, square: Square) -> u32 {
         let (board, mover) = (self.position.board(), self.position.turn());
         let is_doubled = || {
@@ -49,9 +50,9 @@ impl Scene<'_> {
                 .piece_at(square)
                 .is_some_and(|piece| (board.by_piece(piece) & square.file()).has_several())
         };
-        u32::from(board.role_at(square) != Some(man.role))
+        u32::from(!board.by_role(man.role).contains(square))
             + u32::from(man.named_files != ANY && man.named_files & self.naming_files(square) == 0)
-            + u32::from(!man.place.contains(square, mover))
+            + u32::from(man.place != Place::ANY && !man.place.contains(square, mover))
             + u32::from(man.is_doubled && !is_doubled())
     }
 
@@ -103,6 +104,10 @@ pub(crate) struct Fit {
     pub(crate) cost: u32,
 }
 
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
 impl Description {
     /// The legal moves that are worth a closer look.
     pub(super) fn candidates(&self, position: &Position) -> MoveList {
@@ -119,30 +124,53 @@ impl Description {
 
     /// The moves that fit, with names taken in either sense.
     pub(crate) fn fits(self, position: &Position, origins: &Origins) -> impl Iterator<Item = Fit> {
+        self.candidates(position).into_iter().filter_map(move |mv| self.fit(position, origins, mv))
+    }
+
+    /// The fit, if there is exactly one.
+    #[inline]
+    pub(crate) fn only_fit(&self, position: &Position, origins: &Origins) -> Option<Fit> {
+        let fit = |mv| self.fit(position, origins, mv);
+        let (Action::To(place), role) = (self.action, self.mover.role) else {
+            return only(self.candidates(position).iter().copied().filter_map(fit));
+        };
+        // With so few destinations, it is quicker to work backwards from them.
+        let promotion =
+            self.promotion.or((role == Role::Pawn && place.ranks == 0x80).then_some(Role::Queen));
+        let mut found = None;
+        for to in place.squares(position.turn()) {
+            for from in position.legal_origins(role, Bitboard::ALL, to) {
+                if let Some(fit) =
+                    position.unique_move(role, from.into(), to, promotion).and_then(fit)
+                    && found.replace(fit).is_some()
+                {
+                    return None;
+                }
+            }
+        }
+        found
+    }
+
+    #[inline]
+    fn fit(&self, position: &Position, origins: &Origins, mv: Move) -> Option<Fit> {
         /// Writers lose track of a piece more rarely than they leave out a check.
         const OTHER_SENSE: u32 = 8;
-        let fits_in = move |sense, mv| Scene { position, origins, sense }.misfits(&self, mv) == 0;
-        self.candidates(position).into_iter().filter_map(move |mv| {
-            let cost = if fits_in(Sense::Usual, mv) {
-                0
-            } else {
-                fits_in(Sense::Other, mv).then_some(OTHER_SENSE)?
-            };
-            Some(Fit { mv, cost: cost + self.check_cost(position, mv)? })
-        })
+        let fits_in = |sense| Scene { position, origins, sense }.misfits(self, mv) == 0;
+        let cost =
+            if fits_in(Sense::Usual) { 0 } else { fits_in(Sense::Other).then_some(OTHER_SENSE)? };
+        Some(Fit { mv, cost: cost + self.check_cost(position, mv)? })
     }
 
     /// A printed check or mate must be true. One that is not printed, or is of another kind, costs.
     fn check_cost(&self, position: &Position, mv: Move) -> Option<u32> {
-        let next = position.play_unchecked(mv);
-        let checkers = next.checkers();
+        let (gives_check, next) = (position.gives_check(mv), || position.play_unchecked(mv));
         let is_as_printed = match self.check {
-            None => checkers.is_empty(),
-            Some(_) if checkers.is_empty() => return None,
-            Some(Check::Mate) if next.has_legal_move() => return None,
+            None => !gives_check,
+            Some(_) if !gives_check => return None,
+            Some(Check::Mate) if next().has_legal_move() => return None,
             Some(Check::Plain | Check::Mate) => true,
-            Some(Check::Discovered) => (checkers - mv.to()).any(),
-            Some(Check::Double) => checkers.has_several(),
+            Some(Check::Discovered) => (next().checkers() - mv.to()).any(),
+            Some(Check::Double) => next().checkers().has_several(),
         };
         Some(u32::from(!is_as_printed))
     }

@@ -1,6 +1,7 @@
 //! Descriptive notation: text becomes words, words a [`Description`], and that is held against the
 //! legal moves.
 
+mod compact;
 mod fit;
 mod grammar;
 mod origins;
@@ -8,6 +9,7 @@ mod split;
 mod words;
 mod write;
 
+pub(crate) use compact::parse as parse_compact;
 pub use origins::Origins;
 pub(crate) use split::{parse, parse_exactly};
 pub(crate) use write::write;
@@ -83,10 +85,12 @@ impl Place {
     const ANY: Self = Self { files: ANY, ranks: ANY };
 
     fn squares(self, mover: Color) -> Bitboard {
-        let row = |rank: Rank| {
-            if self.ranks & rank_bit(rank.relative_to(mover)) == 0 { 0 } else { self.files }
-        };
-        Bitboard(u64::from_le_bytes(Rank::ALL.map(row)))
+        // Spreads the bits of the ranks over the bytes: bit n lands in byte n, and is then carried
+        // to the top of it.
+        let spread = (u64::from(self.ranks) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
+        let rows = (spread + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101;
+        let squares = rows * u64::from(self.files);
+        Bitboard(if mover == Color::White { squares } else { squares.swap_bytes() })
     }
 
     fn has_file(self, square: Square) -> bool {
@@ -130,6 +134,6 @@ const FILE_ROLES: [Role; 8] = [
 ];
 
 /// The files that a role names: two for rook, knight and bishop, none for the pawn.
-fn role_files(role: Role) -> u8 {
-    File::ALL.into_iter().filter(|file| FILE_ROLES[file.index()] == role).map(file_bit).sum()
+const fn role_files(role: Role) -> u8 {
+    [0, 0x42, 0x24, 0x81, 0x08, 0x10][role.index()]
 }

@@ -1,6 +1,6 @@
 //! Where each piece began the game.
 
-use xadrez_board::{Board, File, Ply, Position, Rank, Role, Square};
+use xadrez_board::{Bitboard, Board, Color, File, Ply, Position, Rank, Role, Square};
 
 use super::FILE_ROLES;
 
@@ -29,15 +29,20 @@ impl Origins {
     }
 
     pub(crate) fn of_board(board: &Board) -> Self {
-        Self(Square::ALL.map(|square| {
-            let piece = board.piece_at(square)?;
-            let home = match square.rank().relative_to(piece.color) {
-                Rank::First => FILE_ROLES[square.file().index()],
-                Rank::Second => Role::Pawn,
-                _ => return None,
-            };
-            (piece.role == home).then_some(square.file())
-        }))
+        let mut origins = Self::UNKNOWN;
+        for color in Color::ALL {
+            let [first, second] = [Rank::First, Rank::Second].map(|rank| rank.relative_to(color));
+            for square in board.by_color(color) & (Bitboard::rank(first) | second) {
+                let home = if square.rank() == first {
+                    FILE_ROLES[square.file().index()]
+                } else {
+                    Role::Pawn
+                };
+                origins.0[square.index()] =
+                    board.by_role(home).contains(square).then_some(square.file());
+            }
+        }
+        origins
     }
 
     /// The origins after some plies from a position.

@@ -81,7 +81,7 @@ pub(super) fn scan(text: &str, language: &Language) -> Items {
     let mut items = Items::new();
     let (mut rest, mut gap) = (text, Gap::None);
     let mut verbs = 0;
-    while !items.is_full() && verbs < 4 {
+    while !items.is_full() && verbs < 4 && !is_hopeless(&items) {
         let starts_word = !text[..text.len() - rest.len()].ends_with(char::is_alphabetic);
         let Some((word, after)) = next_word(rest, starts_word, language) else { break };
         // A spaced digit with a stop is a move number, except in English that is spaced throughout.
@@ -128,6 +128,16 @@ pub(super) fn scan(text: &str, language: &Language) -> Items {
         };
     }
     items
+}
+
+/// Whether no move begins with these words. One begins with "castles", or a name of up to three words.
+fn is_hopeless(items: &[Item]) -> bool {
+    let is_man = |item: &Item| matches!(item.word, Word::Man(_));
+    match items {
+        [first] => !is_man(first) && first.word != Word::Castles,
+        [_, _, _, _] => items.iter().all(is_man),
+        _ => false,
+    }
 }
 
 /// Skips a possessive, a stop and the underscore that closes italics in an e-text.

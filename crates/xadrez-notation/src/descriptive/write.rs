@@ -10,6 +10,8 @@ use super::{
 };
 use crate::{CaptureMark, Language, MoveText, MoveWriter, PromotionStyle, writer::HouseStyle};
 
+const EN_PASSANT: &str = "e.p.";
+
 /// Marks of check never serve to tell moves apart, and a wing names a piece only if its past and
 /// its present place agree, so the result reads the same with or without the earlier moves.
 pub(crate) fn write(
@@ -45,17 +47,9 @@ fn shortest(
         ..Description::new(mover, action)
     };
     let scene = |origins| Scene { position, origins, sense: Sense::Usual };
-    let wings = origins.map(scene);
-    let wings = wings.as_ref();
-
-    let movers = names(mv.role(), mv.from(), position.turn(), wings);
-    let actions: ArrayVec<Action, 6> = match position.captured(mv) {
-        Some(victim) => {
-            names(victim, mv.to(), position.turn(), wings).into_iter().map(Action::Takes).collect()
-        }
-        None => places(mv.to(), position.turn())[1..].iter().copied().map(Action::To).collect(),
-    };
-    let plainest = describe(movers[0], actions[0], is_marked);
+    let (victim, places) = (position.captured(mv), places(mv.to(), position.turn()));
+    let plain_action = victim.map_or(Action::To(places[1]), |role| Action::Takes(Man::new(role)));
+    let plainest = describe(Man::new(mv.role()), plain_action, is_marked);
     let mut rivals = plainest.candidates(position);
     rivals.retain(|rival| rival != mv && scene(&Origins::UNKNOWN).misfits(&plainest, rival) == 0);
     if rivals.is_empty() {
@@ -69,12 +63,31 @@ fn shortest(
             |scene: &Scene| rivals.iter().all(|&rival| scene.misfits(description, rival) != 0);
         scenes.iter().all(|scene| scene.misfits(description, mv) == 0 && singles_out(scene))
     };
-    let marks = [is_marked, mv.is_en_passant()];
-    let forms = movers.iter().flat_map(|&mover| {
-        actions.iter().flat_map(move |&action| marks.map(|mark| describe(mover, action, mark)))
-    });
-    let texts = forms.filter(is_unique).map(|description| render(writer, &description));
-    texts.min_by_key(|text| text.chars().count()).unwrap_or_else(|| render(writer, &plainest))
+
+    // The length of a form is that of its parts, so only one that would be shorter need be tried.
+    let wings = origins.map(scene);
+    let names = |role, square| names(role, square, position.turn(), wings.as_ref());
+    let actions: ArrayVec<Action, 6> = match victim {
+        Some(role) => names(role, mv.to()).into_iter().map(Action::Takes).collect(),
+        None => places[1..].iter().copied().map(Action::To).collect(),
+    };
+    let lengths: ArrayVec<usize, 6> =
+        actions.iter().map(|&action| Pen::length(writer, |pen| pen.action(action))).collect();
+    let marks = &[is_marked, true][..1 + usize::from(mv.is_en_passant())];
+    let (mut best, mut least) = (plainest, usize::MAX);
+    for mover in names(mv.role(), mv.from()) {
+        let mover_length = Pen::length(writer, |pen| pen.man(&mover));
+        for (&action, action_length) in actions.iter().zip(&lengths) {
+            for &mark in marks {
+                let length = mover_length + action_length + EN_PASSANT.len() * usize::from(mark);
+                let form = describe(mover, action, mark);
+                if length < least && is_unique(&form) {
+                    (best, least) = (form, length);
+                }
+            }
+        }
+    }
+    render(writer, &best)
 }
 
 /// A square by its rank alone, without its wing, and in full.
@@ -106,17 +119,7 @@ fn names(role: Role, square: Square, mover: Color, wings: Option<&Scene>) -> Arr
 fn render(writer: &MoveWriter, description: &Description) -> MoveText {
     let mut pen = Pen { writer, text: MoveText::default() };
     pen.man(&description.mover);
-    match description.action {
-        Action::To(place) => {
-            pen.text.push_str(if writer.language.is_romance() { "" } else { "-" });
-            pen.place(place);
-        }
-        Action::Takes(victim) => {
-            pen.text.push(if writer.capture_mark == CaptureMark::Times { '×' } else { 'x' });
-            pen.man(&victim);
-        }
-        _ => {}
-    }
+    pen.action(description.action);
     if let Some(role) = description.promotion {
         let style = Some(writer.promotion_style).filter(|&style| style != PromotionStyle::Bare);
         let (before, after) = style.unwrap_or_default().affixes();
@@ -125,7 +128,7 @@ fn render(writer: &MoveWriter, description: &Description) -> MoveText {
         pen.text.push_str(after);
     }
     if description.is_en_passant {
-        pen.text.push_str("e.p.");
+        pen.text.push_str(EN_PASSANT);
     }
     pen.text
 }
@@ -135,7 +138,34 @@ struct Pen<'a> {
     text: MoveText,
 }
 
-impl Pen<'_> {
+impl<'a> Pen<'a> {
+    /// The characters that `write` takes.
+    fn length(writer: &'a MoveWriter, write: impl FnOnce(&mut Self)) -> usize {
+        let mut pen = Self { writer, text: MoveText::default() };
+        write(&mut pen);
+        if pen.text.is_ascii() { pen.text.len() } else { pen.text.chars().count() }
+    }
+
+    fn action(&mut self, action: Action) {
+        match action {
+            Action::To(place) => {
+                if !self.writer.language.is_romance() {
+                    self.text.push('-');
+                }
+                self.place(place);
+            }
+            Action::Takes(victim) => {
+                self.text.push(if self.writer.capture_mark == CaptureMark::Times {
+                    '×'
+                } else {
+                    'x'
+                });
+                self.man(&victim);
+            }
+            _ => {}
+        }
+    }
+
     fn role(&mut self, role: Role) {
         if role == Role::Knight
             && self.writer.style.contains(HouseStyle::KNIGHT_AS_KT)

@@ -4,7 +4,11 @@
 //! have one reading each, so for them this is plain replay.
 
 use alloc::{vec, vec::Vec};
-use core::{cmp::Reverse, ops::Range};
+use core::{
+    cmp::Reverse,
+    mem::{swap, take},
+    ops::Range,
+};
 
 use arrayvec::ArrayVec;
 use xadrez_board::{Move, Ply, Position};
@@ -57,6 +61,9 @@ struct Solver<'a> {
     moves: &'a [Token<'a>],
     steps: Vec<Step>,
     states: Vec<State>,
+    /// Kept for their memory: the next states, and each choice's ply, cost and early start.
+    next: Vec<State>,
+    choices: Vec<(Ply, u32, Option<usize>)>,
     /// The cost of the cheapest reading that was dropped to stay within the limit, and its ply.
     dropped: Option<(u32, usize)>,
 }
@@ -85,7 +92,13 @@ pub(crate) fn solve(
         }
     }
 
-    let mut readings = solver.readings();
+    let steps = solver.path(solver.best().step);
+    let is_alone = solver.states.len() == 1 && steps.iter().all(|step| step.rival.is_none());
+    let mut readings = if is_alone {
+        vec![steps.iter().map(|step| step.ply).collect()]
+    } else {
+        solver.readings()
+    };
     readings.sort();
     if readings.len() > 1 {
         let fork = (0..moves.len())
@@ -105,7 +118,6 @@ pub(crate) fn solve(
     if reader.is_strict {
         check_spellings(reader, (*start, *origins), text, moves, &plies)?;
     }
-    let steps = solver.path(solver.best().step);
     let settled_later = (0..steps.len()).filter(|&index| steps[index].is_uncertain).collect();
     Ok(Line { plies, outcome: None, settled_later })
 }
@@ -146,15 +158,50 @@ impl<'a> Solver<'a> {
             moves,
             steps: Vec::with_capacity(moves.len()),
             states: vec![state],
+            next: Vec::new(),
+            choices: Vec::new(),
             dropped: None,
         }
     }
 
     /// Extends every reading by one move. If none can be, it changes nothing and returns false.
     fn advance(&mut self, index: usize) -> bool {
-        let mut next = Vec::new();
-        let mut choices = Vec::new();
-        for &state in &self.states {
+        self.advance_only_reading(index).is_some() || self.advance_all(index)
+    }
+
+    /// The usual case, done in place: there is one reading, and one move fits the text.
+    #[inline]
+    fn advance_only_reading(&mut self, index: usize) -> Option<()> {
+        let ([state @ State { early_start: None, .. }], Token { kind, span }) =
+            (&mut self.states[..], &self.moves[index])
+        else {
+            return None;
+        };
+        let (ply, cost) = match kind {
+            TokenKind::Move(Spelling(Form::Algebraic(pattern))) => {
+                (pattern.find(&state.position)?, 0)
+            }
+            TokenKind::Move(Spelling(Form::Descriptive(description)))
+                if is_one_word(self.text.get(span.clone())?) =>
+            {
+                let fit = description.only_fit(&state.position, &state.origins)?;
+                (Ply::Move(fit.mv), fit.cost)
+            }
+            _ => return None,
+        };
+        ply.advance_unchecked(&mut state.position);
+        state.origins.advance(ply);
+        state.cost += cost;
+        let previous = state.step.replace(self.steps.len());
+        self.steps.push(Step { ply, previous, rival: None, is_uncertain: false });
+        Some(())
+    }
+
+    #[inline(never)]
+    fn advance_all(&mut self, index: usize) -> bool {
+        let (mut next, mut choices) = (take(&mut self.next), take(&mut self.choices));
+        next.clear();
+        for state in &self.states {
             choices.clear();
             for Parting { form, early_start, cost } in self.partings(index, state.early_start) {
                 match form {
@@ -174,7 +221,7 @@ impl<'a> Solver<'a> {
                     early_start,
                     cost: state.cost + cost,
                     step: Some(self.steps.len()),
-                    ..state
+                    ..*state
                 };
                 ply.advance_unchecked(&mut reached.position);
                 reached.origins.advance(ply);
@@ -190,8 +237,9 @@ impl<'a> Solver<'a> {
         }
         let has_reading = !next.is_empty();
         if has_reading {
-            self.states = next;
+            swap(&mut self.states, &mut next);
         }
+        (self.next, self.choices) = (next, choices);
         has_reading
     }
 
@@ -221,6 +269,9 @@ impl<'a> Solver<'a> {
         else {
             return partings;
         };
+        if is_one_word(kept) {
+            return partings;
+        }
         let is_line_end = |gap: &str| gap.contains(['\n', '\r']);
         if gap.chars().count() > 1 && !is_line_end(gap) || !gap.chars().all(is_space) {
             return partings;
@@ -253,8 +304,8 @@ impl<'a> Solver<'a> {
 
     fn path(&self, last: Option<usize>) -> Vec<Step> {
         let step = |index: Option<usize>| index.map(|index| self.steps[index]);
-        let mut path: Vec<Step> =
-            core::iter::successors(step(last), |later| step(later.previous)).collect();
+        let mut path = Vec::with_capacity(self.moves.len());
+        path.extend(core::iter::successors(step(last), |later| step(later.previous)));
         path.reverse();
         path
     }
@@ -346,6 +397,11 @@ impl<'a> Solver<'a> {
             Solver::new(self.reader, &position.play_unchecked(mv), &origins, self.text, rest);
         (0..rest.len()).take_while(|&index| trial.advance(index)).count()
     }
+}
+
+/// Whether a move's text surely has no space at which it could part.
+fn is_one_word(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_graphic())
 }
 
 /// Adds a state, or joins it with an equal one. If the two cost the same, the other's step is

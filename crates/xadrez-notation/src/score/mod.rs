@@ -12,6 +12,7 @@ pub use endings::Verdict;
 pub use nag::Nag;
 pub(crate) use nag::is_annotation;
 pub use quick::CommonToken;
+pub(crate) use quick::{is_blank, quick_number};
 pub use tokens::Tokens;
 use xadrez_board::Outcome;
 

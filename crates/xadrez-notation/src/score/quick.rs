@@ -3,15 +3,16 @@
 
 use core::ops::Range;
 
-use xadrez_board::{CastlingSide, Color, File, Outcome, Rank, Role, Square};
+use xadrez_board::{CastlingSide, Color, Outcome};
 
-use super::{Nag, TokenKind, Tokens};
+use super::{Nag, Token, TokenKind, Tokens};
 use crate::{
-    MoveReader, Notation, Spelling,
+    Notation, Spelling,
     algebraic::{
         Pattern,
         quick::{self, PlainMove},
     },
+    descriptive,
     reader::Form,
 };
 
@@ -29,7 +30,7 @@ use crate::{
 pub enum CommonToken<'a> {
     /// A move number, and whether it has three stops.
     Number(u32, bool),
-    /// A move in plain SAN.
+    /// A plain move in any notation but the descriptive.
     Move(PlainMove),
     /// A comment in braces that holds no opening brace.
     Comment(&'a str),
@@ -52,7 +53,7 @@ impl<'a> Tokens<'a> {
     pub(crate) fn next_common(&mut self) -> Option<(CommonToken<'a>, Range<usize>)> {
         loop {
             let start = self.at;
-            let rest = self.san.get(start..)?;
+            let rest = self.quick.get(start..)?;
             let word = u64::from_le_bytes(*rest.first_chunk()?);
             // A blank after the token is passed with it. The test is a branch, so that the next
             // token need not wait for it.
@@ -71,25 +72,73 @@ impl<'a> Tokens<'a> {
                     return Some((CommonToken::Comment(comment), pass(close + 1)));
                 }
                 b'A'.. => {
-                    let (mv, length) = quick::parse(word, &self.reader.capitals)?;
+                    let capitals = &self.reader.capitals;
+                    let san = if self.takes_san { quick::parse(word, capitals) } else { None };
+                    let (mv, length) = san.or_else(|| {
+                        let takes_letter = self.reader.notation != Some(Notation::Coordinate);
+                        quick::parse_squares(word, capitals).filter(|(mv, _)| {
+                            self.family != Some(Notation::Numeric)
+                                && (takes_letter || !mv.has_letter())
+                        })
+                    })?;
                     self.family = Some(Notation::San);
                     return Some((CommonToken::Move(mv), pass(length)));
                 }
                 b'0'.. => {
-                    let (number, is_black, length) = quick_number(word)?;
-                    self.numbering.last = number;
-                    return Some((CommonToken::Number(number, is_black), pass(length)));
+                    if let Some((number, is_black, length)) = quick_number(word) {
+                        self.numbering.last = number;
+                        return Some((CommonToken::Number(number, is_black), pass(length)));
+                    }
+                    let mv = quick::parse_numeric(word)
+                        .filter(|_| self.family != Some(Notation::San))?;
+                    (self.family, self.takes_san) = (Some(Notation::Numeric), false);
+                    return Some((CommonToken::Move(mv), pass(4)));
                 }
                 first if is_blank(first) => self.at += 1,
                 _ => return None,
             }
         }
     }
+
+    /// A plain move with a sign, a bracket or the end after it.
+    #[inline]
+    pub(super) fn marked_move(&mut self, text: &str) -> Option<(TokenKind<'a>, usize)> {
+        self.takes_san.then_some(())?;
+        let word = quick::first_word(text.as_bytes());
+        let ends = quick::bytes_equal(word, b'!')
+            | quick::bytes_equal(word, b'?')
+            | quick::bytes_equal(word, b')');
+        let word = word & (((ends & ends.wrapping_neg()) >> 7).wrapping_sub(1));
+        let capitals = &self.reader.capitals;
+        let (mv, length) =
+            quick::parse(word, capitals).or_else(|| quick::parse_squares(word, capitals))?;
+        self.family = Some(Notation::San);
+        Some((CommonToken::Move(mv).into(), length))
+    }
+
+    /// The next token of a descriptive score, if it is a number or a move without spaces.
+    #[inline(never)]
+    pub(super) fn next_descriptive(&mut self) -> Option<Token<'a>> {
+        let bytes = self.text.as_bytes();
+        let start = self.at + bytes.get(self.at..)?.iter().position(|&byte| !is_blank(byte))?;
+        let rest = &bytes[start..];
+        let (kind, length) = if rest[0].is_ascii_digit() {
+            let (number, has_ellipsis, length) = quick_number(quick::first_word(rest))?;
+            self.numbering.note(number, has_ellipsis || rest.get(length) == Some(&b'.'));
+            (TokenKind::Number(number), length)
+        } else {
+            let (description, length) = descriptive::parse_compact(rest, self.reader)?;
+            self.numbering.is_black_next ^= true;
+            (TokenKind::Move(Spelling(Form::Descriptive(description))), length)
+        };
+        self.at = start + length;
+        Some(Token { kind, span: start..self.at })
+    }
 }
 
 /// Whether a byte is a space or a line end.
 #[inline(always)]
-fn is_blank(byte: u8) -> bool {
+pub(crate) fn is_blank(byte: u8) -> bool {
     static BLANKS: [bool; 256] = {
         let mut blanks = [false; 256];
         (blanks[b' ' as usize], blanks[b'\n' as usize], blanks[b'\r' as usize]) =
@@ -101,7 +150,7 @@ fn is_blank(byte: u8) -> bool {
 
 /// One to three digits, then one stop or three: the number, whether there are three, and the length.
 #[inline(always)]
-fn quick_number(word: u64) -> Option<(u32, bool, usize)> {
+pub(crate) fn quick_number(word: u64) -> Option<(u32, bool, usize)> {
     let [first, second, third, fourth, ..] = word.to_le_bytes();
     let digit = |byte: u8| byte.is_ascii_digit().then(|| u32::from(byte - b'0'));
     let with_stops = |number: u32, digits: usize| {
@@ -143,16 +192,9 @@ fn closing_brace(bytes: &[u8]) -> Option<usize> {
     memchr::memchr2(b'{', b'}', inside).filter(|&at| inside[at] == b'}').map(|at| at + 1)
 }
 
-/// Castling, results, brackets, moves with a sign or a bracket after them, and moves with two squares.
+/// Castling, results, brackets and signs, which are the same in all notations.
 #[inline]
-pub(super) fn quick_rarity(
-    bytes: &[u8],
-    reader: &MoveReader,
-) -> Option<(TokenKind<'static>, usize)> {
-    let word = quick::first_word(bytes);
-    let ends = quick::bytes_equal(word, b'!')
-        | quick::bytes_equal(word, b'?')
-        | quick::bytes_equal(word, b')');
+pub(super) fn quick_rarity(bytes: &[u8]) -> Option<(TokenKind<'static>, usize)> {
     let of_move = |pattern, length| (TokenKind::Move(Spelling(Form::Algebraic(pattern))), length);
     // A spaced dash would carry the castling on.
     let is_last = |rest: &[u8]| {
@@ -177,34 +219,6 @@ pub(super) fn quick_rarity(
         [b'?', b' ', ..] => (TokenKind::Nag(Nag::MISTAKE), 1),
         [b'?', b'!', ..] => (TokenKind::Nag(Nag::DUBIOUS), 2),
         [b'?', b'?', ..] => (TokenKind::Nag(Nag::BLUNDER), 2),
-        _ => {
-            let before_end = word & (((ends & ends.wrapping_neg()) >> 7).wrapping_sub(1));
-            let (pattern, length) = two_squares(bytes, reader).or_else(|| {
-                quick::parse(before_end, &reader.capitals)
-                    .map(|(mv, length)| (mv.pattern(), length))
-            })?;
-            of_move(pattern, length)
-        }
+        _ => return None,
     })
-}
-
-/// `e2e4`, `e2-e4`, `Ng1-f3` and `Bb5xc6+`, before white space.
-#[inline]
-fn two_squares(bytes: &[u8], reader: &MoveReader) -> Option<(Pattern, usize)> {
-    fn square(bytes: &[u8]) -> Option<(Square, &[u8])> {
-        let (&[file, rank], rest) = bytes.split_first_chunk()?;
-        Some((Square::new(File::from_char(file.into())?, Rank::from_char(rank.into())?), rest))
-    }
-    fn skip<'a>(bytes: &'a [u8], marks: &[u8; 2]) -> &'a [u8] {
-        &bytes[usize::from(bytes.first().is_some_and(|first| marks.contains(first)))..]
-    }
-    let role = reader.capitals.role(*bytes.first()?);
-    let (from, rest) = square(&bytes[usize::from(role != Role::Pawn)..])?;
-    let (to, rest) = square(skip(rest, b"-x"))?;
-    let rest = skip(rest, b"+#");
-    let pattern = match role {
-        Role::Pawn => Pattern::Squares { from, to, promotion: None, is_numeric: false },
-        _ => Pattern::Piece { role, among: from.into(), to, promotion: None },
-    };
-    rest.first().is_none_or(u8::is_ascii_whitespace).then_some((pattern, bytes.len() - rest.len()))
 }

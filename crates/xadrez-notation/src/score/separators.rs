@@ -24,7 +24,9 @@ impl Tokens<'_> {
         match token.kind {
             TokenKind::Number(_) => {
                 let number = self.text.get(token.span.start..).unwrap_or_default();
-                starts_with_ellipsis(number.trim_start_matches(|c: char| c.is_ascii_digit()))
+                let stops = number.trim_start_matches(|c: char| c.is_ascii_digit());
+                !matches!(stops.as_bytes(), [b'.', b' ', b'0'..=b'z', ..])
+                    && starts_with_ellipsis(stops)
             }
             _ => self.ellipsis_end == Some(token.span.start),
         }
@@ -98,7 +100,7 @@ impl Tokens<'_> {
         let found = self.text[start..reach].find([';', '\n', '\r']).map(|index| start + index);
         let is_cut = found.is_none() && reach < self.text.len();
         let end = found.unwrap_or(reach);
-        let mut tokens = Tokens { text: &self.text[..end], san: &[], at: start, ..self.clone() };
+        let mut tokens = self.general(start..end);
 
         let (mut first_number, mut has_move, mut has_words) = (None, false, false);
         while let Some(token) = tokens.next() {
@@ -120,7 +122,7 @@ impl Tokens<'_> {
         }
 
         // A comment that gives another move is followed by the move that was played, under the same number.
-        let mut below = Tokens { text: &self.text[..reach], san: &[], at: end, ..self.clone() };
+        let mut below = self.general(end..reach);
         let is_last_on_line = self.text[end..reach].starts_with(['\n', '\r']);
         let is_restated = is_last_on_line
             && has_move

@@ -1,6 +1,6 @@
 //! The tokeniser of scores.
 
-use core::iter::FusedIterator;
+use core::{iter::FusedIterator, ops::Range};
 
 use super::{
     Nag, Token, TokenKind, Verdict, endings::strip_result, nag::strip_remark, quick::quick_rarity,
@@ -35,8 +35,12 @@ pub struct Tokens<'a> {
     pub(super) at: usize,
     /// `San` stands for all three algebraic notations.
     pub(super) family: Option<Notation>,
-    /// The text while the score may be in SAN, so that its quick reader applies; otherwise empty.
-    pub(super) san: &'a [u8],
+    /// The text, for the quick reader of algebraic scores. It is empty for any other.
+    pub(super) quick: &'a [u8],
+    /// Whether the score may be in SAN.
+    pub(super) takes_san: bool,
+    /// Whether the shortcuts for rarer tokens are tried.
+    pub(super) has_shortcuts: bool,
     pub(super) is_running_text: bool,
     pub(super) is_pasted: bool,
     /// Whether the score is in coordinate notation, once a drop has asked.
@@ -55,6 +59,16 @@ pub(super) struct Numbering {
     pub(super) is_black_next: bool,
 }
 
+impl Numbering {
+    /// Takes in a move number. Several stops after it stand for White's missing move.
+    #[inline]
+    pub(super) fn note(&mut self, number: u32, has_stops: bool) {
+        let is_repeated = number == self.last;
+        self.repeats |= is_repeated && !has_stops;
+        (self.last, self.is_black_next) = (number, is_repeated || has_stops);
+    }
+}
+
 impl MoveReader {
     /// Splits a score into tokens.
     pub fn tokens<'a>(&'a self, text: &'a str) -> Tokens<'a> {
@@ -64,7 +78,9 @@ impl MoveReader {
             text,
             at: 0,
             family,
-            san: if self.takes_san() { text.as_bytes() } else { &[] },
+            quick: if family == Some(Notation::Descriptive) { &[] } else { text.as_bytes() },
+            takes_san: self.takes_san(),
+            has_shortcuts: true,
             is_running_text: false,
             is_pasted: false,
             is_in_coordinates: None,
@@ -88,7 +104,7 @@ impl<'a> Iterator for Tokens<'a> {
     fn next(&mut self) -> Option<Token<'a>> {
         match self.next_common() {
             Some((token, span)) => Some(Token { kind: token.into(), span }),
-            None => self.next_slowly(),
+            None => self.next_uncommon(),
         }
     }
 
@@ -100,7 +116,7 @@ impl<'a> Iterator for Tokens<'a> {
             while let Some((token, span)) = self.next_common() {
                 visit(Token { kind: token.into(), span });
             }
-            let Some(token) = self.next_slowly() else { return };
+            let Some(token) = self.next_uncommon() else { return };
             visit(token);
         }
     }
@@ -142,16 +158,32 @@ impl<'a> Tokens<'a> {
         Self { is_running_text: true, is_pasted: true, ..self }
     }
 
+    /// The general tokeniser alone, from an offset on and up to another.
+    pub(super) fn general(&self, span: Range<usize>) -> Self {
+        let (text, at) = (&self.text[..span.end], span.start);
+        Self { text, at, quick: &[], has_shortcuts: false, ..self.clone() }
+    }
+
+    #[inline]
+    fn next_uncommon(&mut self) -> Option<Token<'a>> {
+        if self.family == Some(Notation::Descriptive)
+            && self.has_shortcuts
+            && let token @ Some(_) = self.next_descriptive()
+        {
+            return token;
+        }
+        self.next_slowly()
+    }
+
     #[inline(never)]
     fn next_slowly(&mut self) -> Option<Token<'a>> {
         self.skip_separators();
         let text = &self.text[self.at..];
-        if !self.san.is_empty()
-            && let Some((kind, length)) = quick_rarity(text.as_bytes(), self.reader)
+        if self.has_shortcuts
+            && let Some((kind, length)) =
+                quick_rarity(text.as_bytes()).or_else(|| self.marked_move(text))
         {
-            if matches!(kind, TokenKind::Move(spelling) if spelling.notation().is_some()) {
-                self.family = Some(Notation::San);
-            }
+            self.numbering.is_black_next ^= matches!(kind, TokenKind::Move(_)) && !self.takes_san;
             self.at += length;
             return Some(Token { kind, span: self.at - length..self.at });
         }
@@ -223,12 +255,7 @@ impl<'a> Tokens<'a> {
         if !is_stopped && (is_move || !is_alone) {
             return None;
         }
-        let numbering = &mut self.numbering;
-        numbering.is_black_next = number == numbering.last;
-        numbering.repeats |= numbering.is_black_next && !rest.starts_with("..");
-        numbering.last = number;
-        // The stops that stand for White's missing move.
-        numbering.is_black_next |= rest.starts_with("..");
+        self.numbering.note(number, rest.starts_with(".."));
         let after_stops = rest.strip_prefix("...").or(rest.strip_prefix('.'));
         Some((TokenKind::Number(number), after_stops.unwrap_or(rest)))
     }
@@ -259,8 +286,9 @@ impl<'a> Tokens<'a> {
             None => return None,
         };
         self.family = self.family.or(Spelling(form).notation().map(family));
-        if !matches!(self.family, None | Some(Notation::San)) {
-            self.san = &[];
+        self.takes_san &= matches!(self.family, None | Some(Notation::San));
+        if self.family == Some(Notation::Descriptive) {
+            self.quick = &[];
         }
         Some((form, length))
     }
@@ -289,7 +317,11 @@ impl<'a> Tokens<'a> {
 mod tests {
     use alloc::{string::String, vec::Vec};
 
+    use fastrand::Rng;
+    use xadrez_board::Role;
+
     use super::*;
+    use crate::Language;
 
     #[test]
     fn the_shortcuts_change_no_token() {
@@ -324,8 +356,56 @@ mod tests {
                 .map(|place| PARTS[number / PARTS.len().pow(place) % PARTS.len()])
                 .chain(["        "])
                 .collect();
-            let slow: Vec<_> = Tokens { san: &[], ..reader.tokens(&text) }.collect();
-            assert_eq!(reader.tokens(&text).collect::<Vec<_>>(), slow, "{text:?}");
+            assert_same_tokens(&reader, &text);
+        }
+    }
+
+    fn assert_same_tokens(reader: &MoveReader, text: &str) {
+        let slow: Vec<_> = reader.tokens(text).general(0..text.len()).collect();
+        assert_eq!(reader.tokens(text).collect::<Vec<_>>(), slow, "{text:?} {reader:?}");
+    }
+
+    fn random_text(random: &mut Rng, parts: &[&str]) -> String {
+        (0..12).map(|_| parts[random.usize(..parts.len())]).chain(["        "]).collect()
+    }
+
+    #[test]
+    fn nor_do_they_where_two_squares_are_named() {
+        let parts = [
+            "e2", "e4 ", "g8", "e7e8", "Ng1", "-", "x", "+", "q", "52", "54 ", "5254 ", "1", " ",
+            "\n", "12. ", "Nf3 ", "O-O ", "!", ")", "{a}",
+        ];
+        let mut random = Rng::with_seed(1);
+        let named = Notation::ALL.iter().map(|&notation| MoveReader::new().notation(notation));
+        for reader in named.chain([MoveReader::new()]) {
+            (0..10_000)
+                .for_each(|_| assert_same_tokens(&reader, &random_text(&mut random, &parts)));
+        }
+    }
+
+    #[test]
+    fn nor_in_descriptive_notation() {
+        // In these, `A` stands for any piece's letter, and `9` for any digit.
+        let parts = [
+            "A-A9 ", "A-AA9 ", "AxA ", "AxA ", "AAxA ", "AxAA ", "A9A ", "A9AA ", "AxA", "A-A9",
+            "A", "A", "9", "-", "x", "(A9)", "(9A)", "(9)", "(A)", "ch ", "+ ", "Kt", " ", " ",
+            "  ", "\n", "9. ", "19. ", "9... ", "O-O ", "{a} ", "e.p. ", "1-0 ", "mate ", "! ",
+        ];
+        let mut random = Rng::with_seed(2);
+        for &language in Language::ALL {
+            let reader = MoveReader::new().notation(Notation::Descriptive).language(language);
+            let is_usual = language == Language::English || language.is_romance();
+            for _ in 0..if is_usual { 5000 } else { 500 } {
+                let mut text = String::new();
+                for letter in random_text(&mut random, &parts).chars() {
+                    match letter {
+                        'A' => text.push_str(language.letter(Role::ALL[random.usize(..6)])),
+                        '9' => text.push(random.char('1'..='8')),
+                        _ => text.push(letter),
+                    }
+                }
+                assert_same_tokens(&reader, &text);
+            }
         }
     }
 }

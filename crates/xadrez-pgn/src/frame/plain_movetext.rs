@@ -14,15 +14,15 @@ fn is_sign<S: Simd>(bytes: u8x64<S>) -> mask8x64<S> {
     is_up_to_star | bytes.simd_eq(b';') | bytes.simd_eq(b'[') | bytes.simd_ge(0x80)
 }
 
-/// A bit for each of 64 bytes without a comment at which to stop: a sign; the byte before a dash or a
-/// slash, except in castling; and a line end at which a blank line may begin.
+/// A bit for each of 64 bytes without a comment at which to stop: a sign; a 0 or 1 before a dash or a
+/// slash, as in a result; and a line end at which a blank line may begin.
 #[inline(always)]
 fn stops_among_moves<S: Simd>(simd: S, bytes: u8x64<S>, block: &[u8; 65]) -> u64 {
     let next: i8x64<S> = u8x64::from_slice(simd, &block[1..]).bitcast();
     let ends_line = bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r') & !next.simd_eq(b'\n' as i8);
     // As signed numbers, bytes that are not ASCII count as white space too.
     let may_be_blank = ends_line & next.simd_lt(b'!' as i8);
-    let is_before_dash_or_slash = (next | 2).simd_eq(b'/' as i8) & !bytes.simd_eq(b'O');
+    let is_before_dash_or_slash = (next | 2).simd_eq(b'/' as i8) & (bytes | 1).simd_eq(b'1');
     (is_sign(bytes) | may_be_blank | is_before_dash_or_slash).to_bitmask()
 }
 
@@ -31,7 +31,7 @@ fn stops_among_moves<S: Simd>(simd: S, bytes: u8x64<S>, block: &[u8; 65]) -> u64
 fn stops_among_comments<S: Simd>(bytes: u8x64<S>, after: u8) -> u64 {
     let dashes_and_slashes = (bytes | 2).simd_eq(b'/').to_bitmask();
     let before = dashes_and_slashes >> 1 | u64::from(after | 2 == b'/') << 63;
-    is_sign(bytes).to_bitmask() | before & !bytes.simd_eq(b'O').to_bitmask()
+    is_sign(bytes).to_bitmask() | before & (bytes | 1).simd_eq(b'1').to_bitmask()
 }
 
 /// From `at`, which is outside any comment, an offset before which there are only comments that
@@ -93,7 +93,8 @@ mod tests {
             let mut part = || match random.u32(..rarity) {
                 0 => random
                     .choice([
-                        "{", "}", "\n", "\n\n", "\r", "%", "(", ")", "*", "-", "/", ";", "[", "½",
+                        "{", "}", "\n", "\n\n", "\r", "%", "(", ")", "*", "1-", "1/", "0-", ";",
+                        "[", "½",
                     ])
                     .unwrap(),
                 _ => random
@@ -101,7 +102,7 @@ mod tests {
                         "e4 ",
                         "12. ",
                         "{ [%clk 0:01] }",
-                        "Nf3+ d5 ",
+                        "Nf3+ d7-d5 ",
                         "{}",
                         "a long run of plain words ",
                     ])
@@ -118,7 +119,8 @@ mod tests {
             for (at, byte) in text.bytes().enumerate().take(end) {
                 match (comment, byte) {
                     (None, b'{') => comment = Some(at),
-                    (None, _) => assert!(byte.is_ascii() && !b"%()*-/;[".contains(&byte), "{text}"),
+                    (None, b'-' | b'/') => assert!(!text[..at].ends_with(['0', '1']), "{text}"),
+                    (None, _) => assert!(byte.is_ascii() && !b"%()*;[".contains(&byte), "{text}"),
                     (Some(_), b'}') => comment = None,
                     (Some(open), _) => {
                         assert!(!b"\n\r".contains(&byte) && at - open <= LONGEST_COMMENT, "{text}")

@@ -8,6 +8,9 @@ use xadrez_notation::{LineError, Origins, Token, TokenKind, movetext::GamePositi
 
 use super::{Movetext, repair::Repairs};
 
+/// The main line fails at its first unknown word. What follows serves only to rank the suggestions.
+const MOST_UNKNOWN_WORDS: usize = 8;
+
 /// The main line and the variations of a descriptive game.
 pub(super) struct DescriptiveLines<'a, P: GamePosition> {
     movetext: Movetext<'a>,
@@ -42,9 +45,9 @@ pub(super) struct ResolvedPly<Ply> {
 impl<'a, P: GamePosition> DescriptiveLines<'a, P> {
     /// Sorts the moves into lines, and enters the main line.
     pub(super) fn new(movetext: Movetext<'a>, mut repairs: Repairs<'a>, start: &P) -> Self {
-        let (mut moves, mut lines) = (Vec::new(), vec![(0, 0..0)]);
+        let (mut moves, mut lines, mut unknown_words) = (Vec::new(), vec![(0, 0..0)], 0);
         // The moves of the lines that are open, and for each its index and first move.
-        let (mut pending, mut open) = (Vec::new(), vec![(0, 0)]);
+        let (mut pending, mut open) = (Vec::with_capacity(160), vec![(0, 0)]);
         let mut tokens = movetext.tokens();
         while let Some(&(line, first)) = open.last() {
             // The replay reports the faults of structure at which this stops.
@@ -52,8 +55,9 @@ impl<'a, P: GamePosition> DescriptiveLines<'a, P> {
             let token = if is_too_deep { None } else { repairs.next(&mut tokens) };
             let ends_line = match token.map(|(token, _)| token) {
                 Some(token @ Token { kind: TokenKind::Move(_) | TokenKind::Unknown, .. }) => {
+                    unknown_words += usize::from(line == 0 && token.kind == TokenKind::Unknown);
                     pending.push(token);
-                    false
+                    unknown_words > MOST_UNKNOWN_WORDS
                 }
                 Some(Token { kind: TokenKind::VariationStart, span }) => {
                     open.push((lines.len(), pending.len()));
@@ -67,7 +71,11 @@ impl<'a, P: GamePosition> DescriptiveLines<'a, P> {
             if ends_line {
                 open.pop();
                 let start = moves.len();
-                moves.extend(pending.drain(first..));
+                if start == 0 && line == 0 {
+                    std::mem::swap(&mut moves, &mut pending);
+                } else {
+                    moves.extend(pending.drain(first..));
+                }
                 lines[line].1 = start..moves.len();
             }
         }
