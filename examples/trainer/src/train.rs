@@ -18,7 +18,6 @@ const BATCH: usize = 4096;
 const HELD_OUT: usize = 50;
 /// How much of Adam's running mean of the gradient, and of its square, is kept at each step.
 const DECAYS: [f32; 2] = [0.9, 0.999];
-const WEIGHT_DECAY: f32 = 0.01;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -45,6 +44,10 @@ pub(crate) struct Args {
     /// The first learning rate, which falls to nothing along a cosine
     #[arg(long, value_name = "R", default_value_t = 0.002)]
     rate: f32,
+
+    /// At each step the weights shrink by this times the rate. The less data, the more it helps
+    #[arg(long, value_name = "D", default_value_t = 0.01)]
+    weight_decay: f32,
 
     #[command(flatten)]
     blend: Blend,
@@ -77,9 +80,9 @@ impl Args {
         println!("{} positions, and {} held out", training.len(), held_out.len());
 
         // A checkpoint from other arguments or other data does not have this header.
-        let Self { width, epochs, rate, blend, seed, .. } = self;
+        let Self { width, epochs, rate, weight_decay, blend, seed, .. } = self;
         let header = format!(
-            "XADREZCP 1 {width} {epochs} {rate} {blend:?} {seed} {} {:08x}\n",
+            "XADREZCP 1 {width} {epochs} {rate} {weight_decay} {blend:?} {seed} {} {:08x}\n",
             training.len(),
             crc32fast::hash(&model.quantise().to_file())
         );
@@ -132,7 +135,7 @@ impl Args {
             let rate = self.rate * (1.0 + (PI * progress).cos()) / 2.0;
             accelerated(
                 #[inline(always)]
-                || checkpoint.step(&mut gradient, rate, step + 1),
+                || checkpoint.step(&mut gradient, rate, self.weight_decay, step + 1),
             );
         }
         checkpoint.epochs_done += 1;
@@ -173,7 +176,7 @@ impl Checkpoint {
 
     /// Takes Adam's step with this number, from 1, and clears the gradient.
     #[inline(always)]
-    fn step(&mut self, gradient: &mut Model, rate: f32, step: usize) {
+    fn step(&mut self, gradient: &mut Model, rate: f32, weight_decay: f32, step: usize) {
         gradient.add_up_pieces();
         let [first, second] = DECAYS;
         let rate_of_mean =
@@ -190,7 +193,7 @@ impl Checkpoint {
             let slope = std::mem::take(slope) + 1e-15;
             *mean = first * *mean + (1.0 - first) * slope;
             *square = second * *square + (1.0 - second) * slope * slope;
-            let moved = *weight * (1.0 - rate * WEIGHT_DECAY)
+            let moved = *weight * (1.0 - rate * weight_decay)
                 - rate_of_mean * *mean / (square.sqrt() + 1e-8);
             *weight = moved.clamp(-MAX_WEIGHT, MAX_WEIGHT);
         }

@@ -172,7 +172,8 @@ impl<E: Evaluator> SearchThread<'_, E> {
             let base_reduction =
                 self.parameters.late_move_reduction(depth, move_count) - history_score / 48;
 
-            if !is_loss(best) && !self.is_exhaustive {
+            if !is_loss(best) && !self.is_exhaustive && (!IS_PV || self.parameters.prunes_pv_nodes)
+            {
                 // Late move pruning.
                 if move_count >= (4 + depth * depth) / (2 - i32::from(node.is_improving)) {
                     picker.skip_quiets();

@@ -11,6 +11,9 @@ pub struct Parameters {
     pub(super) heeds_threats: bool,
     /// Whether a quiet move gets a history bonus when all replies to it fail low.
     pub(super) rewards_prior_move: bool,
+    /// Whether moves are pruned on the principal variation too. In a shallow search that often
+    /// drops the only defence, and gives a wild score.
+    pub(super) prunes_pv_nodes: bool,
     pub(super) reverse_futility_depth: i32,
     pub(super) razoring_depth: i32,
     pub(super) uses_probcut: bool,
@@ -35,6 +38,7 @@ impl Parameters {
         corrects_evaluation: false,
         heeds_threats: false,
         rewards_prior_move: false,
+        prunes_pv_nodes: true,
         reverse_futility_depth: 4,
         razoring_depth: 0,
         uses_probcut: false,
@@ -54,6 +58,7 @@ impl Parameters {
         corrects_evaluation: true,
         heeds_threats: true,
         rewards_prior_move: true,
+        prunes_pv_nodes: false,
         reverse_futility_depth: 8,
         razoring_depth: 3,
         uses_probcut: true,

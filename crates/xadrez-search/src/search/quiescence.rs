@@ -62,7 +62,7 @@ impl<E: Evaluator> SearchThread<'_, E> {
                 picker.next(&mut self.move_stack, position, self.move_history, context)
         {
             // No move may be pruned until one is found that avoids mate.
-            if !is_loss(best) {
+            if !is_loss(best) && !(IS_PV && in_check && !self.parameters.prunes_pv_nodes) {
                 let is_quiet = !is_noisy(position, mv);
                 if move_count >= MAX_MOVES || in_check && is_quiet {
                     break;
