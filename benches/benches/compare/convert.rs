@@ -10,7 +10,7 @@ use crate::race::{self, runner};
 const NAJDORF: &str = "rnbqkb1r/1p2pppp/p2p1n2/8/3NP3/2N5/PPP2PPP/R1BQKB1R w KQkq - 0 6";
 
 /// Runs a converter, and counts the games that it writes unless they are discarded.
-fn convert(program: &Path, options: &[&str], input: &Path, output: Stdio) -> u64 {
+pub(crate) fn convert(program: &Path, options: &[&str], input: &Path, output: Stdio) -> u64 {
     let mut command = Command::new(program);
     command.args(options).arg(input).stdout(output).stderr(Stdio::null());
     let run = command.output().unwrap_or_else(|error| panic!("{}: {error}", program.display()));
@@ -22,23 +22,23 @@ fn count_games(pgn: &[u8]) -> u64 {
     pgn.split(|&byte| byte == b'\n').filter(|line| line.starts_with(b"[Event ")).count() as u64
 }
 
-fn file_of(content: &[u8]) -> tempfile::NamedTempFile {
+pub(crate) fn file_of(content: &[u8]) -> tempfile::NamedTempFile {
     let file = tempfile::NamedTempFile::new().expect("a temporary file");
     std::fs::write(&file, content).expect("the file is writable");
     file
 }
 
-/// Builds the command, and returns its path: one folder above this program.
-fn xadrez_convert() -> PathBuf {
+/// Builds a command, and returns its path: one folder above this program.
+pub(crate) fn command(name: &str) -> PathBuf {
     let mut build = Command::new(env!("CARGO"));
-    build.args(["build", "-q", "--release", "-p", "xadrez-cli", "--bin", "xadrez-convert"]);
+    build.args(["build", "-q", "--release", "-p", "xadrez-cli", "--bin", name]);
     assert!(build.status().is_ok_and(|status| status.success()), "the build failed");
-    std::env::current_exe().expect("a path").with_file_name("../xadrez-convert")
+    std::env::current_exe().expect("a path").with_file_name("..").join(name)
 }
 
 /// `pgn-extract` must be on the path.
 pub(crate) fn against_pgn_extract(work: &str, pgn: &[u8]) {
-    let (input, program) = (file_of(pgn), xadrez_convert());
+    let (input, program) = (file_of(pgn), command("xadrez-convert"));
     let ours = |output| convert(&program, &["--threads", "1"], input.path(), output);
     let theirs = |output| convert("pgn-extract".as_ref(), &["-s"], input.path(), output);
     assert_eq!(ours(Stdio::piped()), count_games(pgn));
@@ -51,7 +51,7 @@ pub(crate) fn against_pgn_extract(work: &str, pgn: &[u8]) {
 
 /// Both write the games that reach the Najdorf, and must find as many.
 pub(crate) fn position(work: &str, pgn: &[u8]) {
-    let (input, program) = (file_of(pgn), xadrez_convert());
+    let (input, program) = (file_of(pgn), command("xadrez-convert"));
     let criteria = file_of(format!("FEN \"{NAJDORF}\"\n").as_bytes());
     let criteria = format!("-t{}", criteria.path().display());
     let find =
