@@ -56,13 +56,14 @@ impl<E: Evaluator> SearchThread<'_, E> {
 
         let (mut best, mut best_move, mut move_count) = (stand_pat, None, 0);
         let context = self.history_context(position, ply, false);
+        let may_prune = !IS_PV || !in_check || self.parameters.prunes_pv_nodes;
         alpha = alpha.max(best);
         while best < beta
             && let Some(mv) =
                 picker.next(&mut self.move_stack, position, self.move_history, context)
         {
             // No move may be pruned until one is found that avoids mate.
-            if !is_loss(best) && !(IS_PV && in_check && !self.parameters.prunes_pv_nodes) {
+            if may_prune && !is_loss(best) {
                 let is_quiet = !is_noisy(position, mv);
                 if move_count >= MAX_MOVES || in_check && is_quiet {
                     break;
