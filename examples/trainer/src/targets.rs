@@ -18,12 +18,12 @@ pub(crate) struct Example {
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct Blend {
     /// The share of the game's result in a target; the rest is the search's score
-    #[arg(long, value_name = "SHARE", default_value_t = 0.1)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.05)]
     pub(crate) result_share: f32,
 
     /// Average a score with those that follow in its game, whose weight falls by this factor with
     /// each ply, as in TD(λ). With 0 it stands alone
-    #[arg(long, value_name = "FACTOR", default_value_t = 0.8)]
+    #[arg(long, value_name = "FACTOR", default_value_t = 0.7)]
     pub(crate) lambda: f32,
 }
 

@@ -46,7 +46,7 @@ pub(crate) struct Args {
     rate: f32,
 
     /// At each step the weights shrink by this times the rate. The less data, the more it helps
-    #[arg(long, value_name = "D", default_value_t = 0.01)]
+    #[arg(long, value_name = "D", default_value_t = 0.06)]
     weight_decay: f32,
 
     #[command(flatten)]

@@ -82,8 +82,7 @@ impl<E: Evaluator> SearchThread<'_, E> {
     ) -> Option<i32> {
         let ply = params.ply;
         if params.depth <= 0 || ply >= MAX_PLY - 1 {
-            let with_checks = self.parameters.has_quiescence_checks || self.is_exhaustive;
-            return self.quiescence::<IS_PV>(position, params.alpha, params.beta, ply, with_checks);
+            return self.quiescence::<IS_PV>(position, params.alpha, params.beta, ply, true);
         } else if self.is_draw(position, ply) {
             return Some(DRAW);
         }
@@ -197,7 +196,6 @@ impl<E: Evaluator> SearchThread<'_, E> {
             }
             // Check extension, for checks that lose no material.
             if gives_check
-                && (self.parameters.extends_checks || self.is_exhaustive)
                 && extension == 0
                 && ply < 2 * self.root_depth as usize
                 && position.exchange_at_least(mv, 0)

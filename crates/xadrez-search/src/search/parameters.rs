@@ -28,8 +28,6 @@ pub struct Parameters {
     /// Whether a reduced move that turns out far better, or barely better, than the best so far is
     /// searched again a ply deeper, or shallower.
     pub(super) adjusts_second_search: bool,
-    pub(super) extends_checks: bool,
-    pub(super) has_quiescence_checks: bool,
 }
 
 impl Parameters {
@@ -48,8 +46,6 @@ impl Parameters {
         reduction: (128, 32),
         reduction_after_capture: 0,
         adjusts_second_search: false,
-        extends_checks: true,
-        has_quiescence_checks: true,
     };
 
     /// For a network, whose evaluations are sure enough to prune more on.
@@ -68,6 +64,5 @@ impl Parameters {
         reduction: (180, 38),
         reduction_after_capture: 200,
         adjusts_second_search: true,
-        ..Self::GENERAL
     };
 }

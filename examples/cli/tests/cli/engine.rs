@@ -267,7 +267,7 @@ fn a_network_is_loaded_and_put_away() {
 
 #[test]
 fn the_bench_total_is_pinned() {
-    assert_eq!(run(ENGINE, &["bench", "9"], "").out.lines().last(), Some("199048"));
+    assert_eq!(run(ENGINE, &["bench", "9"], "").out.lines().last(), Some("146219"));
 }
 
 #[test]
