@@ -203,7 +203,7 @@ mod tests {
 
     #[test]
     fn agrees_with_the_full_grammar() {
-        const ALPHABET: &[u8] = b"NBPSah18x-+#9";
+        const ALPHABET: &[u8] = b"NBPSabh18x-+#9";
         let mut accepted = 0;
         for reader in [MoveReader::new(), MoveReader::new().language(Language::German)] {
             for length in 0..=6 {

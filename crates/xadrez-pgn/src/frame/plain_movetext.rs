@@ -93,8 +93,8 @@ mod tests {
             let mut part = || match random.u32(..rarity) {
                 0 => random
                     .choice([
-                        "{", "}", "\n", "\n\n", "\r", "%", "(", ")", "*", "1-", "1/", "0-", ";",
-                        "[", "½",
+                        "{", "}", "\n", "\n\n", "\r", "%", "(", ")", "*", "-", "/", "1-", "1/",
+                        "0-", ";", "[", "½",
                     ])
                     .unwrap(),
                 _ => random
@@ -102,7 +102,8 @@ mod tests {
                         "e4 ",
                         "12. ",
                         "{ [%clk 0:01] }",
-                        "Nf3+ d7-d5 ",
+                        "Nf3+ d5 ",
+                        "d7-d5 ",
                         "{}",
                         "a long run of plain words ",
                     ])
