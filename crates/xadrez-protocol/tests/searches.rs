@@ -163,6 +163,13 @@ fn xboard_options_have_their_types_and_defaults() {
 }
 
 #[test]
+fn a_limit_of_depth_alone_comes_with_ample_time() {
+    let (mut engine, log) = mock(Protocol::Xboard, "go) echo move e4;;");
+    engine.analyse(START, &[], &Go::depth(2), PATIENCE).unwrap();
+    assert_eq!(log.sent_from("st 86400"), "st 86400, sd 2, go");
+}
+
+#[test]
 fn a_limit_of_depth_is_lifted_even_if_new_leaves_it() {
     let (mut engine, log) = mock(Protocol::Xboard, "go) echo move e4;;");
     for limits in [Go::depth(2), Go::move_time(Duration::from_secs(9))] {

@@ -27,6 +27,9 @@ const FEATURE_WAIT: Duration = Duration::from_secs(2);
 const UNCONFIRMED_WAIT: Duration = Duration::from_millis(200);
 /// Replaces a limit of depth, which some engines keep after `new`. Old ones have room for 64 plies.
 const GREAT_DEPTH: u32 = 60;
+/// The time a move under a limit of depth alone. An engine that is told none stops by its own
+/// default, or like Fairy-Max at random, short of the depth.
+const AMPLE_TIME: Duration = Duration::from_secs(24 * 3600);
 /// The features that are used, or that ask nothing of this client.
 const ACCEPTED: &[&str] = &[
     "myname", "variants", "usermove", "san", "setboard", "ping", "time", "option", "done",
@@ -184,9 +187,10 @@ impl Xboard {
             self.set_up(process, &game.start)?;
             self.level = level;
             let lifted_depth = self.limits.depth.map(|_| GREAT_DEPTH);
+            let ample_time = (limits.depth.is_some() && level.is_none()).then_some(AMPLE_TIME);
             let commands = [
                 level.map(Level::command),
-                limits.move_time.map(whole_seconds).map(Command::MoveTime),
+                limits.move_time.map(whole_seconds).or(ample_time).map(Command::MoveTime),
                 limits.depth.or(lifted_depth).map(Command::Depth),
             ];
             commands.into_iter().flatten().for_each(|command| process.send(command));
