@@ -126,7 +126,8 @@ fn the_result_has_the_figures_and_a_legal_reply() {
         let analysis =
             mock(Protocol::Uci, &cases).0.analyse(START, &[], &Go::depth(3), PATIENCE).unwrap();
         assert_eq!([analysis.best_move(), analysis.ponder_move()].map(target), expected);
-        assert_eq!((analysis.nodes(), analysis.time()), (Some(8), Some(Duration::from_millis(4))));
+        assert_eq!(analysis.nodes(), Some(8));
+        assert_eq!(analysis.elapsed(), Some(Duration::from_millis(4)));
         let line = &analysis.lines()[0];
         assert_eq!(
             (line.depth(), line.bound(), line.wdl()),

@@ -101,6 +101,7 @@ fn legal_move(position: &Position, word: &MoveWord) -> Option<Move> {
 /// assert_eq!(analysis.score(), Some(Score::Centipawns(30)));
 /// assert_eq!(analysis.best_move().map(|mv| mv.to()), Some(Square::E4));
 /// assert_eq!(analysis.ponder_move().map(|mv| mv.to()), Some(Square::E5));
+/// assert_eq!((analysis.nodes(), analysis.elapsed()), (Some(100_000), Some(Duration::from_millis(80))));
 /// # Ok::<(), EngineError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -146,7 +147,7 @@ impl Analysis {
     }
 
     /// The time taken, as the engine last reported it.
-    pub fn time(&self) -> Option<Duration> {
+    pub fn elapsed(&self) -> Option<Duration> {
         self.time
     }
 

@@ -13,7 +13,7 @@ macro_rules! example_engine {
  #     uci) echo id name Example; echo option name Hash type spin default 1 min 1 max 64; echo uciok;;
  #     isready) echo readyok;;
  #     position) case $rest in *e7e5) best=g1f3 reply=b8c6;; *) best=e2e4 reply=e7e5;; esac;;
- #     go) echo info depth 12 score cp 30 wdl 60 930 10 pv $best $reply
+ #     go) echo info depth 12 score cp 30 wdl 60 930 10 nodes 100000 time 80 pv $best $reply
  #         case $rest in *infinite*|*ponder*) read order;; esac; echo bestmove $best;;
  #     quit) exit;;
  # esac; done"]);"#

@@ -36,6 +36,7 @@ pub enum Protocol {
 /// assert_eq!(format!("{} uci", xadrez_protocol::Direction::ToEngine), "> uci");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Direction {
     /// To the engine.
     ToEngine,
