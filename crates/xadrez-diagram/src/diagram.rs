@@ -63,6 +63,13 @@ impl Diagram {
     }
 
     /// Shows whose move it is, in SVG by a disc beside the coordinates.
+    ///
+    /// ```
+    /// use xadrez_board::{Board, Color, Position};
+    /// use xadrez_diagram::Diagram;
+    ///
+    /// assert_eq!(Diagram::new(Board::START).turn(Color::White), Diagram::of(&Position::START));
+    /// ```
     pub fn turn(self, side: Color) -> Self {
         Self { turn: Some(side), ..self }
     }

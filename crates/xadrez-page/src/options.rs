@@ -10,9 +10,9 @@ use xadrez_notation::MoveWriter;
 /// use xadrez_pgn::Game;
 ///
 /// let german = MoveWriter::SAN.language(Language::German);
-/// let options = PageOptions::new().moves(german).variations(false);
+/// let options = PageOptions::new().moves(german).comments(false).nags(false).variations(false);
 /// let shown = |text: &str| PageGame::new(text.parse::<Game>().unwrap(), options);
-/// assert_eq!(shown("1. Nf3 (1. e4) *")?, shown("1. Nf3 *")?);
+/// assert_eq!(shown("1. Nf3 $1 {Solid.} (1. e4) *")?, shown("1. Nf3 *")?);
 /// # Ok::<(), xadrez_notation::UnwritableMove>(())
 /// ```
 #[derive(Clone, Copy, Debug)]

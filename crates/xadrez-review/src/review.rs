@@ -12,11 +12,20 @@ use crate::{ReviewedMove, reviewed_move::one_ply_earlier};
 /// What an engine makes of a position: the score for the side to move, and the best line.
 ///
 /// ```
-/// use xadrez_board::{Position, Score, Square};
+/// use std::convert::Infallible;
 ///
-/// let best = Position::START.find_move(Square::E2, Square::E4, None)?;
-/// xadrez_review::Assessment::new(Score::Centipawns(25), &[best]);
-/// # Ok::<(), xadrez_board::IllegalMove>(())
+/// use xadrez_board::{Position, Score::Centipawns, Square};
+/// use xadrez_review::{Assessment, Mark, Review};
+///
+/// let e4 = Position::START.find_move(Square::E2, Square::E4, None)?;
+/// let by_ply = [Assessment::new(Centipawns(25), &[e4]), Assessment::new(Centipawns(50), &[])];
+/// let review = Review::with(&"1. f3 *".parse()?, |history| {
+///     Ok::<_, Infallible>(by_ply[history.plies().len()].clone())
+/// })?;
+/// let f3 = &review.moves()[0];
+/// assert_eq!((f3.best_score(), f3.score()), (Centipawns(25), Centipawns(-50)));
+/// assert_eq!(((100.0 * f3.loss()).round(), f3.mark()), (6.0, Some(Mark::Inaccuracy)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Assessment {
@@ -46,7 +55,18 @@ impl From<&Analysis> for Assessment {
     }
 }
 
-/// The judgement of a game's main line. [The crate's front page](crate) has an example.
+/// The judgement of a game's main line.
+///
+/// ```
+/// use xadrez_board::Color;
+/// use xadrez_review::Review;
+/// use xadrez_search::Limits;
+///
+/// let review = Review::new(&"1. f3 e5 2. g4 Qh4# 0-1".parse()?, &Limits::new().depth(3));
+/// assert_eq!(review.moves()[2].allowed_mate(), Some(1));
+/// assert!(review.average_loss(Color::White) > review.average_loss(Color::Black));
+/// # Ok::<(), xadrez_pgn::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Review {
     moves: Vec<ReviewedMove>,
@@ -54,6 +74,8 @@ pub struct Review {
 
 impl Review {
     /// Searches each position to these limits. With a limit on nodes or depth the result is always the same.
+    ///
+    /// Without any limit, the first search runs until its [`Control`](xadrez_search::Control) stops it.
     pub fn new(game: &Game, limits: &Limits) -> Self {
         let mut searcher = Searcher::with_evaluator(Network::new());
         let search =

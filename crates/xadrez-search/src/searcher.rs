@@ -202,7 +202,8 @@ impl<E: Evaluator> Searcher<E> {
         self.tt.clear();
     }
 
-    /// Clears the transposition table and the move history. Call it before a new game.
+    /// Clears the transposition table and the move history, and forgets the clocks of earlier
+    /// searches. Call it before a new game.
     ///
     /// ```
     /// use xadrez_draw::History;

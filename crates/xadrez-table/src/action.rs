@@ -49,6 +49,17 @@ pub enum Action {
     Decline(Proposal),
     /// Correct the player's rating, which games elsewhere have changed. It counts for the next game
     /// that ends here. This is for the program that keeps the ratings to send, not for players.
+    ///
+    /// It is taken in any phase, and refused with [`Refusal::NotSeated`](crate::Refusal::NotSeated)
+    /// if the player has no seat.
+    ///
+    /// ```
+    #[doc = crate::doc_setup::running_table!()]
+    /// table.act(white, Action::Rate(1700), now)?;
+    /// let [Event::Ended(end)] = table.act(black, Action::Resign, now)?[..] else { panic!() };
+    /// assert_eq!((end.players[0].rating, end.rating_changes), (1700, Some([8, -8])));
+    /// # Ok::<(), Refusal>(())
+    /// ```
     Rate(i32),
 }
 

@@ -47,7 +47,15 @@ pub enum Event {
     TookBack(usize),
     /// The game is over. This comes once for each game, and so do its changes of rating.
     Ended(Conclusion),
-    /// A player's rating was corrected to this.
+    /// A player's rating was corrected to this by [`Action::Rate`](crate::Action::Rate). What a game
+    /// does to the ratings is in its [`Conclusion`].
+    ///
+    /// ```
+    #[doc = crate::doc_setup::running_table!()]
+    /// let events = table.act(black, Action::Rate(1620), now)?;
+    /// assert_eq!(events, [Event::Rated(Color::Black, 1620)]);
+    /// # Ok::<(), Refusal>(())
+    /// ```
     Rated(Color, i32),
 }
 

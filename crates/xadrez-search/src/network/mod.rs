@@ -18,7 +18,8 @@ use crate::{Evaluator, Level, Tapered, search::Parameters};
 ///
 /// Its arithmetic is in integers, so every processor gives the same values. The search prunes more
 /// boldly with it than with any other evaluator. Below [`Level::FULL`] it evaluates as [`Tapered`]
-/// does, so that a level has the same strength with both.
+/// does, so that a level has the same strength with both. An evaluator of your own that wraps it
+/// gets neither the bolder pruning nor that change of evaluation.
 ///
 /// ```
 /// use xadrez_draw::History;
@@ -49,14 +50,15 @@ impl Network {
 
     /// A network from the content of a file that `xadrez-trainer` wrote.
     ///
-    /// # Errors
-    ///
-    /// If the bytes are no network, are damaged, or are of a later version.
-    ///
     /// ```
     /// let error = xadrez_search::Network::from_bytes(b"1. e4 e5").unwrap_err();
     /// assert_eq!(error.to_string(), "this is no network file");
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are no network, are damaged, or are of a later version, or if the network's
+    /// width or an output weight is out of range.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let weights = file::read(bytes)?;
         let empty = Accumulator::empty(&weights);
@@ -71,8 +73,8 @@ impl Default for Network {
 }
 
 impl Evaluator for Network {
-    /// Any accumulator is right for its own board, so one can be brought to another board by the
-    /// pieces in which they differ. The ply only tells which is likely to be nearest.
+    // Any accumulator is right for its own board, so one can be brought to another board by the
+    // pieces in which they differ. The ply only tells which is likely to be nearest.
     fn evaluate(&mut self, position: &Position) -> i32 {
         if let Some(tapered) = &mut self.stand_in {
             return tapered.evaluate(position);
