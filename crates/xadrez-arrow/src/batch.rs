@@ -155,7 +155,8 @@ impl Batcher {
         Self { schema, builders, rows: 0, text: 0 }
     }
 
-    /// Takes in a game's rows, and returns the batches that they have filled.
+    /// Takes in a game's rows, and returns the batches that they have filled. The rows must come from
+    /// the same [`Columns`] as the batcher; only the number of columns is checked.
     ///
     /// # Panics
     ///
@@ -182,7 +183,7 @@ impl Batcher {
         full
     }
 
-    /// The batch of the rows that are left, which may be none.
+    /// The batch of the rows that are left, which may be none. The batcher is then empty, and can go on.
     #[expect(clippy::missing_panics_doc, reason = "the builders are made from the schema")]
     pub fn finish(&mut self) -> RecordBatch {
         (self.rows, self.text) = (0, 0);

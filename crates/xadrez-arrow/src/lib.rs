@@ -15,6 +15,8 @@
 //! ```
 //!
 //! The batches and their schema are types of the Arrow crates, version 60, which are re-exported here.
+//! That version is part of this crate's interface, so name those types through the re-exports. The
+//! feature `parquet` shows no type of the Parquet crate, and needs a C compiler for zstd.
 
 mod batch;
 mod columns;

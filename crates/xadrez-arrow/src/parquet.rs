@@ -46,7 +46,7 @@ impl<W: Write> ParquetWriter<W> {
         Ok(Self { output, batcher: Batcher::new(columns), encoder })
     }
 
-    /// Writes a game's rows.
+    /// Writes a game's rows, which must come from the same [`Columns`] as the writer.
     ///
     /// # Errors
     ///

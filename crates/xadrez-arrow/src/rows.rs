@@ -41,7 +41,7 @@ pub struct Rows {
 }
 
 impl Rows {
-    /// Their number.
+    /// How many rows there are.
     pub fn len(&self) -> usize {
         self.length
     }
@@ -51,12 +51,20 @@ impl Rows {
         self.length == 0
     }
 
-    /// The value of the column `offset`.
+    /// The value of the column `offset`: the game's first byte in its file, if it came from a record.
     pub fn offset(&self) -> Option<u64> {
         self.offset
     }
 
     /// Sets the columns `game` and `offset`, as a table of several inputs needs.
+    ///
+    /// ```
+    /// let mut rows = xadrez_arrow::Columns::games().rows_of_game(1, &"1. e4 *".parse()?);
+    /// assert_eq!(rows.offset(), None);
+    /// rows.set_place(7, Some(1024));
+    /// assert_eq!(rows.offset(), Some(1024));
+    /// # Ok::<(), xadrez_pgn::Error>(())
+    /// ```
     pub fn set_place(&mut self, game: u64, offset: Option<u64>) {
         (self.number, self.offset) = (game, offset);
     }

@@ -67,7 +67,7 @@ impl Database {
     }
 
     /// Adds the good games of a reader in one transaction, and returns their number. Each bad game is
-    /// given to `report`.
+    /// given to `report`. Warnings are dropped; [`PackedGame::from_record`] gives them.
     ///
     /// # Errors
     ///
@@ -99,6 +99,7 @@ impl Database {
 
 impl Transaction<'_> {
     /// From now on, adds no game that is a duplicate of one in the database. This reads every game once.
+    /// A game that is deleted or replaced afterwards still counts, and its replacement does not.
     ///
     /// ```
     /// # let folder = tempfile::tempdir()?;
@@ -135,7 +136,7 @@ impl Transaction<'_> {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read or written, or the game takes more than 128 MiB.
+    /// If the file cannot be read or written, is damaged, or the game takes more than 128 MiB.
     pub fn add(&mut self, game: impl Into<PackedGame>) -> Result<Option<GameId>, Error> {
         let game = within_limit(game.into().0)?;
         if !self.is_new(&game) {
@@ -166,16 +167,28 @@ impl Transaction<'_> {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read or written, or the game with its neighbours takes more than 128 MiB.
+    /// If the file cannot be read or written, is damaged, or the game with its neighbours takes more
+    /// than 128 MiB.
     pub fn replace(&mut self, id: GameId, game: impl Into<PackedGame>) -> Result<bool, Error> {
         self.put(id, game.into().0)
     }
 
     /// Deletes the game with an id, and returns whether there was one.
     ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut database = xadrez_db::Database::create(folder.path().join("games.xdb"))?;
+    /// database.import(xadrez_pgn::Reader::new("1. e4 *".as_bytes()), drop)?;
+    /// let (id, mut transaction) = (xadrez_db::GameId(1), database.transaction()?);
+    /// assert!(transaction.delete(id)?);
+    /// transaction.commit()?;
+    /// assert_eq!(database.get(id)?, None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// If the file cannot be read or written.
+    /// If the file cannot be read or written, or is damaged.
     pub fn delete(&mut self, id: GameId) -> Result<bool, Error> {
         self.put(id, Packed::default())
     }

@@ -36,6 +36,7 @@ pub(crate) struct Details {
 ///
 /// let error = ProseReader::new().read("[Diagram]\n\n31. Rf8+ Re8\n32. Rf7").remove(0).unwrap_err();
 /// assert_eq!(error.kind(), ErrorKind::NeedsPosition);
+/// assert!(!error.is_bad_game());
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -142,7 +142,7 @@ impl ProseReader {
     }
 
     /// Every game of a text, and every line of moves that gives none, in the order of the text.
-    /// [`xadrez_pgn::decode`] makes text of a file's bytes.
+    /// [`decode`](crate::decode()) makes text of a file's bytes.
     pub fn read(&self, text: &str) -> Vec<Result<FoundGame, Error>> {
         let reader = MoveReader::new().language(self.language);
         let reader = self.notation.map_or(reader, |notation| reader.notation(notation));

@@ -2,7 +2,8 @@
 
 use std::{cell::Cell, fmt};
 
-/// A place in the text. It displays as `line:column`.
+/// A place in the text. It displays as `line:column`. Unlike [`xadrez_pgn::Place`], which counts in a
+/// stream, its offset is an index into the text.
 ///
 /// ```
 /// let found = xadrez_prose::ProseReader::new().read("Scholar's mate\n\n  1. e4 e5 2. Qh5 Nc6");

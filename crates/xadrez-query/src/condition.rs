@@ -236,7 +236,7 @@ impl Condition {
     /// let plies = [Ply::from(Position::START.find_move(E2, E4, None)?)];
     /// let condition = Condition::tag("White=Tal".parse()?).and(Condition::reaches("1. e4".parse::<xadrez_query::PositionTest>()?));
     /// let tag = |name: &str| name.eq_ignore_ascii_case("White").then(|| "Tal".into());
-    /// assert_eq!(condition.find_in_line(tag, &Position::START, plies.into_iter()), Some(Match::at(1)));
+    /// assert_eq!(condition.find_in_line(tag, &Position::START, plies), Some(Match::at(1)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[inline]
@@ -244,8 +244,9 @@ impl Condition {
         &self,
         tag: impl Fn(&str) -> Option<Cow<'t, str>>,
         start: &Position,
-        plies: impl Iterator<Item = Ply> + Clone,
+        plies: impl IntoIterator<Item = Ply, IntoIter: Clone>,
     ) -> Option<Match> {
+        let plies = plies.into_iter();
         let Ok(found) = self.find(tag, |test| Ok::<_, Infallible>(test.walk(start, plies.clone())));
         found
     }
@@ -298,7 +299,7 @@ impl Condition {
     /// list, some position of its main line is within one of that list's [`Bounds`].
     ///
     /// So an empty outer list says nothing, and an empty inner list that no game matches. An inner
-    /// list has at most 64 entries.
+    /// list has at most 64 entries. How tight the bounds are may change between releases.
     pub fn requirements(&self) -> Vec<Vec<Bounds>> {
         let mut lists = self.formula.fold(
             |test, is_negated| match test {

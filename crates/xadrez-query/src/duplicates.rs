@@ -58,7 +58,7 @@ pub struct DuplicateRule {
 /// use xadrez_query::{Duplicates, Fingerprint};
 ///
 /// let fingerprint: Fingerprint = Duplicates::new().rule().of_game(&"1. d4 *".parse()?);
-/// assert_eq!(size_of_val(&fingerprint), 16);
+/// assert_ne!(fingerprint, Duplicates::new().rule().of_game(&"1. e4 *".parse()?));
 /// # Ok::<(), xadrez_pgn::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,7 +71,8 @@ impl Duplicates {
     }
 
     /// Whether the tags `White` and `Black` must agree too, so that two pairs of players may each
-    /// have the same short draw. Case, spaces and punctuation are ignored.
+    /// have the same short draw. Case, spaces and punctuation are ignored. Set this before the first
+    /// game is inserted, as fingerprints of different rules are not comparable.
     #[must_use]
     pub fn by_players(self, has_players: bool) -> Self {
         Self { rule: DuplicateRule { has_players }, ..self }
@@ -113,9 +114,9 @@ impl DuplicateRule {
         self,
         tag: impl Fn(&str) -> Option<Cow<'t, str>>,
         start: &Position,
-        plies: impl Iterator<Item = Ply>,
+        plies: impl IntoIterator<Item = Ply>,
     ) -> Fingerprint {
-        self.players(tag).walk(start, plies)
+        self.players(tag).walk(start, plies.into_iter())
     }
 
     fn players<'t>(self, tag: impl Fn(&str) -> Option<Cow<'t, str>>) -> Players {

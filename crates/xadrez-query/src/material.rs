@@ -37,6 +37,12 @@ impl Material {
     }
 
     /// The same with the colours swapped.
+    ///
+    /// ```
+    /// let material: xadrez_query::Material = "KQvKP*".parse()?;
+    /// assert_eq!(material.flipped().to_string(), "KP*vKQ");
+    /// # Ok::<(), xadrez_query::ParseConditionError>(())
+    /// ```
     #[must_use]
     pub fn flipped(mut self) -> Self {
         self.0.least.reverse();

@@ -69,9 +69,15 @@ pub(crate) enum Form {
 /// use xadrez_db::PackedGame;
 /// use xadrez_pgn::Game;
 ///
+/// # let folder = tempfile::tempdir()?;
+/// # let mut database = xadrez_db::Database::create(folder.path().join("games.xdb"))?;
 /// let game: Game = "1. e4 e5 2. Nf3 *".parse()?;
-/// assert_eq!(PackedGame::from(&game).plies(), 3);
-/// # Ok::<(), xadrez_pgn::Error>(())
+/// let packed = std::thread::spawn(move || PackedGame::from(&game)).join().unwrap();
+/// let mut transaction = database.transaction()?;
+/// transaction.add(packed)?;
+/// transaction.commit()?;
+/// assert_eq!(database.totals()?.plies(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct PackedGame(pub(crate) Packed);
@@ -146,8 +152,8 @@ impl PackedGame {
     ///
     /// ```
     /// let mut reader = xadrez_pgn::Reader::new("1. e4 e5".as_bytes());
-    /// let (game, warnings) = xadrez_db::PackedGame::from_record(&reader.next_record()?.unwrap())?;
-    /// assert_eq!((game.plies(), warnings.len()), (2, 0));
+    /// let (_packed, warnings) = xadrez_db::PackedGame::from_record(&reader.next_record()?.unwrap())?;
+    /// assert!(warnings.is_empty());
     /// # Ok::<(), xadrez_pgn::Error>(())
     /// ```
     ///
@@ -169,11 +175,6 @@ impl PackedGame {
         packed.tags.reserve(128);
         record.tags().for_each(|tag| tags::push(&mut packed.tags, &tag.name(), &tag.value()));
         Ok((Self(packed), warnings))
-    }
-
-    /// The length of its main line.
-    pub fn plies(&self) -> usize {
-        self.0.facts.plies as usize
     }
 
     fn with_tags(mut packed: Packed, tags: &Tags) -> Self {

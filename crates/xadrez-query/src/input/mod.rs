@@ -16,7 +16,8 @@ use xadrez_pgn::Compression;
 /// What a file or a stream holds, to judge by its first bytes and never by its name.
 ///
 /// zstd, gzip, bzip2 and xz are unpacked as they are read, so damage shows as an error of that read.
-/// A zstd stream may need as much memory as its window, up to 2 GiB.
+/// A zstd stream may need as much memory as its window, up to 2 GiB. The source need not be `Send`,
+/// so the content is not: open it on the thread that reads it.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;

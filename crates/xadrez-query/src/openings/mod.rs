@@ -100,6 +100,15 @@ impl Openings {
     }
 
     /// Names a position, unless it has a name. It returns whether the position is new.
+    ///
+    /// ```
+    /// use xadrez_board::Position;
+    ///
+    /// let mut openings = xadrez_query::Openings::new();
+    /// assert!(openings.insert(&Position::START, "A00", "Start"));
+    /// assert!(!openings.insert(&Position::START, "A00", "Again"));
+    /// assert_eq!(openings.get(&Position::START).unwrap().name(), "Start");
+    /// ```
     pub fn insert(&mut self, position: &Position, eco: &str, name: &str) -> bool {
         let is_new = self.place(position).is_none();
         if is_new {

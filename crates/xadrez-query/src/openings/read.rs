@@ -158,6 +158,12 @@ impl Openings {
     }
 
     /// As [`add_path`](Self::add_path), for the content of one file.
+    ///
+    /// ```
+    /// let mut openings = xadrez_query::Openings::new();
+    /// let errors = openings.add_bytes(b"A00\tGood\t1. b4\nA00\tBad\t1. b5");
+    /// assert_eq!((openings.iter().len(), errors.len()), (1, 1));
+    /// ```
     #[must_use = "these are the entries that could not be read"]
     pub fn add_bytes(&mut self, bytes: &[u8]) -> Vec<OpeningsError> {
         let text = match xadrez_pgn::decode(bytes, None) {

@@ -53,11 +53,7 @@ fn plies_are_taken_only_until_the_answer_is_known() {
         let found = condition.find_in_line(tags(&game), game.start(), counted);
         assert_eq!((found.is_some(), taken.get()), (holds, expected), "{condition:?}");
     }
-    let found = pattern("Nf3").find_in_line(
-        |_| panic!("no tag is needed"),
-        game.start(),
-        plies.into_iter(),
-    );
+    let found = pattern("Nf3").find_in_line(|_| panic!("no tag is needed"), game.start(), plies);
     assert_eq!(found, Some(Match::at(3)));
 }
 
