@@ -1,11 +1,13 @@
-//! The values in the two tables.
+//! The columns of the two tables, and their values.
+
+use std::sync::Arc;
 
 use arrow_array::{
     Array, RecordBatch,
     cast::AsArray,
     types::{Date32Type, Float64Type, Int32Type, Int64Type, UInt64Type},
 };
-use arrow_schema::DataType;
+use arrow_schema::{DataType, Field, Fields, Schema};
 use xadrez_arrow::{Batcher, Columns};
 use xadrez_pgn::Reader;
 
@@ -40,6 +42,54 @@ fn column(batch: &RecordBatch, name: &str) -> String {
         _ => array.as_string::<i32>().value(row).into(),
     };
     (0..array.len()).map(value).collect::<Vec<String>>().join("|")
+}
+
+/// Columns that may be null, in runs of one type.
+fn schema(runs: &[(&str, DataType)]) -> Schema {
+    let fields = runs.iter().flat_map(|(names, data_type)| {
+        names.split(' ').map(move |name| Field::new(name, data_type.clone(), true))
+    });
+    Schema::new(fields.collect::<Fields>())
+}
+
+/// Users' files and queries rely on these, so they must never change.
+#[test]
+fn the_columns_keep_the_names_order_and_types_of_0_2_0() {
+    use DataType::{Boolean, Date32, Float64, Int32, Int64, Map, Struct, UInt64, Utf8};
+
+    let tag = Fields::from(vec![Field::new("key", Utf8, false), Field::new("value", Utf8, true)]);
+    let games = schema(&[
+        ("game offset", Int64),
+        ("event site", Utf8),
+        ("date", Date32),
+        ("year", Int32),
+        ("round white black result", Utf8),
+        ("white_elo black_elo", Int32),
+        ("eco opening time_control termination variant start", Utf8),
+        ("plies", Int32),
+        ("moves", Utf8),
+        ("tags", Map(Arc::new(Field::new("entries", Struct(tag), false)), false)),
+    ]);
+    assert_eq!(*Columns::games().schema(), games);
+
+    let plies = schema(&[
+        ("game", Int64),
+        ("ply", Int32),
+        ("fen san uci", Utf8),
+        ("clock", Float64),
+        ("centipawns mate", Int32),
+    ]);
+    assert_eq!(*Columns::plies().schema(), plies);
+
+    let boards = schema(&[
+        ("white_to_move", Boolean),
+        ("white_pawns white_knights white_bishops white_rooks white_queens white_kings", UInt64),
+        ("black_pawns black_knights black_bishops black_rooks black_queens black_kings", UInt64),
+    ]);
+    for optional in [games, boards] {
+        let names = optional.fields().iter().map(|field| field.name().clone());
+        assert_eq!(*Columns::plies().select(names).unwrap().schema(), optional);
+    }
 }
 
 #[test]

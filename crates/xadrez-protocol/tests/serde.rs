@@ -62,6 +62,29 @@ fn commands_and_messages_survive() {
     );
 }
 
+fn assert_means<T>(stored: &str, line: &str)
+where
+    T: FromStr<Err = ParseError> + DeserializeOwned + PartialEq + Debug,
+{
+    let value = serde_json::from_str::<T>(stored).unwrap_or_else(|error| panic!("{line}: {error}"));
+    assert_eq!(Ok(value), line.parse::<T>(), "{line}");
+}
+
+#[test]
+fn commands_and_messages_of_0_2_0_open() {
+    let rows: Vec<_> = include_str!("fixtures/lines-0.2.0.tsv").lines().skip(1).collect();
+    assert_eq!(rows.len(), 74);
+    for row in rows {
+        match row.split('\t').collect::<Vec<_>>()[..] {
+            ["uci-command", line, stored] => assert_means::<uci::Command>(stored, line),
+            ["uci-message", line, stored] => assert_means::<uci::Message>(stored, line),
+            ["xboard-command", line, stored] => assert_means::<xboard::Command>(stored, line),
+            ["xboard-message", line, stored] => assert_means::<xboard::Message>(stored, line),
+            _ => panic!("{row}"),
+        }
+    }
+}
+
 #[test]
 fn names_are_in_kebab_case_and_moves_are_text() {
     let best: uci::Message = "bestmove e2e4".parse().unwrap();

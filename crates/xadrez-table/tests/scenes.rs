@@ -307,3 +307,12 @@ fn a_table_of_version_1_opens_and_a_forged_one_does_not() {
         );
     }
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_table_of_version_1_with_a_corrected_rating_opens() {
+    let table: Table = serde_json::from_str(include_str!("fixtures/version-1-rate.json")).unwrap();
+    assert_eq!(table.log()[3].action, Some((HOST.id, Rate(1700))));
+    let Phase::Over(end) = table.phase() else { panic!() };
+    assert_eq!((end.players[0].rating, end.rating_changes), (1700, Some([16, -16])));
+}

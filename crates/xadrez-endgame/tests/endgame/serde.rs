@@ -66,6 +66,21 @@ fn results_and_materials_are_names() {
 }
 
 #[test]
+fn statistics_of_0_2_0_open() {
+    let statistics: Statistics =
+        serde_json::from_str(include_str!("../fixtures/statistics-0.2.0.json")).unwrap();
+    assert_eq!(
+        Color::ALL.map(|turn| statistics.results(turn)),
+        [[144_508, 0, 0], [0, 23_048, 200_896]]
+    );
+    assert_eq!(statistics.mates(Color::Black).next(), Some((0, 364)));
+    assert_eq!(
+        Color::ALL.map(|turn| statistics.longest_mate(turn)),
+        [Some((19, position("8/8/4k3/8/8/8/1Q6/K7 w - - 0 1"))), None]
+    );
+}
+
+#[test]
 fn statistics_come_back_and_are_checked() {
     generated(&["KPvK"]);
     let statistics = Statistics::read(folder(), "KPvK".parse().unwrap()).unwrap();

@@ -6,6 +6,8 @@ mod encodings;
 mod limits;
 mod reading;
 mod repairs;
+#[cfg(all(feature = "serde", feature = "variant"))]
+mod stored;
 mod support;
 mod tree;
 #[cfg(feature = "variant")]

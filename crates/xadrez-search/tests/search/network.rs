@@ -81,6 +81,23 @@ fn the_levels_below_the_top_play_as_without_a_network() {
     }
 }
 
+/// The values were computed from the specification.
+#[test]
+fn a_network_of_version_1_opens() {
+    let mut network = Network::from_bytes(include_bytes!("../fixtures/version-1.xnn")).unwrap();
+    for (fen, value) in [
+        ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 34),
+        ("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1", -972),
+        ("2kr4/ppp2ppp/2n5/8/8/5N2/PP3PPP/4R1K1 w - - 0 1", -231),
+        ("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 b - - 0 1", 48),
+        ("7k/8/5K2/8/8/8/8/R7 w - - 0 1", 723),
+    ] {
+        let position: Position = fen.parse().unwrap();
+        network.start(&position);
+        assert_eq!(network.evaluate(&position), value, "{fen}");
+    }
+}
+
 #[test]
 fn a_damaged_file_is_refused() {
     let message = |bytes: &[u8]| Network::from_bytes(bytes).unwrap_err().to_string();

@@ -33,6 +33,22 @@ fn an_analysis_comes_back() {
 }
 
 #[test]
+fn an_analysis_of_0_2_0_opens() {
+    let analysis: Analysis =
+        serde_json::from_str(include_str!("../fixtures/analysis-0.2.0.json")).unwrap();
+    let summary = |line: &Line| (line.moves().len(), line.score(), line.is_lower_bound());
+    assert_eq!(
+        analysis.lines().iter().map(summary).collect::<Vec<_>>(),
+        [(2, Score::Centipawns(35), true), (1, Score::Mate(-3), false)]
+    );
+    assert_eq!(analysis.best_move(), Some(read(&Position::START, "e4")));
+    assert_eq!((analysis.depth(), analysis.selective_depth(), analysis.hash_full()), (7, 11, 12));
+    assert_eq!((analysis.nodes(), analysis.elapsed()), (9000, Duration::new(1, 5)));
+    #[cfg(feature = "endgame")]
+    assert_eq!(analysis.tablebase_hits(), 3);
+}
+
+#[test]
 fn an_impossible_analysis_is_refused() {
     let line = |moves: &[&str], score: Score| {
         from_value::<Line>(json!({"moves": moves, "score": score, "is_lower_bound": false}))

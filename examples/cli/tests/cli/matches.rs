@@ -119,6 +119,24 @@ fn a_resumed_match_is_the_same_as_an_unbroken_one() {
 }
 
 #[test]
+fn a_match_of_0_2_0_is_resumed() {
+    // The engine's name holds its version, and a match goes on only between the same engines.
+    let stored = include_str!("../fixtures/match-0.2.0.pgn")
+        .replace("xadrez 0.1.0", concat!("xadrez ", env!("CARGO_PKG_VERSION")));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.pgn");
+    fs::write(&path, &stored).unwrap();
+    for (games, score) in [(2, "\ngames=2 wins=2 draws=0 losses=0 "), (4, "\ngames=4 ")] {
+        let options = "--chess960,--nodes-a=300,--nodes-b=1,--resume";
+        let result = play(ENGINE, &format!("{options},--games={games},-o={}", path.display()));
+        assert!(result.code == 0 && result.out.contains(score), "{result:?}");
+        let written = fs::read_to_string(&path).unwrap();
+        assert!(written.starts_with(&stored), "{written}");
+        assert_eq!(written.matches("[Event ").count(), games);
+    }
+}
+
+#[test]
 fn an_engine_that_cannot_start_is_named() {
     for (b, options) in [("no-such-engine", "--games=2"), (ENGINE, "--option=Unheard=1")] {
         let result = play(b, options);

@@ -88,6 +88,31 @@ fn a_database_of_version_1_opens_whole() {
     assert_eq!(server.get(&bea, "/api/tables/1").json()["moves"], json!(["e4", "c5", "Nf3"]));
 }
 
+#[test]
+fn a_database_of_version_2_opens_whole() {
+    let mut server = Server::start(&[]);
+    server.crash(|server| server.install(include_bytes!("../fixtures/version-2.db")));
+    let white =
+        server.post("", "/api/login", json!({ "name": "white", "password": PASSWORD })).cookie();
+    assert_eq!(server.get(&white, "/api/lobby").json()["you"]["rating"], 1484);
+
+    let game = server.get("", "/api/games/1").json();
+    assert!(game["is_rated"] == true && game["time_control"] == "3600+5", "{game}");
+    assert!(game["date"] == "2026-12-30" && game["result"] == "0-1", "{game}");
+    assert_eq!(game["moves"], json!(["f3", "e5", "g4", "Qh4#"]));
+    let review = &game["review"];
+    assert!(review["accuracy"][1] == 100.0 && review["moves"][0]["centipawns"] == -52, "{review}");
+    let blunder = &review["moves"][2];
+    assert!(blunder["mark"] == "blunder" && blunder["mate"] == -1, "{blunder}");
+    assert_eq!(blunder["better"], "c4");
+    assert_eq!(server.get("", "/api/tables/1").json()["end"]["new_ratings"], json!([1484, 1516]));
+
+    let state = server.get(&white, "/api/tables/2").json();
+    assert_eq!((&state["moves"], &state["you"]), (&json!(["e4", "c5"]), &json!("white")));
+    assert_eq!(state["seats"]["black"]["rating"], 1516);
+    server.socket(&white, "/api/tables/2").unwrap().ask(move_request("Nf3", 2)).unwrap();
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_on_no_clock() {

@@ -70,12 +70,16 @@ impl Server {
         self.folder.path().join("club.db")
     }
 
-    /// Puts the fixture in the place of the database, while the server is down.
     pub(crate) fn install_version_1(&self) {
+        self.install(include_bytes!("../fixtures/version-1.db"));
+    }
+
+    /// Puts a fixture in the place of the database, while the server is down.
+    pub(crate) fn install(&self, fixture: &[u8]) {
         for ending in ["db-wal", "db-shm"] {
             _ = fs::remove_file(self.database().with_extension(ending));
         }
-        fs::write(self.database(), include_bytes!("../fixtures/version-1.db")).unwrap();
+        fs::write(self.database(), fixture).unwrap();
     }
 
     /// Runs one of the operator's commands on its database.
