@@ -226,26 +226,12 @@ impl Board {
         enemies: Bitboard,
         occupied: Bitboard,
     ) -> bool {
-        let from = &attacks::tables::APPROACHES[square.index()];
-        let leapers = from.pawn[color.index()] & self.by_role(Role::Pawn).0
-            | from.knight & self.by_role(Role::Knight).0
-            | from.king & self.by_role(Role::King).0;
-        let mut sliders = enemies.0
-            & (from.diagonal & self.diagonal_sliders().0
-                | from.straight & self.straight_sliders().0);
-        let mut is_attacked = leapers & enemies.0 != 0;
-        // Always test two sliders, as their number is hard to predict and seldom more than two.
-        loop {
-            for _ in 0..2 {
-                let slider = Square::wrapping(sliders.trailing_zeros() as usize);
-                let is_open = (attacks::between(square, slider) & occupied).is_empty();
-                is_attacked |= is_open & (sliders != 0);
-                sliders &= sliders.wrapping_sub(1);
-            }
-            if sliders == 0 {
-                return is_attacked;
-            }
-        }
+        let around = attacks::Surroundings::of(square);
+        // Nothing is between a square and a leaper that attacks it.
+        let leapers = around.pawn[color.index()] & self.by_role(Role::Pawn)
+            | around.knight & self.by_role(Role::Knight)
+            | around.king & self.by_role(Role::King);
+        around.sees_any((leapers | around.sliders_in_line(self)) & enemies, occupied)
     }
 
     #[inline(always)]

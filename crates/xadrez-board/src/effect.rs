@@ -1,7 +1,7 @@
 //! What a plain move of each piece does, as masks. In real games the piece is unpredictable, so
 //! playing looks it up and does not branch on it.
 
-use crate::{Bitboard, Board, Color, Move, Rank, Role, Square, castling};
+use crate::{Bitboard, Board, Color, Move, Rank, Role, Square, castling, zobrist};
 
 #[derive(Clone, Copy)]
 #[repr(C, align(128))]
@@ -14,17 +14,27 @@ pub(crate) struct Effect {
     pub(crate) double_step_rank: Bitboard,
     /// Zero if the move resets the halfmove clock, otherwise all ones.
     pub(crate) clock_mask: u32,
+    pub(crate) role: Role,
+    /// The piece's Zobrist key on each square.
+    keys: [u64; 64],
 }
 
 /// By the piece's row.
 static EFFECTS: [Effect; 16] = {
     let none = Bitboard::EMPTY;
-    let blank =
-        Effect { full: Board::EMPTY, lost_rights: none, double_step_rank: none, clock_mask: !0 };
+    let blank = Effect {
+        full: Board::EMPTY,
+        lost_rights: none,
+        double_step_rank: none,
+        clock_mask: !0,
+        role: Role::Pawn,
+        keys: [0; 64],
+    };
     let (mut effects, mut index) = ([blank; 16], 0);
     while index < 12 {
         let (role, color) = (Role::ALL[index / 2], Color::ALL[index % 2]);
         let effect = &mut effects[role.of(color).row()];
+        (effect.role, effect.keys) = (role, zobrist::piece_keys(role.of(color)));
         effect.full.roles[role.index()] = Bitboard::ALL;
         effect.full.colors[color.index()] = Bitboard::ALL;
         match role {
@@ -44,6 +54,12 @@ impl Effect {
     #[inline(always)]
     pub(crate) fn of(mv: Move, color: Color) -> &'static Self {
         &EFFECTS[mv.row(color)]
+    }
+
+    /// What a move between two squares changes in the key.
+    #[inline]
+    pub(crate) fn key_change(&self, from: Square, to: Square) -> u64 {
+        self.keys[from.index()] ^ self.keys[to.index()]
     }
 
     /// The board with some squares emptied, and then the piece put on one of them. Every set is

@@ -2,7 +2,7 @@
 
 use crate::{
     Bitboard, Color, Move, MoveList, Position, Rank, Role, Square,
-    attacks::{self, tables::NEAR_KING},
+    attacks::{self, Surroundings},
     castling::{self, Route},
     cpu,
 };
@@ -288,16 +288,17 @@ impl Position {
     fn threats(&self, us: Color, king: Square) -> Threats {
         let board = &self.board;
         let (theirs, occupied) = (board.by_color(!us), board.occupied());
-        let leapers = attacks::knight(king) & board.by_role(Role::Knight)
-            | attacks::pawn(us, king) & board.by_role(Role::Pawn);
+        let around = Surroundings::of(king);
+        let leapers = around.knight & board.by_role(Role::Knight)
+            | around.pawn[us.index()] & board.by_role(Role::Pawn);
         let (mut checkers, mut check_lines) = (leapers & theirs, Bitboard::EMPTY);
 
         // A line with one enemy piece on it is marked too. That is harmless: none of ours is there,
         // and no piece pinned on another line can reach it by a move of the same kind.
-        let mut pins_by = |role: Role, sliders: Bitboard| {
+        let mut pins_by = |sliders: Bitboard| {
             let mut pins = Bitboard::EMPTY;
-            for slider in attacks::on_empty_board(role, king) & sliders & theirs {
-                let line = attacks::between(king, slider);
+            for slider in sliders & theirs {
+                let line = around.between(slider);
                 let blockers = line & occupied;
                 if blockers.is_empty() {
                     checkers |= slider;
@@ -308,8 +309,8 @@ impl Position {
             }
             pins
         };
-        let straight_pins = pins_by(Role::Rook, board.straight_sliders());
-        let diagonal_pins = pins_by(Role::Bishop, board.diagonal_sliders());
+        let straight_pins = pins_by(around.straight & board.straight_sliders());
+        let diagonal_pins = pins_by(around.diagonal & board.diagonal_sliders());
         Threats { checkers, check_lines, straight_pins, diagonal_pins }
     }
 
@@ -329,25 +330,24 @@ impl Position {
         let up = if us == Color::White { 8 } else { -8 };
 
         // A pinned pawn must land on a pin of the kind that it starts on.
-        let pushers = pawns - diagonal_pins;
-        let pushed = (pushers - straight_pins).forward(us)
-            | (pushers & straight_pins).forward(us) & straight_pins;
-        let single = pushed & empty;
+        let may_step = |pins: Bitboard, step: isize| {
+            !pins | Bitboard(pins.0.rotate_right(step.rem_euclid(64) as u32))
+        };
+        let pushers = (pawns - diagonal_pins) & may_step(straight_pins, up);
+        let single = pushers.forward(us) & empty;
         let double = (single & Rank::Third.relative_to(us)).forward(us) & empty & targets;
         let single = single & targets;
 
-        let capturers = pawns - straight_pins;
-        let (free, pinned) =
-            ((capturers - diagonal_pins).forward(us), (capturers & diagonal_pins).forward(us));
-        let east = (free.east() | pinned.east() & diagonal_pins) & victims;
-        let west = (free.west() | pinned.west() & diagonal_pins) & victims;
+        let capturers = |step| (pawns - straight_pins) & may_step(diagonal_pins, step);
+        let east = capturers(up + 1).forward(us).east() & victims;
+        let west = capturers(up - 1).forward(us).west() & victims;
 
-        let last_rank = castling::back_rank(!us);
+        let last_rank = (single | east | west) & castling::back_rank(!us);
         sink.pawns(up, single - last_rank);
         sink.pawns(2 * up, double);
         sink.pawns(up + 1, east - last_rank);
         sink.pawns(up - 1, west - last_rank);
-        if ((single | east | west) & last_rank).any() {
+        if last_rank.any() {
             sink.promotions(up, single & last_rank);
             sink.promotions(up + 1, east & last_rank);
             sink.promotions(up - 1, west & last_rank);
@@ -400,7 +400,8 @@ impl Position {
     ) {
         let board = &self.board;
         let occupied = board.occupied();
-        let steps = (attacks::king(king) & wanted) - board.by_color(us);
+        let around = Surroundings::of(king);
+        let steps = (around.king & wanted) - board.by_color(us);
         let mut attacked = Bitboard::EMPTY;
         if steps.any() {
             attacked = self.attacked_near(king, !us);
@@ -412,6 +413,10 @@ impl Position {
             return;
         }
         for rook in rooks {
+            // This test is implied by the next, but is much cheaper and usually enough.
+            if (around.between(rook) & occupied).any() {
+                continue;
+            }
             let route = Route::new(king, rook);
             if (route.crossed & occupied | route.king_path & attacked).any() {
                 continue;
@@ -432,17 +437,17 @@ impl Position {
     fn attacked_near(&self, king: Square, them: Color) -> Bitboard {
         let board = &self.board;
         let (theirs, occupied) = (board.by_color(them), board.occupied() - king);
-        let near = |table: usize| theirs & Bitboard(NEAR_KING[table][king.index()]);
+        let around = Surroundings::of(king);
 
         let mut attacked = attacks::pawns(them, theirs & board.by_role(Role::Pawn))
             | attacks::king(self.king(them));
-        for from in near(0) & board.by_role(Role::Knight) {
+        for from in theirs & around.near_knight & board.by_role(Role::Knight) {
             attacked |= attacks::knight(from);
         }
-        for from in near(1) & board.diagonal_sliders() {
+        for from in theirs & around.near_diagonal & board.diagonal_sliders() {
             attacked |= attacks::bishop(from, occupied);
         }
-        for from in near(2) & board.straight_sliders() {
+        for from in theirs & around.near_straight & board.straight_sliders() {
             attacked |= attacks::rook(from, occupied);
         }
         attacked

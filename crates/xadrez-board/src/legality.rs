@@ -83,11 +83,10 @@ impl Position {
     ) -> Option<Move> {
         // Nearly always one piece is in reach, so the move can be built while the tests still run.
         let reach = self.in_reach(role, among, to);
-        let is_unusual = (Some(to) == self.en_passant) | promotion.is_some();
+        let promotes = select(role == Role::Pawn, BACK_RANKS, Bitboard::EMPTY).contains(to);
         match reach.single() {
-            Some(from) if !is_unusual => {
-                let promotes = (role == Role::Pawn) & BACK_RANKS.contains(to);
-                (!promotes & self.is_free(role, from, to)).then(|| Move::new(role, from, to))
+            Some(from) if !promotes && promotion.is_none() && Some(to) != self.en_passant => {
+                self.is_free(role, from, to).then(|| Move::new(role, from, to))
             }
             _ => self.unique_among_several(role, among, to, promotion),
         }
@@ -115,8 +114,12 @@ impl Position {
     #[doc(alias = "san_candidates")]
     #[inline(always)]
     pub fn legal_origins(&self, role: Role, among: Bitboard, to: Square) -> Bitboard {
-        if (Some(to) == self.en_passant) & (role == Role::Pawn) {
-            return self.en_passant_capturers(to) & among;
+        if Some(to) == self.en_passant {
+            // The hint keeps the test of the role, which is unpredictable, from coming first.
+            core::hint::cold_path();
+            if role == Role::Pawn {
+                return self.en_passant_capturers(to) & among;
+            }
         }
         let mut origins = Bitboard::EMPTY;
         for from in self.in_reach(role, among, to) {
@@ -129,8 +132,8 @@ impl Position {
     #[inline(always)]
     fn in_reach(&self, role: Role, among: Bitboard, to: Square) -> Bitboard {
         let (board, us) = (&self.board, self.turn);
-        let [quiet, capturing] = ORIGINS[role.index()][to.index()][us.index()];
-        let origins = select(board.by_color(!us).contains(to), capturing, quiet);
+        let is_capture = board.by_color(!us).contains(to);
+        let origins = ORIGINS[role.index()][to.index()][us.index()][usize::from(is_capture)];
         board.by_piece(role.of(us)) & among & Bitboard(origins)
     }
 
@@ -139,7 +142,7 @@ impl Position {
     fn is_free(&self, role: Role, from: Square, to: Square) -> bool {
         let (board, us) = (&self.board, self.turn);
         let king = select(role == Role::King, to, self.king(us));
-        let blockers = attacks::between(from, to) & board.occupied() | board.by_color(us) & to;
+        let blockers = attacks::between(to, from) & board.occupied() | board.by_color(us) & to;
         let (theirs, occupied) = (board.by_color(!us) - to, (board.occupied() - from) | to);
         blockers.is_empty() && !board.is_attacked(king, us, theirs, occupied)
     }
@@ -231,7 +234,7 @@ impl Position {
     #[inline(always)]
     pub(crate) fn attacks_any(&self, color: Color, squares: Bitboard, occupied: Bitboard) -> bool {
         for square in squares {
-            if self.board.attackers_through(square, color, occupied).any() {
+            if self.board.is_attacked(square, !color, self.board.by_color(color), occupied) {
                 return true;
             }
         }

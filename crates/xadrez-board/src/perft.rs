@@ -35,13 +35,15 @@ fn descend<const WHITE: bool>(position: &Position, depth: u32) -> u64 {
             let mut moves = MoveList::default();
             position.generate_as(us, Subset::ALL, &mut moves);
             let mut lines = 0;
+            if depth == 2 {
+                for &mv in &moves {
+                    lines += position.count_replies(us, mv) as u64;
+                }
+                return lines;
+            }
+            let descend = if WHITE { descend::<false> } else { descend::<true> };
             for &mv in &moves {
-                let next = position.play_as(us, mv);
-                lines += match depth {
-                    2 => next.count_as(!us) as u64,
-                    _ if WHITE => descend::<false>(&next, depth - 1),
-                    _ => descend::<true>(&next, depth - 1),
-                };
+                lines += descend(&position.play_as(us, mv), depth - 1);
             }
             lines
         },

@@ -67,8 +67,8 @@ impl Position {
         let (squares, effect) = (Bitboard::square(from) | to, Effect::of(mv, us));
         self.end_turn();
         self.capture_on(to, !us);
-        self.board.toggle(mv.role().of(us), squares);
-        self.key ^= zobrist::plain_move(mv, us);
+        self.board.toggle(effect.role.of(us), squares);
+        self.key ^= effect.key_change(from, to);
         self.halfmove_clock &= effect.clock_mask;
         self.lose_rights(squares | effect.lost_rights);
     }
@@ -90,9 +90,9 @@ impl Position {
         let (us, from, to) = (self.turn, mv.from(), mv.target());
         let (king, occupied) = (self.king(!us), (self.board.occupied() - from) | to);
         let [_, capturing] = ORIGINS[mv.role().index()][king.index()][us.index()];
-        let is_direct =
-            Bitboard(capturing).contains(to) & (attacks::between(king, to) & occupied).is_empty();
-        is_direct | self.board.is_attacked(king, !us, self.board.by_color(us) - from, occupied)
+        let around = attacks::Surroundings::of(king);
+        let unmasked = around.sliders_in_line(&self.board) & (self.board.by_color(us) - from);
+        around.sees_any(unmasked | Bitboard(capturing) & to, occupied)
     }
 
     /// `us` is the side to move, passed so that the code is specialised where it is a constant.
@@ -101,14 +101,22 @@ impl Position {
         if self.is_plain(us, mv) { self.play_plain(us, mv) } else { self.play_specially(mv) }
     }
 
+    /// The number of legal replies. For a plain move, nothing that they do not depend on is computed.
+    #[inline(always)]
+    pub(crate) fn count_replies(&self, us: Color, mv: Move) -> usize {
+        if self.is_plain(us, mv) {
+            self.play_plain(us, mv).count_as(!us)
+        } else {
+            self.play_specially(mv).legal_move_count()
+        }
+    }
+
     /// Whether the move neither castles nor promotes, and surely has nothing to do with en passant.
     #[inline(always)]
     fn is_plain(&self, us: Color, mv: Move) -> bool {
-        let to = Bitboard::square(mv.target()).0;
-        let beside = Bitboard(to << 1 | to >> 1) & Effect::of(mv, us).double_step_rank;
-        !mv.is_special()
-            && ((beside & self.board.by_piece(Role::Pawn.of(!us))).is_empty()
-                || !is_double_step(mv))
+        let pawns = self.board.by_piece(Role::Pawn.of(!us)) & Effect::of(mv, us).double_step_rank;
+        let is_beside_pawn = pawns.0 << 1 >> mv.target().index() & 0b101 != 0;
+        !(mv.is_special() || is_beside_pawn && is_double_step(mv))
     }
 
     /// Each field is worked out and written once. Editing a copy would be simpler, but the copy that
@@ -117,7 +125,7 @@ impl Position {
     fn play_plain(&self, us: Color, mv: Move) -> Self {
         let (from, to, effect) = (mv.from(), mv.target(), Effect::of(mv, us));
         let squares = Bitboard::square(from) | to;
-        let mut key = self.key_after_turn() ^ zobrist::plain_move(mv, us);
+        let mut key = self.key_after_turn() ^ effect.key_change(from, to);
         let mut halfmove_clock = self.halfmove_clock.saturating_add(1) & effect.clock_mask;
         if self.board.by_color(!us).contains(to) {
             key ^= zobrist::piece(self.board.occupant(to).of(!us), to);
@@ -200,7 +208,7 @@ impl Position {
     /// The key with the other side to move and no en passant square.
     #[inline(always)]
     fn key_after_turn(&self) -> u64 {
-        self.key ^ zobrist::BLACK_TO_MOVE ^ self.en_passant.map_or(0, zobrist::right)
+        self.key ^ zobrist::end_of_turn(self.en_passant)
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 //!
 //! `Position::stable_key` returns these keys, and is promised never to change.
 
-use crate::{Bitboard, Board, Color, Move, Piece, Role, Square};
+use crate::{Bitboard, Board, Color, Piece, Role, Square};
 
 /// SplitMix64's output for step `n` of a sequence that starts from the project's name.
 const fn random(n: usize) -> u64 {
@@ -41,11 +41,23 @@ pub(crate) const fn by_row(row: u8, square: Square) -> u64 {
     KEYS[row as usize % 16][square.index()]
 }
 
-/// What a move that is not special changes, captures and rights aside.
-#[inline(always)]
-pub(crate) const fn plain_move(mv: Move, color: Color) -> u64 {
-    let row = &KEYS[mv.row(color)];
-    row[mv.from().index()] ^ row[mv.target().index()]
+pub(crate) const fn piece_keys(piece: Piece) -> [u64; 64] {
+    KEYS[piece.row()]
+}
+
+/// What the end of a turn changes: the side to move, and the right to capture en passant if there
+/// is one. A table needs no branch, so a loop over moves can look it up once.
+#[inline]
+pub(crate) fn end_of_turn(en_passant: Option<Square>) -> u64 {
+    static CHANGES: [u64; 65] = {
+        let (mut changes, mut square) = ([BLACK_TO_MOVE; 65], 0);
+        while square < 64 {
+            changes[square] ^= KEYS[RIGHTS_ROW][square];
+            square += 1;
+        }
+        changes
+    };
+    CHANGES[en_passant.map_or(64, Square::index)]
 }
 
 #[inline(always)]

@@ -9,30 +9,77 @@ use crate::Square;
 /// One slot for each set of blockers: 5,248 for the bishops and 102,400 for the rooks.
 const SLOTS: usize = 107_648;
 
+/// The most slots that a square has, which a rook in a corner does.
+const WIDEST: usize = 4096;
+
 #[derive(Clone, Copy)]
 struct Magic {
     blockers: u64,
     multiplier: u64,
-    offset: u32,
+    offset: usize,
     shift: u32,
 }
 
-impl Magic {
-    #[inline(always)]
-    fn attacks(&self, occupied: u64) -> u64 {
-        let hash = (occupied & self.blockers).wrapping_mul(self.multiplier) >> self.shift;
-        ATTACKS[self.offset as usize + hash as usize]
+/// The shifts that leave a hash of 12 bits or fewer. As a type, they spare a check of the bounds.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+enum Shift {
+    For12 = 52,
+    For11,
+    For10,
+    For9,
+    For8,
+    For7,
+    For6,
+    For5,
+}
+
+/// [`MAGICS`] with an array for each field, so that a square's number indexes it without scaling.
+struct Lookup {
+    blockers: [u64; 128],
+    multipliers: [u64; 128],
+    slots: [&'static [u64; WIDEST]; 128],
+    shifts: [Shift; 128],
+}
+
+static LOOKUP: Lookup = {
+    use Shift::*;
+    const fn slots_from(offset: usize) -> &'static [u64; WIDEST] {
+        ATTACKS.split_at(offset).1.first_chunk().expect("the last square is a corner")
     }
+    let mut lookup = Lookup {
+        blockers: [0; 128],
+        multipliers: [0; 128],
+        slots: [slots_from(0); 128],
+        shifts: [For12; 128],
+    };
+    let mut index = 0;
+    while index < 128 {
+        let Magic { blockers, multiplier, offset, shift } = MAGICS[index];
+        lookup.blockers[index] = blockers;
+        lookup.multipliers[index] = multiplier;
+        lookup.slots[index] = slots_from(offset);
+        lookup.shifts[index] =
+            [For12, For11, For10, For9, For8, For7, For6, For5][shift as usize - For12 as usize];
+        index += 1;
+    }
+    lookup
+};
+
+#[inline(always)]
+fn look_up(index: usize, occupied: u64) -> u64 {
+    let product = (occupied & LOOKUP.blockers[index]).wrapping_mul(LOOKUP.multipliers[index]);
+    LOOKUP.slots[index][(product >> LOOKUP.shifts[index] as u8) as usize]
 }
 
 #[inline(always)]
 pub(super) fn bishop(square: Square, occupied: u64) -> u64 {
-    MAGICS[square.index()].attacks(occupied)
+    look_up(square.index(), occupied)
 }
 
 #[inline(always)]
 pub(super) fn rook(square: Square, occupied: u64) -> u64 {
-    MAGICS[64 + square.index()].attacks(occupied)
+    look_up(64 + square.index(), occupied)
 }
 
 /// The two lines of the slider that `MAGICS[index]` serves, each as a pair of opposite steps.
@@ -63,7 +110,7 @@ static MAGICS: [Magic; 128] = {
         offset += 1 << blockers.count_ones();
         index += 1;
     }
-    assert!(offset as usize == SLOTS);
+    assert!(offset == SLOTS);
     magics
 };
 
@@ -94,7 +141,7 @@ static ATTACKS: [u64; SLOTS] = {
         while case < first_count * second_count {
             let (a, b) = (first[case / second_count], second[case % second_count]);
             let product = ((a.0 | b.0) as u128 * multiplier as u128) as u64;
-            table[offset as usize + (product >> shift) as usize] = a.1 | b.1;
+            table[offset + (product >> shift) as usize] = a.1 | b.1;
             case += 1;
         }
         index += 1;

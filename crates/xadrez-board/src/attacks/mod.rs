@@ -11,7 +11,10 @@
 
 mod magic;
 mod multipliers;
+mod surroundings;
 pub(crate) mod tables;
+
+pub(crate) use surroundings::Surroundings;
 
 use crate::{Bitboard, Color, Piece, Role, Square};
 
@@ -113,11 +116,11 @@ pub fn piece(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
 /// ```
 #[inline(always)]
 pub fn between(a: Square, b: Square) -> Bitboard {
-    Bitboard(tables::BETWEEN[a.index()][b.index()])
+    Surroundings::of(a).between(b)
 }
 
 /// The attacks of a piece with nothing in its way. A pawn has none here, as it has no colour.
 #[inline(always)]
-pub(crate) fn on_empty_board(role: Role, square: Square) -> Bitboard {
+fn on_empty_board(role: Role, square: Square) -> Bitboard {
     Bitboard(tables::REACH[role.index()][square.index()])
 }

@@ -1,6 +1,6 @@
 //! The board's geometry, worked out at compile time.
 
-use crate::{Role, Square};
+use crate::Role;
 
 /// A step in files and ranks.
 pub(super) type Step = (i8, i8);
@@ -70,70 +70,6 @@ pub(crate) static ORIGINS: [[[[u64; 2]; 2]; 64]; 6] = {
             Role::Pawn => [[from_below, PAWN[1][to]], [from_above, PAWN[0][to]]],
             _ => [[REACH[role][to]; 2]; 2],
         };
-        index += 1;
-    }
-    table
-};
-
-/// From where each kind of piece could attack a square, in one cache line.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(crate) struct Approaches {
-    /// By the colour of the piece that is attacked.
-    pub(crate) pawn: [u64; 2],
-    pub(crate) knight: u64,
-    pub(crate) king: u64,
-    pub(crate) diagonal: u64,
-    pub(crate) straight: u64,
-}
-
-pub(crate) static APPROACHES: [Approaches; 64] = {
-    let mut table = [Approaches { pawn: [0; 2], knight: 0, king: 0, diagonal: 0, straight: 0 }; 64];
-    let mut square = 0;
-    while square < 64 {
-        table[square] = Approaches {
-            pawn: [PAWN[0][square], PAWN[1][square]],
-            knight: REACH[Role::Knight.index()][square],
-            king: REACH[Role::King.index()][square],
-            diagonal: REACH[Role::Bishop.index()][square],
-            straight: REACH[Role::Rook.index()][square],
-        };
-        square += 1;
-    }
-    table
-};
-
-/// For knights, bishops and rooks: by a king's square, the squares from which such a piece may
-/// attack a neighbour of the king.
-pub(crate) static NEAR_KING: [[u64; 64]; 3] =
-    [near_king(Role::Knight), near_king(Role::Bishop), near_king(Role::Rook)];
-
-const fn near_king(role: Role) -> [u64; 64] {
-    by_square!(|king| {
-        let mut neighbours = REACH[Role::King.index()][king];
-        let mut origins = 0;
-        while neighbours != 0 {
-            origins |= REACH[role.index()][neighbours.trailing_zeros() as usize];
-            neighbours &= neighbours - 1;
-        }
-        origins
-    })
-}
-
-pub(super) static BETWEEN: [[u64; 64]; 64] = {
-    let mut table = [[0; 64]; 64];
-    let mut index = 0;
-    while index < 64 * 8 {
-        let (start, direction) = (index / 8, index % 8);
-        let (files, ranks) =
-            if direction < 4 { STRAIGHT[direction] } else { DIAGONAL[direction - 4] };
-        let mut passed = 0;
-        let mut square = Square::wrapping(start);
-        while let Some(next) = square.offset(files, ranks) {
-            table[start][next.index()] = passed;
-            passed |= 1 << next.index();
-            square = next;
-        }
         index += 1;
     }
     table
