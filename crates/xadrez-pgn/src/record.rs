@@ -51,6 +51,21 @@ pub(crate) struct Framed<'a> {
     pub(crate) options: &'a ReadOptions,
 }
 
+/// One bit for each tag name so far, by a cheap hash, so that names are seldom compared.
+#[derive(Default)]
+pub(crate) struct SeenNames(u64);
+
+impl SeenNames {
+    /// Takes in a name, which is not empty, and says whether it may have come before.
+    #[inline]
+    pub(crate) fn may_repeat(&mut self, name: &[u8]) -> bool {
+        let hash = usize::from(name[0]) + 5 * usize::from(name[name.len() / 2]) + 11 * name.len();
+        let before = self.0;
+        self.0 |= 1 << (hash % 64);
+        self.0 == before
+    }
+}
+
 /// A tag of a [`Record`].
 ///
 /// ```

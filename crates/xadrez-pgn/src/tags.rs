@@ -7,6 +7,7 @@ use xadrez_board::Color;
 use crate::{
     Date, Record, TimeControlTag,
     frame::is_name_char,
+    record::SeenNames,
     tag_values::{RATING_TAGS, parse_rating},
 };
 
@@ -71,6 +72,7 @@ impl Tags {
         let is_printable = |byte: u8| matches!(byte, b' '..=b'~' | b'\n' | b'\r');
         let is_plain =
             section.is_ok_and(|text| text.bytes().fold(true, |all, byte| all & is_printable(byte)));
+        let mut seen = SeenNames::default();
         for tag in record.tags() {
             let (name, value) = match (part(&tag.span.name), part(&tag.span.value)) {
                 (Some(name), Some(value)) if !tag.span.is_escaped => {
@@ -79,7 +81,7 @@ impl Tags {
                 }
                 _ => (tag.name(), on_one_line(&tag.value()).into_owned().into()),
             };
-            if tags.find(&name).is_some() {
+            if seen.may_repeat(name.as_bytes()) && tags.find(&name).is_some() {
                 return Self::read_with_repeats(record);
             }
             tags.push_line(&name, &value);
@@ -131,6 +133,11 @@ impl Tags {
     fn push_line(&mut self, name: &str, value: &str) {
         self.text.extend([name, value]);
         self.lengths.push((name.len(), value.len()));
+    }
+
+    /// Whether any value has a quote or a backslash.
+    pub(crate) fn needs_escapes(&self) -> bool {
+        memchr::memchr2(b'"', b'\\', self.text.as_bytes()).is_some()
     }
 
     /// The index of a tag, and where its value lies.

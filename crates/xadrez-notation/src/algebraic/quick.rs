@@ -45,16 +45,52 @@ impl core::fmt::Debug for Capitals {
     }
 }
 
-/// The squares that a byte names as an origin: a file, a rank, or none.
-static ORIGINS: [u64; 256] = {
-    let mut origins = [0; 256];
-    let mut index = 0;
+/// The file that a byte names, or no squares.
+static FILES: [Bitboard; 256] = {
+    let (mut files, mut index) = ([Bitboard::EMPTY; 256], 0);
     while index < 8 {
-        origins[b'a' as usize + index] = Bitboard::file(File::ALL[index]).0;
-        origins[b'1' as usize + index] = Bitboard::rank(Rank::ALL[index]).0;
+        files[b'a' as usize + index] = Bitboard::file(File::ALL[index]);
         index += 1;
     }
-    origins
+    files
+};
+
+/// What stands before the destination in SAN, with the first byte cut down to the bit that tells a
+/// small letter from a capital: `Nbx`, `ex` and their like.
+#[derive(Clone, Copy, PartialEq)]
+struct Prefix(u64);
+
+impl Prefix {
+    #[inline(always)]
+    const fn new(bytes: u64) -> Self {
+        Self(bytes & !0xdf)
+    }
+
+    /// The sum of the bytes, which differs for all the prefixes in [`PREFIXES`].
+    #[inline(always)]
+    const fn slot(self) -> usize {
+        ((self.0 as u32).wrapping_mul(0x01_01_01) >> 16) as usize % 128
+    }
+}
+
+/// Each usual prefix in its slot, with the origins that it leaves a piece.
+static PREFIXES: [(Prefix, Bitboard); 128] = {
+    const fn add(table: &mut [(Prefix, Bitboard); 128], [a, b, c]: [u8; 3], among: Bitboard) {
+        let prefix = Prefix::new(u64::from_le_bytes([a, b, c, 0, 0, 0, 0, 0]));
+        assert!(table[prefix.slot()].0.0 == 0);
+        table[prefix.slot()] = (prefix, among);
+    }
+    // A piece's letter alone, or nothing, is in slot 0, and so fits none of the unused ones.
+    let (mut table, mut index) = ([(Prefix(0), Bitboard::ALL); 128], 0);
+    add(&mut table, *b"Nx\0", Bitboard::ALL);
+    add(&mut table, *b"ex\0", Bitboard::EMPTY);
+    while index < 16 {
+        let (line, capture) = (index / 2, [0, b'x'][index % 2]);
+        add(&mut table, [b'N', b'a' + line as u8, capture], Bitboard::file(File::ALL[line]));
+        add(&mut table, [b'N', b'1' + line as u8, capture], Bitboard::rank(Rank::ALL[line]));
+        index += 1;
+    }
+    table
 };
 
 const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
@@ -170,28 +206,22 @@ pub(crate) fn parse_numeric(word: u64) -> Option<PlainMove> {
 #[inline(always)]
 pub(crate) fn parse(word: u64, capitals: &Capitals) -> Option<(PlainMove, usize)> {
     let blanks = word.wrapping_sub(EACH_BYTE * 0x21) & !word & (EACH_BYTE * 0x80);
-    let length = blanks.trailing_zeros() / 8;
-    // From here on the text stands at the top of the word, so that it can be taken from its end.
-    let text = word.wrapping_shl(64 - 8 * length);
-    let is_check = is_check_mark((text >> 56) as u8);
-    let text = select(is_check, text << 8, text);
-    let is_capture = (text >> 40) as u8 == b'x';
+    let end = blanks.trailing_zeros() & 0x38;
+    // These count bits. In a word that is too short they wrap around, and what they find fits nothing.
+    let is_check = is_check_mark(word.wrapping_shr(end.wrapping_sub(8)) as u8);
+    let before = end.wrapping_sub(select(is_check, 24, 16)) % 64;
+    let (head, tail) = (word & ((1 << before) - 1), word >> before);
 
+    let prefix = Prefix::new(head);
+    let (usual, among) = PREFIXES[prefix.slot()];
     let role = capitals.role(word as u8);
-    let is_pawn = role == Role::Pawn;
-    // What is left before the marks and the square: a piece's letter, and an origin. A pawn has an
-    // origin if and only if it captures, and that origin is another file.
-    let rest = length.wrapping_sub(2 + u32::from(is_check) + u32::from(is_capture));
-    let is_other_file = (word as u8 >= b'a') & (word as u8 != (text >> 48) as u8);
-    let fits = select(
-        is_pawn,
-        (rest == u32::from(is_capture)) & (is_other_file == is_capture),
-        rest.wrapping_sub(1) < 2,
-    );
-    let origin = ORIGINS[usize::from(select(is_pawn, word, word >> 8) as u8)];
-    let among = Bitboard(select(!is_pawn & (rest == 1), !0, origin));
-    let to = square(text >> 48, b'a').filter(|_| fits && among.any())?;
-    Some((PlainMove { role: Some(role), among, to, is_numeric: false }, length as usize))
+    let among = select(role == Role::Pawn, FILES[usize::from(word as u8)], among);
+    // A pawn captures on another file.
+    if prefix != usual || among.is_empty() || head as u8 == tail as u8 {
+        return None;
+    }
+    let to = square(tail, b'a')?;
+    Some((PlainMove { role: Some(role), among, to, is_numeric: false }, end as usize / 8))
 }
 
 #[cfg(test)]

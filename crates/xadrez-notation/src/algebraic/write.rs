@@ -40,15 +40,18 @@ impl SanPosition for Position {
     }
 }
 
-/// Whether SAN names the file and the rank that a move comes from. By section 8.2.3.4 of the PGN
-/// standard: the file if it tells, else the rank, else both.
+/// Whether SAN names the file and the rank that a piece comes from, to tell it from another. By
+/// section 8.2.3.4 of the PGN standard: the file if it tells, else the rank, else both.
 #[inline(always)]
 fn needed_origin(position: &impl SanPosition, mv: Move) -> (bool, bool) {
-    let (from, is_pawn) = (mv.from(), mv.role() == Role::Pawn);
-    let others = select(is_pawn, Bitboard::EMPTY, !Bitboard::square(from));
-    let rivals = position.legal_origins(mv.role(), others, mv.to());
+    let from = mv.from();
+    let rivals = position.legal_origins(mv.role(), !Bitboard::square(from), mv.to());
     if rivals.is_empty() {
-        return (is_pawn & (from.file() != mv.to().file()), false);
+        return (false, false);
+    }
+    core::hint::cold_path();
+    if mv.role() == Role::Pawn {
+        return (false, false);
     }
     let needs_rank = (rivals & from.file()).any();
     (!needs_rank || (rivals & from.rank()).any(), needs_rank)
@@ -59,9 +62,8 @@ impl MoveWriter {
     /// parts are there is unpredictable, so they are put together without a branch.
     #[inline(always)]
     pub(crate) fn plain_san(&self, position: &Position, mv: Move) -> Option<(u64, usize)> {
-        let is_special =
-            mv.is_en_passant() | mv.castling_side().is_some() | mv.promotion().is_some();
-        if !self.is_plain_san() || is_special {
+        // Packed, the kinds from 7 up are en passant, castling and the promotions.
+        if !self.is_plain_san() || mv.to_packed() >> 12 >= 7 {
             return None;
         }
         let (needs_file, false) = needed_origin(position, mv) else { return None };
@@ -72,9 +74,14 @@ impl MoveWriter {
             word = select(is_wanted, word << 8 | u64::from(byte), word);
             length += usize::from(is_wanted);
         };
-        prefix(position.is_capture(mv), b'x');
-        prefix(needs_file, file(mv.from()));
-        prefix(mv.role() != Role::Pawn, self.ascii_letters[mv.role().index()]);
+        let (is_pawn, is_capture) = (mv.role() == Role::Pawn, position.is_capture(mv));
+        prefix(is_capture, b'x');
+        if needs_file {
+            core::hint::cold_path();
+            prefix(true, file(mv.from()));
+        }
+        let first = select(is_pawn, file(mv.from()), self.ascii_letters[mv.role().index()]);
+        prefix(is_capture | !is_pawn, first);
         if self.style.contains(HouseStyle::CHECK_MARKS) && position.gives_check(mv) {
             word |= u64::from(check_mark(position, mv)) << (8 * length);
             length += 1;
@@ -106,7 +113,7 @@ pub(crate) fn write_with_letters(
     if role != Role::Pawn {
         writer.push_role(role, text);
     }
-    if needs_file {
+    if needs_file || role == Role::Pawn && from.file() != to.file() {
         text.push(writer.language.file_letter(from.file()));
     }
     if needs_rank {

@@ -6,7 +6,10 @@ use xadrez_board::{FenError, Position, Setup, Variant};
 use xadrez_notation::{MoveReader, movetext::GamePosition};
 
 use crate::{
-    Error, ReadOptions, Tag, WarningKind, error::Cause, record::Framed, rules_tags::VariantTag,
+    Error, ReadOptions, Tag, WarningKind,
+    error::Cause,
+    record::{Framed, SeenNames},
+    rules_tags::VariantTag,
 };
 
 /// A position that a game's tags can give.
@@ -58,21 +61,17 @@ pub(super) fn read<'a, P: ReadStart>(
     mut warn: impl FnMut(WarningKind, usize) -> Result<(), Error>,
 ) -> Result<Start<'a, P>, Error> {
     let (mut fen, mut variant, mut result) = (None, None, None);
-    // One bit for each name by a cheap hash, so that names are seldom compared.
-    let mut seen = 0_u64;
+    let mut seen = SeenNames::default();
     for (index, tag) in record.tags().enumerate() {
         let name = tag.name_bytes();
         if tag.span.is_repaired {
             warn(WarningKind::RepairedTag, tag.span.value.start)?;
         }
-        let bit = 1
-            << ((usize::from(name[0]) + 5 * usize::from(name[name.len() / 2]) + 11 * name.len())
-                % 64);
-        if seen & bit != 0 && record.tags().take(index).any(|earlier| earlier.name_bytes() == name)
+        if seen.may_repeat(name)
+            && record.tags().take(index).any(|earlier| earlier.name_bytes() == name)
         {
             warn(WarningKind::RepeatedTag, tag.span.name.start)?;
         }
-        seen |= bit;
         match name.len() {
             6 if name == b"Result" => result = Some(tag),
             3 if name.eq_ignore_ascii_case(b"FEN") => fen = Some(tag),

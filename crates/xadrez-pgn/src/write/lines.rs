@@ -35,7 +35,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Begins a word.
-    #[inline(always)]
+    #[inline]
     pub(super) fn word(&mut self, word: &str) {
         if !std::mem::take(&mut self.is_glued) {
             self.close_word();
@@ -47,14 +47,22 @@ impl<'a> Lines<'a> {
         self.append(word);
     }
 
-    /// Begins a word with the first `length` bytes of `ascii`. Copying just so many would branch on
-    /// the length, and often wrongly.
+    /// Begins a word with the first `length` bytes of `ascii`, at most seven. Copying just so many
+    /// would branch on the length, and often wrongly.
     #[inline(always)]
-    pub(super) fn short_word(&mut self, ascii: u64, length: usize) {
-        self.word("");
-        let end = self.text.len() + length;
-        self.text.extend_from_slice(&ascii.to_le_bytes());
-        self.text.truncate(end);
+    pub(super) fn short_word(&mut self, mut ascii: u64, mut length: usize) {
+        let text = &*self.text;
+        // Usually the line is neither empty nor overfull, and the space can go with the word.
+        if !self.is_glued && (text.len() - self.line_start).wrapping_sub(1) < self.width {
+            self.word_start = text.len() + 1;
+            (ascii, length) = (ascii << 8 | u64::from(b' '), length + 1);
+        } else {
+            self.word("");
+        }
+        let text = &mut *self.text;
+        let end = text.len() + length;
+        text.extend_from_slice(&ascii.to_le_bytes());
+        text.truncate(end);
     }
 
     /// Adds to the open word.
@@ -67,13 +75,12 @@ impl<'a> Lines<'a> {
     /// Begins a word with a move number and its stop.
     #[inline(always)]
     pub(super) fn number(&mut self, number: u32) {
-        let [tens, ones] =
-            [number / 10, number % 10].map(|digit| u64::from(digit) + u64::from(b'0'));
-        match number {
-            ..10 => self.short_word(ones | u64::from(b'.') << 8, 2),
-            10..100 => self.short_word(tens | ones << 8 | u64::from(b'.') << 16, 3),
-            100.. => self.word(&format!("{number}.")),
+        if number >= 100 {
+            return self.word(&format!("{number}."));
         }
+        let digits = (number / 10) | (number % 10) << 8;
+        let (text, is_short) = (u64::from(digits | u32::from_le_bytes(*b"00.\0")), number < 10);
+        self.short_word(text >> (8 * u32::from(is_short)), 3 - usize::from(is_short));
     }
 
     /// A long run of brackets may be broken like any other words.

@@ -199,12 +199,12 @@ impl<'a, W: Write, P: PgnPosition> GameWriter<'a, W, P> {
         let text = self.head;
         text.clear();
         text.reserve(256 + movetext.len());
+        let needs_escapes = tags.needs_escapes();
         for (name, value) in tag_section(tags, &self.start, outcome, self.options.layout) {
             text.push(b'[');
             text.extend_from_slice(name.as_bytes());
             text.extend_from_slice(b" \"");
-            let is_escaped = |byte: u8| matches!(byte, b'"' | b'\\');
-            if value.bytes().any(is_escaped) {
+            if needs_escapes {
                 text.extend(value.replace('\\', "\\\\").replace('"', "\\\"").bytes());
             } else {
                 text.extend_from_slice(value.as_bytes());
