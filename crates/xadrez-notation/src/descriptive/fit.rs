@@ -1,6 +1,6 @@
 //! Holding a description against the legal moves.
 
-use xadrez_board::{Bitboard, File, Move, MoveList, Ply, Position, Role, Square};
+use xadrez_board::{Bitboard, File, Move, MoveList, Ply, Position, Rank, Role, Square};
 
 use super::{ANY, Action, Check, Description, Man, Origins, Place, Wing, file_bit, wing_files};
 use crate::{MoveError, error::MoveFault};
@@ -104,22 +104,41 @@ pub(crate) struct Fit {
     pub(crate) cost: u32,
 }
 
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
-}
-
 impl Description {
-    /// The legal moves that are worth a closer look.
-    pub(super) fn candidates(&self, position: &Position) -> MoveList {
-        let board = position.board();
-        let targets = match self.action {
+    /// The squares on which a move that fits may end.
+    #[inline]
+    fn targets(&self, position: &Position) -> Bitboard {
+        match self.action {
             Action::To(place) => place.squares(position.turn()),
             Action::Takes(victim) => {
-                board.by_role(victim.role) | Bitboard::from_iter(position.en_passant())
+                position.board().by_piece(victim.role.of(!position.turn()))
+                    | Bitboard::from_iter(position.en_passant())
             }
             _ => Bitboard::ALL,
-        };
-        position.legal_moves_between(board.by_role(self.mover.role), targets)
+        }
+    }
+
+    /// The legal moves that are worth a closer look.
+    fn candidates(&self, position: &Position) -> MoveList {
+        position
+            .legal_moves_between(position.board().by_role(self.mover.role), self.targets(position))
+    }
+
+    /// Visits at least those of the candidates that fit. With few targets, and no promotion or capture
+    /// en passant among them, it is quicker to work backwards from each.
+    #[inline]
+    pub(super) fn for_each_candidate(&self, position: &Position, mut visit: impl FnMut(Move)) {
+        let (role, targets) = (self.mover.role, self.targets(position));
+        let special =
+            Bitboard::from_iter(position.en_passant()) | Rank::Eighth.relative_to(position.turn());
+        if targets == Bitboard::ALL || role == Role::Pawn && (targets & special).any() {
+            return self.candidates(position).into_iter().for_each(visit);
+        }
+        for to in targets {
+            for from in position.legal_origins(role, Bitboard::ALL, to) {
+                visit(Move::new(role, from, to));
+            }
+        }
     }
 
     /// The moves that fit, with names taken in either sense.
@@ -130,25 +149,13 @@ impl Description {
     /// The fit, if there is exactly one.
     #[inline]
     pub(crate) fn only_fit(&self, position: &Position, origins: &Origins) -> Option<Fit> {
-        let fit = |mv| self.fit(position, origins, mv);
-        let (Action::To(place), role) = (self.action, self.mover.role) else {
-            return only(self.candidates(position).iter().copied().filter_map(fit));
-        };
-        // With so few destinations, it is quicker to work backwards from them.
-        let promotion =
-            self.promotion.or((role == Role::Pawn && place.ranks == 0x80).then_some(Role::Queen));
-        let mut found = None;
-        for to in place.squares(position.turn()) {
-            for from in position.legal_origins(role, Bitboard::ALL, to) {
-                if let Some(fit) =
-                    position.unique_move(role, from.into(), to, promotion).and_then(fit)
-                    && found.replace(fit).is_some()
-                {
-                    return None;
-                }
+        let (mut last, mut count) = (None, 0);
+        self.for_each_candidate(position, |mv| {
+            if let fit @ Some(_) = self.fit(position, origins, mv) {
+                (last, count) = (fit, count + 1);
             }
-        }
-        found
+        });
+        last.filter(|_| count == 1)
     }
 
     #[inline]

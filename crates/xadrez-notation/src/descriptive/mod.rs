@@ -135,5 +135,13 @@ const FILE_ROLES: [Role; 8] = [
 
 /// The files that a role names: two for rook, knight and bishop, none for the pawn.
 const fn role_files(role: Role) -> u8 {
-    [0, 0x42, 0x24, 0x81, 0x08, 0x10][role.index()]
+    const FILES: [u8; 6] = {
+        let (mut files, mut index) = ([0; 6], 0);
+        while index < 8 {
+            files[FILE_ROLES[index].index()] |= 1 << index;
+            index += 1;
+        }
+        files
+    };
+    FILES[role.index()]
 }

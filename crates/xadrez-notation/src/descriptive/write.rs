@@ -50,8 +50,13 @@ fn shortest(
     let (victim, places) = (position.captured(mv), places(mv.to(), position.turn()));
     let plain_action = victim.map_or(Action::To(places[1]), |role| Action::Takes(Man::new(role)));
     let plainest = describe(Man::new(mv.role()), plain_action, is_marked);
-    let mut rivals = plainest.candidates(position);
-    rivals.retain(|rival| rival != mv && scene(&Origins::UNKNOWN).misfits(&plainest, rival) == 0);
+    // Sixteen men have at most eight captures each.
+    let mut rivals = ArrayVec::<Move, 128>::new();
+    plainest.for_each_candidate(position, |rival| {
+        if rival != mv && scene(&Origins::UNKNOWN).misfits(&plainest, rival) == 0 {
+            _ = rivals.try_push(rival);
+        }
+    });
     if rivals.is_empty() {
         return render(writer, &plainest);
     }

@@ -4,11 +4,7 @@
 //! have one reading each, so for them this is plain replay.
 
 use alloc::{vec, vec::Vec};
-use core::{
-    cmp::Reverse,
-    mem::{swap, take},
-    ops::Range,
-};
+use core::{cmp::Reverse, ops::Range};
 
 use arrayvec::ArrayVec;
 use xadrez_board::{Move, Ply, Position};
@@ -61,9 +57,6 @@ struct Solver<'a> {
     moves: &'a [Token<'a>],
     steps: Vec<Step>,
     states: Vec<State>,
-    /// Kept for their memory: the next states, and each choice's ply, cost and early start.
-    next: Vec<State>,
-    choices: Vec<(Ply, u32, Option<usize>)>,
     /// The cost of the cheapest reading that was dropped to stay within the limit, and its ply.
     dropped: Option<(u32, usize)>,
 }
@@ -158,8 +151,6 @@ impl<'a> Solver<'a> {
             moves,
             steps: Vec::with_capacity(moves.len()),
             states: vec![state],
-            next: Vec::new(),
-            choices: Vec::new(),
             dropped: None,
         }
     }
@@ -172,23 +163,9 @@ impl<'a> Solver<'a> {
     /// The usual case, done in place: there is one reading, and one move fits the text.
     #[inline]
     fn advance_only_reading(&mut self, index: usize) -> Option<()> {
-        let ([state @ State { early_start: None, .. }], Token { kind, span }) =
-            (&mut self.states[..], &self.moves[index])
-        else {
-            return None;
-        };
-        let (ply, cost) = match kind {
-            TokenKind::Move(Spelling(Form::Algebraic(pattern))) => {
-                (pattern.find(&state.position)?, 0)
-            }
-            TokenKind::Move(Spelling(Form::Descriptive(description)))
-                if is_one_word(self.text.get(span.clone())?) =>
-            {
-                let fit = description.only_fit(&state.position, &state.origins)?;
-                (Ply::Move(fit.mv), fit.cost)
-            }
-            _ => return None,
-        };
+        let [state @ State { early_start: None, .. }] = &mut self.states[..] else { return None };
+        let (ply, cost) =
+            only_reading(&state.position, &state.origins, self.text, &self.moves[index])?;
         ply.advance_unchecked(&mut state.position);
         state.origins.advance(ply);
         state.cost += cost;
@@ -199,8 +176,7 @@ impl<'a> Solver<'a> {
 
     #[inline(never)]
     fn advance_all(&mut self, index: usize) -> bool {
-        let (mut next, mut choices) = (take(&mut self.next), take(&mut self.choices));
-        next.clear();
+        let (mut next, mut choices) = (Vec::new(), Vec::new());
         for state in &self.states {
             choices.clear();
             for Parting { form, early_start, cost } in self.partings(index, state.early_start) {
@@ -237,9 +213,8 @@ impl<'a> Solver<'a> {
         }
         let has_reading = !next.is_empty();
         if has_reading {
-            swap(&mut self.states, &mut next);
+            self.states = next;
         }
-        (self.next, self.choices) = (next, choices);
         has_reading
     }
 
@@ -396,6 +371,25 @@ impl<'a> Solver<'a> {
         let mut trial =
             Solver::new(self.reader, &position.play_unchecked(mv), &origins, self.text, rest);
         (0..rest.len()).take_while(|&index| trial.advance(index)).count()
+    }
+}
+
+/// The ply that a token of `text` means, with its cost, if it can mean nothing else.
+#[inline]
+pub(crate) fn only_reading(
+    position: &Position,
+    origins: &Origins,
+    text: &str,
+    token: &Token,
+) -> Option<(Ply, u32)> {
+    match token.kind {
+        TokenKind::Move(Spelling(Form::Algebraic(pattern))) => Some((pattern.find(position)?, 0)),
+        TokenKind::Move(Spelling(Form::Descriptive(description)))
+            if is_one_word(text.get(token.span.clone())?) =>
+        {
+            description.only_fit(position, origins).map(|fit| (Ply::Move(fit.mv), fit.cost))
+        }
+        _ => None,
     }
 }
 

@@ -24,9 +24,9 @@ impl Tokens<'_> {
         match token.kind {
             TokenKind::Number(_) => {
                 let number = self.text.get(token.span.start..).unwrap_or_default();
-                let stops = number.trim_start_matches(|c: char| c.is_ascii_digit());
-                !matches!(stops.as_bytes(), [b'.', b' ', b'0'..=b'z', ..])
-                    && starts_with_ellipsis(stops)
+                starts_with_ellipsis(
+                    &number[number.bytes().take_while(u8::is_ascii_digit).count()..],
+                )
             }
             _ => self.ellipsis_end == Some(token.span.start),
         }
@@ -147,7 +147,12 @@ fn starts_line(before: &str) -> bool {
 }
 
 /// `..`, `…` or `. . .`, after any white space and a number's own stop.
+#[inline]
 fn starts_with_ellipsis(text: &str) -> bool {
+    // Nearly always a move follows one stop.
+    if let [b'.', b' ' | b'\n', b'0'..=b'z', ..] | [b'.', b'0'..=b'z', ..] = text.as_bytes() {
+        return false;
+    }
     let stops = || text.chars().take(16).take_while(|&c| matches!(c, '.' | '…') || is_space(c));
     let is_pair = |(first, second)| first == '.' && second == '.';
     stops().any(|c| c == '…')

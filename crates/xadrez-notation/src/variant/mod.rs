@@ -60,7 +60,9 @@ impl GamePosition for VariantPosition {
     }
 
     fn renumbered(&self, fullmove_number: u32) -> Self {
-        VariantSetup { fullmove_number, ..self.to_setup() }.validate_relaxed().unwrap_or(*self)
+        let mut setup = self.to_setup();
+        setup.fullmove_number = fullmove_number;
+        setup.validate_relaxed().unwrap_or(*self)
     }
 
     #[inline]
@@ -93,6 +95,10 @@ impl GamePosition for VariantPosition {
         text: &str,
     ) -> Option<VariantPly> {
         read::spelt(reader, self, None, spelling, text).ok()
+    }
+
+    fn find_certain(&self, _: &Origins, _: &str, _: &Token) -> Option<VariantPly> {
+        None
     }
 
     fn read_ply(

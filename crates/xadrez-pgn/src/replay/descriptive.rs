@@ -1,30 +1,29 @@
-//! Descriptive games, whose moves cannot be read one at a time.
+//! Descriptive games, in which a move may be settled only by later ones.
 //!
-//! The tokens are first sorted into lines. Each line is then read whole at its first move.
+//! A line is read move by move while each has one meaning. At the first doubt it is read whole.
 
-use std::ops::Range;
+use xadrez_notation::{LineError, Origins, Token, movetext::GamePosition};
 
-use xadrez_notation::{LineError, Origins, Token, TokenKind, movetext::GamePosition};
-
-use super::{Movetext, repair::Repairs};
-
-/// The main line fails at its first unknown word. What follows serves only to rank the suggestions.
-const MOST_UNKNOWN_WORDS: usize = 8;
+use super::{Movetext, repair::Repairs, sorted_moves::SortedMoves};
 
 /// The main line and the variations of a descriptive game.
 pub(super) struct DescriptiveLines<'a, P: GamePosition> {
     movetext: Movetext<'a>,
-    moves: Vec<Token<'a>>,
-    /// Each line's offset after its opening bracket, 0 for the main line, and its part of `moves`.
-    lines: Vec<(usize, Range<usize>)>,
-    open: Vec<OpenLine<P::Ply>>,
+    /// As they are before the first token.
+    repairs: Repairs<'a>,
+    sorted: Option<SortedMoves<'a>>,
+    open: Vec<OpenLine<P>>,
 }
 
-struct OpenLine<Ply> {
-    moves: Range<usize>,
-    reading: Option<Reading<Ply>>,
+struct OpenLine<P: GamePosition> {
+    /// The offset after its opening bracket, or 0 for the main line.
+    offset: usize,
+    /// Where its first move is played, once that has come.
+    start: Option<(P, Origins)>,
+    reading: Option<Reading<P::Ply>>,
     handed_out: usize,
-    /// Before the last ply that was handed out, where a variation would start.
+    last: Option<P::Ply>,
+    /// Before the last ply, where a variation would start.
     origins: Origins,
 }
 
@@ -43,57 +42,20 @@ pub(super) struct ResolvedPly<Ply> {
 }
 
 impl<'a, P: GamePosition> DescriptiveLines<'a, P> {
-    /// Sorts the moves into lines, and enters the main line.
-    pub(super) fn new(movetext: Movetext<'a>, mut repairs: Repairs<'a>, start: &P) -> Self {
-        let (mut moves, mut lines, mut unknown_words) = (Vec::new(), vec![(0, 0..0)], 0);
-        // The moves of the lines that are open, and for each its index and first move.
-        let (mut pending, mut open) = (Vec::with_capacity(160), vec![(0, 0)]);
-        let mut tokens = movetext.tokens();
-        while let Some(&(line, first)) = open.last() {
-            // The replay reports the faults of structure at which this stops.
-            let is_too_deep = open.len() - 1 > movetext.record.options.limits.nesting;
-            let token = if is_too_deep { None } else { repairs.next(&mut tokens) };
-            let ends_line = match token.map(|(token, _)| token) {
-                Some(token @ Token { kind: TokenKind::Move(_) | TokenKind::Unknown, .. }) => {
-                    unknown_words += usize::from(line == 0 && token.kind == TokenKind::Unknown);
-                    pending.push(token);
-                    unknown_words > MOST_UNKNOWN_WORDS
-                }
-                Some(Token { kind: TokenKind::VariationStart, span }) => {
-                    open.push((lines.len(), pending.len()));
-                    lines.push((span.end, 0..0));
-                    false
-                }
-                Some(Token { kind: TokenKind::Result(_) | TokenKind::Verdict(_), .. }) => line == 0,
-                Some(token) => token.kind == TokenKind::VariationEnd,
-                None => true,
-            };
-            if ends_line {
-                open.pop();
-                let start = moves.len();
-                if start == 0 && line == 0 {
-                    std::mem::swap(&mut moves, &mut pending);
-                } else {
-                    moves.extend(pending.drain(first..));
-                }
-                lines[line].1 = start..moves.len();
-            }
-        }
-        let main_line = OpenLine::new(lines[0].1.clone(), start.origins());
-        Self { movetext, moves, lines, open: vec![main_line] }
+    /// Enters the main line.
+    pub(super) fn new(movetext: Movetext<'a>, repairs: Repairs<'a>, start: &P) -> Self {
+        Self { movetext, repairs, sorted: None, open: vec![OpenLine::new(0, start.origins())] }
     }
 
     /// Enters the variation whose opening bracket ends at this offset.
     pub(super) fn enter(&mut self, offset: usize) {
-        let index = self.lines.binary_search_by_key(&offset, |&(start, _)| start);
-        let moves = index.map_or(0..0, |index| self.lines[index].1.clone());
-        self.open.extend(self.open.last().map(|outer| OpenLine::new(moves, outer.origins)));
+        self.open.extend(self.open.last().map(|outer| OpenLine::new(offset, outer.origins)));
     }
 
     /// Begins the variation that was just entered with a ply that its text does not have.
     pub(super) fn begin_with(&mut self, ply: P::Ply) {
         if let Some(line) = self.open.last_mut() {
-            P::advance_origins(&mut line.origins, ply);
+            line.last = Some(ply);
         }
     }
 
@@ -101,47 +63,63 @@ impl<'a, P: GamePosition> DescriptiveLines<'a, P> {
         self.open.pop();
     }
 
-    /// The next ply of the open line, which is played in `position`; `None` past the line's end.
+    /// The ply of the open line's next token, which is played in `position`; `None` past the line's
+    /// end. `renumbered` gives that position with the text's move number.
     pub(super) fn next_ply(
         &mut self,
-        position: impl FnOnce() -> P,
+        token: &Token,
+        position: &P,
+        renumbered: impl FnOnce() -> P,
     ) -> Result<Option<ResolvedPly<P::Ply>>, LineError> {
-        let Some(line) = self.open.last_mut() else { return Ok(None) };
-        let reading = line.reading.get_or_insert_with(|| {
-            let Movetext { reader, text, .. } = self.movetext;
-            match position().resolve_line(
-                reader,
-                &line.origins,
-                text,
-                &self.moves[line.moves.clone()],
-            ) {
-                Ok(line) => Reading {
-                    plies: line.plies().into(),
-                    settled_later: line.settled_later().into(),
-                    error: None,
-                },
-                Err(error) => Reading {
-                    plies: error.plies_before().iter().map(|&ply| ply.into()).collect(),
-                    settled_later: Vec::new(),
-                    error: Some(error),
-                },
-            }
-        });
-        let index = line.handed_out;
-        let Some(&ply) = reading.plies.get(index) else {
-            return reading.error.take().map_or(Ok(None), Err);
-        };
-        if let Some(previous) = index.checked_sub(1) {
-            P::advance_origins(&mut line.origins, reading.plies[previous]);
+        let Self { movetext, repairs, sorted, open } = self;
+        let Some(line) = open.last_mut() else { return Ok(None) };
+        if let Some(last) = line.last.take() {
+            P::advance_origins(&mut line.origins, last);
         }
-        line.handed_out += 1;
-        let is_settled_later = reading.settled_later.binary_search(&index).is_ok();
-        Ok(Some(ResolvedPly { ply, is_settled_later }))
+        let start = line.start.get_or_insert_with(|| (renumbered(), line.origins));
+        let resolved = if line.reading.is_none()
+            && !movetext.reader.is_strict()
+            && let Some(ply) = position.find_certain(&line.origins, movetext.text, token)
+        {
+            ResolvedPly { ply, is_settled_later: false }
+        } else {
+            let reading = line.reading.get_or_insert_with(|| {
+                let sorted = sorted.get_or_insert_with(|| SortedMoves::new(movetext, *repairs));
+                read_whole(movetext, start, sorted.line(line.offset))
+            });
+            let Some(&ply) = reading.plies.get(line.handed_out) else {
+                return reading.error.take().map_or(Ok(None), Err);
+            };
+            let is_settled_later = reading.settled_later.binary_search(&line.handed_out).is_ok();
+            ResolvedPly { ply, is_settled_later }
+        };
+        (line.last, line.handed_out) = (Some(resolved.ply), line.handed_out + 1);
+        Ok(Some(resolved))
     }
 }
 
-impl<Ply> OpenLine<Ply> {
-    fn new(moves: Range<usize>, origins: Origins) -> Self {
-        Self { moves, reading: None, handed_out: 0, origins }
+impl<P: GamePosition> OpenLine<P> {
+    fn new(offset: usize, origins: Origins) -> Self {
+        Self { offset, start: None, reading: None, handed_out: 0, last: None, origins }
+    }
+}
+
+#[inline(never)]
+fn read_whole<P: GamePosition>(
+    movetext: &Movetext,
+    (position, origins): &(P, Origins),
+    moves: &[Token],
+) -> Reading<P::Ply> {
+    match position.resolve_line(movetext.reader, origins, movetext.text, moves) {
+        Ok(line) => Reading {
+            plies: line.plies().into(),
+            settled_later: line.settled_later().into(),
+            error: None,
+        },
+        Err(error) => Reading {
+            plies: error.plies_before().iter().map(|&ply| ply.into()).collect(),
+            settled_later: Vec::new(),
+            error: Some(error),
+        },
     }
 }

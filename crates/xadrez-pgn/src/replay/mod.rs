@@ -8,6 +8,7 @@ mod movetext;
 mod numbering;
 mod repair;
 mod replayer;
+mod sorted_moves;
 mod start;
 mod state;
 #[cfg(feature = "variant")]

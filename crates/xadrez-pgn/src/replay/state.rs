@@ -285,7 +285,9 @@ impl<'a, P: ReadStart> State<'a, P> {
         self.line.last = None;
         let (Movetext { reader, text, .. }, line) = (self.movetext, &self.line);
         let ply = match (&mut self.descriptive, token.kind) {
-            (Some(lines), _) => match lines.next_ply(|| line.numbering.renumber(&line.position)) {
+            (Some(lines), _) => match lines
+                .next_ply(&token, &line.position, || line.numbering.renumber(&line.position))
+            {
                 Ok(Some(resolved)) if resolved.is_settled_later => {
                     self.warn(WarningKind::SettledLater, token.span.start)?;
                     Some(resolved.ply)
