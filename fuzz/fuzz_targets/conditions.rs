@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use xadrez_board::Position;
 use xadrez_pgn::Game;
-use xadrez_query::{Condition, Match, Material, Openings, PositionTest};
+use xadrez_query::{Condition, Match, MaterialPattern, Openings, PositionTest};
 
 static GAME: LazyLock<Game> = LazyLock::new(|| {
     r#"[White "Réti"] [Date "1924.03.??"] [Round "5.1"] [WhiteElo "2,500"]
@@ -16,7 +16,7 @@ static OPENINGS: LazyLock<Arc<Openings>> =
     LazyLock::new(|| Arc::new("B01\tScandinavian\te4 d5\nA04\tRéti\tNf3".parse().unwrap()));
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(material) = text.parse::<Material>() {
+    if let Ok(material) = text.parse::<MaterialPattern>() {
         assert_eq!(material.to_string().parse(), Ok(material));
     }
     let line: Vec<Position> = GAME.main_line().map(|(it, ..)| it).chain([GAME.end()]).collect();
@@ -56,6 +56,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Some((condition, value)) = text.split_once('\n')
         && let Ok(condition) = condition.parse::<xadrez_query::TagCondition>()
     {
-        condition.accepts(Some(value));
+        condition.matches(Some(value));
     }
 });

@@ -2,7 +2,7 @@
 
 use xadrez_notation::Epd;
 
-libfuzzer_sys::fuzz_target!(|text: &str| match Epd::parse_lossy(text) {
+libfuzzer_sys::fuzz_target!(|text: &str| match Epd::parse_lenient(text) {
     Ok((epd, faults)) => {
         assert!(faults.iter().all(|fault| text.is_char_boundary(fault.offset())));
         let read: Epd = epd.to_string().parse().unwrap();

@@ -27,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
                 found.place()
             }
             Err(error) => {
-                assert!(!error.cause().is_empty());
+                assert!(!error.message().is_empty());
                 error.partial_game().into_iter().for_each(assert_reads_back);
                 error.place()
             }

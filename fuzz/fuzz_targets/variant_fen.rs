@@ -8,7 +8,7 @@ use xadrez_variant::{Rules, VariantSetup};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let standard = VariantSetup::from_fen(Rules::Standard, text).ok();
     assert_eq!(standard, text.parse::<Setup>().ok().map(VariantSetup::from));
-    Rules::ALL.into_iter().for_each(|rules| read(rules, text));
+    Rules::ALL.iter().copied().for_each(|rules| read(rules, text));
 });
 
 fn read(rules: Rules, text: &str) {
@@ -17,8 +17,9 @@ fn read(rules: Rules, text: &str) {
         Err(error) => return assert!(text.is_char_boundary(error.offset())),
     };
     for fen in [setup.fen(), setup.shredder_fen()] {
-        let read = VariantSetup::from_fen(rules, &fen).unwrap();
-        assert_eq!(VariantSetup { is_chess960: setup.is_chess960, ..read }, setup);
+        let mut read = VariantSetup::from_fen(rules, &fen).unwrap();
+        read.is_chess960 = setup.is_chess960;
+        assert_eq!(read, setup);
     }
     setup.repair();
     let Ok(position) = setup.validate_relaxed() else { return };

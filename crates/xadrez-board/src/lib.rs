@@ -89,5 +89,5 @@ pub use score::Score;
 pub use setup::{Setup, SetupError, SetupErrorKind};
 pub use signature::{MaterialSignature, ParseSignatureError};
 pub use square::{File, ParseNameError, Rank, Square};
-pub use time_period::TimePeriod;
+pub use time_period::{ParseTimePeriodError, TimePeriod};
 pub use tint::Tint;

@@ -153,7 +153,7 @@ impl Position {
     }
 
     /// As [`en_passant`](Self::en_passant), but also if the capture would leave the king in check.
-    /// Polyglot books count such a square. Equality, keys and written FENs do not.
+    /// Polyglot books count such a square. Equality, keys, setups, packed positions and FENs do not.
     ///
     /// ```
     /// use xadrez_board::{Position, Square};

@@ -42,11 +42,11 @@ impl Setup {
     /// use xadrez_board::{Setup, Square::*};
     ///
     /// let kingless: Setup = "8/8/8/8/8/8/4P3/8 w - - 0 1".parse()?;
-    /// assert_eq!(kingless.moved(E2, E4, None).fen(), "8/8/8/8/4P3/8/8/8 b - e3 0 1");
+    /// assert_eq!(kingless.play_unchecked(E2, E4, None).fen(), "8/8/8/8/4P3/8/8/8 b - e3 0 1");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[must_use]
-    pub fn moved(&self, from: Square, to: Square, promotion: Option<Role>) -> Self {
+    pub fn play_unchecked(&self, from: Square, to: Square, promotion: Option<Role>) -> Self {
         let turn = self.turn;
         let mut next = Self { turn: !turn, en_passant: None, ..*self };
         next.halfmove_clock = self.halfmove_clock.saturating_add(1);

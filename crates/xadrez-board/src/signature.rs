@@ -76,7 +76,7 @@ impl MaterialSignature {
     ///
     /// let signature: MaterialSignature = "KNNvKP".parse()?;
     /// assert_eq!(signature.count(Role::Knight.of(Color::White)), 2);
-    /// assert_eq!(signature.piece_count(), 5);
+    /// assert_eq!(signature.men(), 5);
     /// # Ok::<(), xadrez_board::ParseSignatureError>(())
     /// ```
     #[inline]
@@ -85,7 +85,7 @@ impl MaterialSignature {
     }
 
     /// How many pieces there are in all, kings and pawns included.
-    pub fn piece_count(self) -> usize {
+    pub fn men(self) -> usize {
         self.0.as_flattened().iter().map(|&count| usize::from(count)).sum()
     }
 

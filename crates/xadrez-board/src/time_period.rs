@@ -1,6 +1,6 @@
 //! One period of a time control, which PGN tags and chess clocks share.
 
-use core::{fmt, time::Duration};
+use core::{fmt, str::FromStr, time::Duration};
 
 /// One period of a time control, written `[moves/][*]seconds[+increment][ddelay]`.
 ///
@@ -30,32 +30,47 @@ pub struct TimePeriod {
     pub is_sandclock: bool,
 }
 
-impl TimePeriod {
-    /// Reads a period, or gives `None` for any other text. Seconds are kept to the nanosecond.
-    ///
-    /// ```
-    /// use xadrez_board::TimePeriod;
-    ///
-    /// let period = TimePeriod::parse("180+0.5d3").unwrap();
-    /// assert_eq!((period.increment.as_millis(), period.delay.as_secs()), (500, 3));
-    /// assert_eq!(TimePeriod::parse("5 min"), None);
-    /// ```
-    pub fn parse(text: &str) -> Option<Self> {
-        let (moves, text) = match text.split_once('/') {
-            Some((moves, rest)) => (Some(moves.parse().ok()?), rest),
-            None => (None, text),
-        };
-        let (text, delay) = text.split_once('d').unwrap_or((text, "0"));
-        let (time, increment) = text.split_once('+').unwrap_or((text, "0"));
-        let sand = time.strip_prefix('*');
-        Some(Self {
-            moves,
-            time: parse_seconds(sand.unwrap_or(time))?,
-            increment: parse_seconds(increment)?,
-            delay: parse_seconds(delay)?,
-            is_sandclock: sand.is_some(),
-        })
+/// Text that is no [`TimePeriod`].
+///
+/// ```
+/// let error = "5 min".parse::<xadrez_board::TimePeriod>().unwrap_err();
+/// assert!(error.to_string().starts_with("expected a period"));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected a period in seconds, such as 300, 180+2, 60d5 or 40/5400")]
+#[non_exhaustive]
+pub struct ParseTimePeriodError;
+
+/// Seconds are kept to the nanosecond.
+///
+/// ```
+/// let period: xadrez_board::TimePeriod = "180+0.5d3".parse()?;
+/// assert_eq!((period.increment.as_millis(), period.delay.as_secs()), (500, 3));
+/// # Ok::<(), xadrez_board::ParseTimePeriodError>(())
+/// ```
+impl FromStr for TimePeriod {
+    type Err = ParseTimePeriodError;
+
+    fn from_str(text: &str) -> Result<Self, ParseTimePeriodError> {
+        parse_period(text).ok_or(ParseTimePeriodError)
     }
+}
+
+fn parse_period(text: &str) -> Option<TimePeriod> {
+    let (moves, text) = match text.split_once('/') {
+        Some((moves, rest)) => (Some(moves.parse().ok()?), rest),
+        None => (None, text),
+    };
+    let (text, delay) = text.split_once('d').unwrap_or((text, "0"));
+    let (time, increment) = text.split_once('+').unwrap_or((text, "0"));
+    let sand = time.strip_prefix('*');
+    Some(TimePeriod {
+        moves,
+        time: parse_seconds(sand.unwrap_or(time))?,
+        increment: parse_seconds(increment)?,
+        delay: parse_seconds(delay)?,
+        is_sandclock: sand.is_some(),
+    })
 }
 
 /// A plain decimal is read exactly, so that it is written back the same. Other numbers, such as

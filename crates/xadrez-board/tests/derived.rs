@@ -60,7 +60,7 @@ fn signatures_as_people_type_them() {
         assert_eq!(text.parse::<MaterialSignature>().unwrap().to_string(), "KRBvKR", "{text}");
     }
     let sixteen = format!("K{}vK", "P".repeat(15));
-    assert_eq!(sixteen.parse::<MaterialSignature>().unwrap().piece_count(), 17);
+    assert_eq!(sixteen.parse::<MaterialSignature>().unwrap().men(), 17);
     let seventeen = format!("K{}vK", "P".repeat(16));
     for (text, offset, cause) in [
         ("", 0, "its king"),
@@ -133,7 +133,7 @@ proptest! {
         for piece in Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| role.of(color))) {
             prop_assert_eq!(signature.count(piece), placement.matches(piece.to_char()).count());
         }
-        prop_assert_eq!(signature.piece_count(), position.board().occupied().len());
+        prop_assert_eq!(signature.men(), position.board().occupied().len());
         prop_assert_eq!(signature.to_string().parse(), Ok(signature));
         prop_assert_eq!(signature.flipped(), position.flipped().material_signature());
     }

@@ -14,7 +14,7 @@ fn the_targets_that_leave_the_king_safe_are_the_legal_ones() {
         for from in Square::ALL {
             let targets = setup.pseudo_legal_targets(from).into_iter();
             let is_safe = |&to: &Square| {
-                !setup.moved(from, to, None).has_fault(SetupErrorKind::OpponentInCheck)
+                !setup.play_unchecked(from, to, None).has_fault(SetupErrorKind::OpponentInCheck)
             };
             let legal = moves.iter().filter(|mv| mv.from() == from);
             assert_eq!(
@@ -31,7 +31,7 @@ fn a_setup_moves_as_its_position_does() {
     for position in games() {
         for mv in position.legal_moves() {
             let to = mv.castling_rook().unwrap_or(mv.to());
-            let moved = position.to_setup().moved(mv.from(), to, mv.promotion());
+            let moved = position.to_setup().play_unchecked(mv.from(), to, mv.promotion());
             let expected = position.play_unchecked(mv);
             assert_eq!(moved.validate_relaxed().map(|next| next.to_setup()), Ok(expected.into()));
         }

@@ -33,7 +33,8 @@ mod status;
 pub use audit::{Finding, audit};
 pub use history::History;
 pub use mate::{
-    Budget, CanMate, can_mate, is_insufficient_material, lacks_mating_material, surely_cannot_mate,
+    Budget, CanMate, can_mate, has_insufficient_material, is_insufficient_material,
+    surely_cannot_mate,
 };
 pub use ruling::Ruling;
 pub use status::{Claim, Ending, Judgement, Rules, Status};

@@ -72,7 +72,8 @@ impl MoveError {
         }
     }
 
-    /// The rule that an illegal move breaks, if the text is definite enough to tell.
+    /// The rule that an illegal move breaks, if the text is definite enough to tell. In a variant, see
+    /// `variant_reason`.
     pub const fn reason(&self) -> Option<IllegalMove> {
         match self.0 {
             MoveFault::Illegal(reason) => reason,

@@ -57,7 +57,7 @@ fn the_reported_cases_hold() {
     let cases: serde_json::Map<_, _> = serde_json::from_str(&read("expected-epd.json")).unwrap();
     assert_eq!(cases.len(), 6);
     for (name, expected) in cases {
-        let (epd, faults) = Epd::parse_lossy(&read(&format!("{name}.epd"))).expect(&name);
+        let (epd, faults) = Epd::parse_lenient(&read(&format!("{name}.epd"))).expect(&name);
         let fen = epd.position().unwrap().to_string();
         assert!(fen.starts_with(expected["position"].as_str().unwrap()), "{name}");
         let best = epd.moves("bm").expect(&name);
@@ -128,11 +128,11 @@ fn marks_may_stand_apart_from_their_moves() {
 fn lossy_reading_keeps_what_is_around_a_fault() {
     for note in ["v=-310;", "1-0", "0 1 [0.5];", "0 0.5;", "\"text\";", "am Kd1; am Kd2;"] {
         let line = format!("{BOARD} {note} bm Ra8;");
-        let (epd, faults) = Epd::parse_lossy(&line).unwrap();
+        let (epd, faults) = Epd::parse_lenient(&line).unwrap();
         assert_eq!((epd.moves("bm").unwrap().len(), faults.len()), (1, 1), "{note}");
         assert_eq!(line.parse::<Epd>(), Err(faults[0]));
     }
-    assert!(Epd::parse_lossy("4k3/8/8/8/8/8/8/R3K3 x - - 1-0").is_err());
+    assert!(Epd::parse_lenient("4k3/8/8/8/8/8/8/R3K3 x - - 1-0").is_err());
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn each_notation_has_its_spelling() {
 fn every_move_of_random_games_reads_back_in_every_language() {
     let mut random = fastrand::Rng::with_seed(18);
     let mut drops = 0;
-    for (rules, &language) in Rules::ALL.into_iter().cycle().zip(&Language::ALL.repeat(8)) {
+    for (rules, &language) in Rules::ALL.iter().copied().cycle().zip(&Language::ALL.repeat(8)) {
         let mut position = rules.start();
         for _ in 0..120 {
             let Some(&mv) = random.choice(position.legal_moves().iter()) else { break };

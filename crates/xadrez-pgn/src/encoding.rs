@@ -14,7 +14,7 @@ use encoding_rs::WINDOWS_1252;
 /// ```
 /// let encoding: xadrez_pgn::Encoding = "cp1251".parse()?;
 /// assert_eq!(encoding.to_string(), "windows-1251");
-/// # Ok::<(), xadrez_pgn::EncodingError>(())
+/// # Ok::<(), xadrez_pgn::ParseEncodingError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
@@ -28,15 +28,15 @@ pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("unknown encoding: expected a label such as windows-1251, iso-8859-2, koi8-r or shift_jis")]
 #[non_exhaustive]
-pub struct EncodingError;
+pub struct ParseEncodingError;
 
 impl FromStr for Encoding {
-    type Err = EncodingError;
+    type Err = ParseEncodingError;
 
-    fn from_str(label: &str) -> Result<Self, EncodingError> {
+    fn from_str(label: &str) -> Result<Self, ParseEncodingError> {
         encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())
             .map(Self)
-            .ok_or(EncodingError)
+            .ok_or(ParseEncodingError)
     }
 }
 

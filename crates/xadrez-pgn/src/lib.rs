@@ -76,7 +76,7 @@ mod write;
 
 pub use commands::{Arrow, Evaluation, SquareMark};
 pub use compression::Compression;
-pub use encoding::{Encoding, EncodingError};
+pub use encoding::{Encoding, ParseEncodingError};
 pub use error::{Error, ErrorKind, Excerpt};
 #[cfg(feature = "variant")]
 pub use game::VariantGame;

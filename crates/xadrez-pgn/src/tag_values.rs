@@ -160,7 +160,7 @@ impl TimeControlTag {
     fn parse(text: &str) -> Option<Self> {
         match text.trim() {
             "-" => Some(Self(Vec::new())),
-            text => text.split(':').map(TimePeriod::parse).collect(),
+            text => text.split(':').map(|text| text.parse::<TimePeriod>().ok()).collect(),
         }
     }
 

@@ -347,7 +347,7 @@ impl Annotator<'_> {
     fn cut_short(&self, mut error: Error, start: Position, plies: &[Ply], end: usize) -> Error {
         let Some(last) = self.moves[..plies.len()].last() else { return error };
         let (mut tags, cause) =
-            (self.tags(), format!("line {}: {}", error.place().line(), error.cause()));
+            (self.tags(), format!("line {}: {}", error.place().line(), error.message()));
         set_tag(&mut tags, "CutShort", &cause);
         let closing = std::iter::once(last.whole.end..end.max(last.whole.end)).collect();
         error.0.partial = self.game(start, plies, closing, &tags, None).ok().map(|mut game| {

@@ -81,7 +81,7 @@ impl Error {
     }
 
     /// The cause, without the place.
-    pub fn cause(&self) -> &str {
+    pub fn message(&self) -> &str {
         &self.0.cause
     }
 

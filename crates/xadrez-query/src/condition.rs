@@ -257,7 +257,7 @@ impl Condition {
         tag: impl Fn(&str) -> Option<Cow<'t, str>>,
         walk: impl Fn(&LineTest) -> Result<Verdict<usize>, E>,
     ) -> Result<Option<Match>, E> {
-        let meets = |test: &TagCondition| test.accepts(tag(test.name()).as_deref());
+        let meets = |test: &TagCondition| test.matches(tag(test.name()).as_deref());
         // The answer if all that needs the moves goes one way, and whether that made no difference.
         let by_tags = |assumed: bool| {
             let mut is_certain = true;

@@ -54,7 +54,7 @@ pub use error::ParseConditionError;
 pub use game_end::GameEnd;
 #[cfg(feature = "compression")]
 pub use input::{Archive, Content, Member};
-pub use material::Material;
+pub use material::MaterialPattern;
 pub use move_kind::MoveKind;
 pub use openings::{Opening, Openings, OpeningsError};
 pub use pattern::Pattern;

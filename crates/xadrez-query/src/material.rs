@@ -19,17 +19,17 @@ const USAGE: &str = "expected White's men, v, and Black's men, as in KRBvKR";
 /// side that names none are not counted, so `RBvR` is the same in chess.
 ///
 /// ```
-/// use xadrez_query::Material;
+/// use xadrez_query::MaterialPattern;
 ///
-/// let rook_ending: Material = "KRP*vKRP*".parse()?;
+/// let rook_ending: MaterialPattern = "KRP*vKRP*".parse()?;
 /// assert!(rook_ending.matches(&"4k2r/8/8/8/8/8/PP6/R3K3".parse()?));
 /// assert!(!rook_ending.matches(&xadrez_board::Board::START));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Material(pub(crate) Bounds);
+pub struct MaterialPattern(pub(crate) Bounds);
 
-impl Material {
+impl MaterialPattern {
     /// Whether a placement has these men. Pieces in a pocket do not count.
     #[inline(always)]
     pub fn matches(&self, board: &Board) -> bool {
@@ -39,7 +39,7 @@ impl Material {
     /// The same with the colours swapped.
     ///
     /// ```
-    /// let material: xadrez_query::Material = "KQvKP*".parse()?;
+    /// let material: xadrez_query::MaterialPattern = "KQvKP*".parse()?;
     /// assert_eq!(material.flipped().to_string(), "KP*vKQ");
     /// # Ok::<(), xadrez_query::ParseConditionError>(())
     /// ```
@@ -51,7 +51,7 @@ impl Material {
     }
 }
 
-impl From<MaterialSignature> for Material {
+impl From<MaterialSignature> for MaterialPattern {
     fn from(signature: MaterialSignature) -> Self {
         let counts =
             Color::ALL.map(|color| Role::ALL.map(|role| signature.count(role.of(color)) as u8));
@@ -74,7 +74,7 @@ fn sides(text: &str) -> Option<(&str, &str)> {
     })
 }
 
-impl FromStr for Material {
+impl FromStr for MaterialPattern {
     type Err = ParseConditionError;
 
     fn from_str(text: &str) -> Result<Self, ParseConditionError> {
@@ -107,7 +107,7 @@ impl FromStr for Material {
     }
 }
 
-impl fmt::Display for Material {
+impl fmt::Display for MaterialPattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (color, prefix) in [(Color::White, ""), (Color::Black, "v")] {
             f.write_str(prefix)?;
@@ -123,8 +123,8 @@ impl fmt::Display for Material {
     }
 }
 
-impl fmt::Debug for Material {
+impl fmt::Debug for MaterialPattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Material({self})")
+        write!(f, "MaterialPattern({self})")
     }
 }

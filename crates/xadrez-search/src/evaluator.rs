@@ -2,7 +2,7 @@
 
 use xadrez_board::{Ply, Position};
 
-use crate::{Level, search::Parameters};
+use crate::Level;
 
 /// The static evaluation of a search. Each thread has its own clone, so it may keep caches.
 ///
@@ -34,7 +34,8 @@ use crate::{Level, search::Parameters};
 /// ```
 ///
 /// An evaluator that updates its state move by move, as a network does, also implements
-/// [`start`](Self::start), [`play`](Self::play) and [`undo`](Self::undo).
+/// [`start`](Self::start), [`play`](Self::play) and [`undo`](Self::undo). One that wraps another
+/// passes on every call.
 pub trait Evaluator: Clone + Send {
     /// The evaluation of a position for the side to move, in centipawns.
     ///
@@ -52,9 +53,18 @@ pub trait Evaluator: Clone + Send {
     /// The search takes back its last move or null move.
     fn undo(&mut self) {}
 
-    /// A search at this level begins, and asks for its margins. Other crates cannot name their type.
-    #[doc(hidden)]
-    fn prepare(&mut self, _level: Level) -> &'static Parameters {
-        &Parameters::GENERAL
+    /// A search at this level is about to begin.
+    fn set_level(&mut self, _level: Level) {}
+
+    /// Whether the evaluation is about as good as a trained network's, at the level that was set
+    /// last. The search then prunes more boldly.
+    ///
+    /// ```
+    /// use xadrez_search::{Evaluator, Tapered};
+    ///
+    /// assert!(!Tapered::new().is_precise());
+    /// ```
+    fn is_precise(&self) -> bool {
+        false
     }
 }

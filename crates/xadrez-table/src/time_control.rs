@@ -94,7 +94,8 @@ impl FromStr for TimeControl {
     type Err = ParseTimeControlError;
 
     fn from_str(text: &str) -> Result<Self, ParseTimeControlError> {
-        let periods: Option<Vec<_>> = text.trim().split(':').map(TimePeriod::parse).collect();
+        let periods: Option<Vec<_>> =
+            text.trim().split(':').map(|text| text.parse::<TimePeriod>().ok()).collect();
         periods.and_then(Self::from_periods).ok_or(ParseTimeControlError)
     }
 }

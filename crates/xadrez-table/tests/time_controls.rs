@@ -84,6 +84,6 @@ proptest! {
         let mut period = TimePeriod::default();
         (period.moves, period.is_sandclock) = (moves, is_sandclock);
         [period.time, period.increment, period.delay] = times;
-        prop_assert_eq!(TimePeriod::parse(&period.to_string()), Some(period));
+        prop_assert_eq!(period.to_string().parse(), Ok(period));
     }
 }

@@ -45,7 +45,7 @@ pub enum Rules {
 
 impl Rules {
     /// Standard chess, then the variants in the order of the alphabet.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: &[Self] = &[
         Self::Standard,
         Self::Antichess,
         Self::Atomic,
@@ -160,7 +160,8 @@ impl FromStr for Rules {
                 .map(|c| c.to_ascii_lowercase())
         }
         Self::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .find(|rules| rules.names().iter().any(|name| letters(name).eq(letters(text))))
             .ok_or(ParseRulesError)
     }
@@ -178,7 +179,7 @@ pub struct ParseRulesError;
 
 impl fmt::Display for ParseRulesError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [first, middle @ .., last] = Rules::ALL;
+        let [first, middle @ .., last] = Rules::ALL else { return Ok(()) };
         write!(f, "expected {first}")?;
         middle.iter().try_for_each(|rules| write!(f, ", {rules}"))?;
         write!(f, " or {last}")

@@ -24,6 +24,7 @@ pub(crate) const CHECKS: u8 = 3;
 /// # Ok::<(), xadrez_variant::VariantSetupError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct VariantSetup {
     /// The rules of the game.
     pub rules: Rules,

@@ -111,17 +111,24 @@ fn each_variant_validates_by_its_own_rules() {
         assert_eq!(setup.validate_relaxed().is_ok(), is_relaxed, "{rules} {fen}");
     }
 
-    let fault = |setup: VariantSetup| setup.validate_relaxed().unwrap_err().kind();
-    let start = Crazyhouse.start().to_setup();
-    let promoted = start.board.occupied();
-    assert_eq!(fault(VariantSetup { promoted, ..start }), Fault::FalsePromotion);
-    assert_eq!(fault(VariantSetup { promoted, rules: Atomic, ..start }), Fault::UnexpectedPockets);
-    assert_eq!(fault(VariantSetup { remaining_checks: [1, 1], ..start }), Fault::UnexpectedChecks);
+    let fault = |change: fn(&mut VariantSetup)| {
+        let mut setup = Crazyhouse.start().to_setup();
+        change(&mut setup);
+        setup.validate_relaxed().unwrap_err().kind()
+    };
+    assert_eq!(fault(|it| it.promoted = it.board.occupied()), Fault::FalsePromotion);
+    assert_eq!(
+        fault(|it| (it.promoted, it.rules) = (it.board.occupied(), Atomic)),
+        Fault::UnexpectedPockets
+    );
+    assert_eq!(fault(|it| it.remaining_checks = [1, 1]), Fault::UnexpectedChecks);
 }
 
 #[test]
 fn positions_survive_their_fen() {
-    for (rules, seed) in Rules::ALL.into_iter().flat_map(|rules| (0..30).map(move |n| (rules, n))) {
+    for (rules, seed) in
+        Rules::ALL.iter().copied().flat_map(|rules| (0..30).map(move |n| (rules, n)))
+    {
         for position in common::random_game(rules, seed, 100) {
             for fen in [position.fen(), position.shredder_fen()] {
                 assert_eq!(
@@ -138,10 +145,8 @@ fn the_longest_fen_fits() {
     let placement = ["R~".repeat(8).as_str(); 8].join("/");
     let fen =
         format!("{placement}[{}] w HGFEDCBAhgfedcba e3 4294967295 4294967295", "p".repeat(64));
-    let setup = VariantSetup {
-        remaining_checks: [255; 2],
-        ..VariantSetup::from_fen(Crazyhouse, &fen).unwrap()
-    };
+    let mut setup = VariantSetup::from_fen(Crazyhouse, &fen).unwrap();
+    setup.remaining_checks = [255; 2];
     assert_eq!(setup.shredder_fen().as_str(), fen.replace("e3", "e3 255+255"));
 }
 

@@ -75,7 +75,9 @@ const KINDS: [Kind; 5] = [
 ];
 
 fn horde(board: Board) -> Option<VariantPosition> {
-    VariantSetup { turn: Color::Black, ..VariantSetup::new(Rules::Horde, board) }.validate().ok()
+    let mut setup = VariantSetup::new(Rules::Horde, board);
+    setup.turn = Color::Black;
+    setup.validate().ok()
 }
 
 /// Every way to choose up to `most` men, the smaller sets first.

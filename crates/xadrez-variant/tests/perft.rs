@@ -11,7 +11,8 @@ fn perft(rules: Rules, fen: &str, depth: u32) -> Option<u64> {
 #[test]
 fn initial_positions() {
     let counts = [197_281, 153_299, 197_326, 197_281, 23_310, 197_281, 296_242, 197_281];
-    assert_eq!(Rules::ALL.map(|rules| rules.start().perft(4)), counts.map(Some));
+    let found: Vec<_> = Rules::ALL.iter().map(|rules| rules.start().perft(4)).collect();
+    assert_eq!(found, counts.map(Some));
 }
 
 #[test]

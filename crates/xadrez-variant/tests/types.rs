@@ -17,7 +17,7 @@ fn values_are_small_and_can_be_shared() {
 
 #[test]
 fn names_are_read_in_their_usual_spellings() {
-    for rules in Rules::ALL {
+    for &rules in Rules::ALL {
         assert_eq!([rules.to_string().parse(), rules.pgn_name().parse()], [Ok(rules); 2]);
     }
     let spellings = [
@@ -87,7 +87,7 @@ fn serde_writes_text_and_validates_it() {
     assert_eq!((json!(plies), from_value(text.clone()).ok()), (text, Some(plies)));
     assert!(from_value::<VariantMove>(json!("NN@f3")).is_err());
 
-    for rules in Rules::ALL {
+    for &rules in Rules::ALL {
         assert_eq!(from_value::<Rules>(json!(rules)).unwrap(), rules);
         assert_eq!(from_value::<VariantPosition>(json!(rules.start())).unwrap(), rules.start());
     }

@@ -2,7 +2,10 @@
 
 use std::{error::Error, fmt::Debug, hash::Hash};
 
-use xadrez::{board, diagram, draw, endgame, notation, pgn, protocol, search, table};
+use xadrez::{
+    board, db, diagram, draw, endgame, notation, pgn, prose, protocol, query, review, search,
+    table, variant,
+};
 
 /// Compiles only if each type has the bounds.
 macro_rules! require {
@@ -22,6 +25,7 @@ require!([Copy + Eq + Hash]
     notation::Language, notation::MoveText, notation::Nag, notation::Notation, notation::Origins,
     pgn::Arrow, pgn::Date, pgn::Evaluation, pgn::NodeId, pgn::Place,
     search::Level, table::Action, table::Clock, table::EngineTime, table::Player, table::TimeControl,
+    variant::Rules, variant::VariantMove, variant::VariantPosition, variant::VariantSetup,
 );
 
 require!([Copy + Eq + Hash]
@@ -45,13 +49,15 @@ require!([Error]
     protocol::EngineError, protocol::ParseError,
     search::BookError, search::ParseLevelError, search::ResourceError,
     table::ParseTimeControlError, table::Refusal,
+    board::ParseTimePeriodError, db::Error, prose::Error, variant::ParseRulesError,
 );
 
 require!([]
     endgame::Generator, endgame::Tablebase, pgn::Reader<std::fs::File>, pgn::Writer<std::fs::File>,
     pgn::Cursor<&pgn::Game>, pgn::Node, pgn::Replay, protocol::Engine,
     protocol::Analysis, protocol::Control, protocol::Launch, protocol::Search,
-    search::Analysis, search::Control, search::Limits, search::Searcher,
+    search::Analysis, search::Control, search::Limits, search::Searcher, search::Network,
+    db::PackedGame, prose::ProseReader, query::Condition, query::Openings, review::Review,
 );
 
 // The feature `serde` reaches the crates that are on.

@@ -5,7 +5,7 @@ use std::{ffi::OsString, path::Path, sync::Arc};
 use anyhow::{Context, bail, ensure};
 use clap::ArgGroup;
 use xadrez_query::{
-    Condition, DuplicateRule, Duplicates, GameEnd, Material, MoveKind, Openings, Pattern,
+    Condition, DuplicateRule, Duplicates, GameEnd, MaterialPattern, MoveKind, Openings, Pattern,
     PositionTest, TagCondition,
 };
 
@@ -36,7 +36,7 @@ pub struct ChooseArgs {
     /// Games that come to exactly these men, White's first: KRBvKR. A * after a letter is any
     /// number: KRP*vKRP*
     #[arg(long, value_name = "MEN", group = "reaches")]
-    material: Option<Material>,
+    material: Option<MaterialPattern>,
 
     /// Games with a position in which each term holds: a FEN letter, then a square, a file or a
     /// rank, with ! for none there: 'Pd4 !Pc !Pe'

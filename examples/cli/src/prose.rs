@@ -108,7 +108,7 @@ impl ProseArgs {
                 }
                 Err(error) if error.is_bad_game() => {
                     summary.bad += 1;
-                    diagnostics.reject(error.place(), number, error.cause());
+                    diagnostics.reject(error.place(), number, error.message());
                     let Some(game) = error.partial_game().filter(|_| self.keep_partial) else {
                         continue;
                     };
@@ -125,7 +125,7 @@ impl ProseArgs {
                     diagnostics.warn(format_args!(
                         "{name}:{}: warning: {}",
                         error.place(),
-                        error.cause()
+                        error.message()
                     ));
                     continue;
                 }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use xadrez_board::{Color, Outcome, Position};
 use xadrez_pgn::{Game, Reader};
-use xadrez_query::{Condition, Material, PositionTest};
+use xadrez_query::{Condition, MaterialPattern, PositionTest};
 use xadrez_testkit::masters;
 
 use crate::support::{SAMPLE, database_of, pgn_of, random_games};
@@ -26,7 +26,7 @@ fn random_test(games: &[Game], random: &mut fastrand::Rng) -> PositionTest {
         7 => {
             PositionTest::pattern(format!("{}{}", piece.to_char(), square.rank()).parse().unwrap())
         }
-        3 => PositionTest::material(Material::from(material)),
+        3 => PositionTest::material(MaterialPattern::from(material)),
         4 => {
             let with_any_pawns = material.to_string().replace('P', "").replace('v', "P*v") + "P*";
             PositionTest::material(with_any_pawns.parse().unwrap())

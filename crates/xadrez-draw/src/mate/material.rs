@@ -25,14 +25,14 @@ pub(super) fn cannot_mate(board: &Board, winner: Color) -> bool {
 ///
 /// ```
 /// use xadrez_board::Color;
-/// use xadrez_draw::lacks_mating_material;
+/// use xadrez_draw::has_insufficient_material;
 ///
 /// let board = "3qk3/8/8/8/8/8/8/1N2K3".parse()?;
-/// assert!(lacks_mating_material(&board, Color::White));
-/// assert!(!lacks_mating_material(&board, Color::Black));
+/// assert!(has_insufficient_material(&board, Color::White));
+/// assert!(!has_insufficient_material(&board, Color::Black));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn lacks_mating_material(board: &Board, winner: Color) -> bool {
+pub fn has_insufficient_material(board: &Board, winner: Color) -> bool {
     cannot_mate(board, winner)
 }
 

@@ -17,7 +17,7 @@ use alloc::vec::Vec;
 
 use fastrand::Rng;
 use guide::Guide;
-pub use material::{is_insufficient_material, lacks_mating_material};
+pub use material::{has_insufficient_material, is_insufficient_material};
 use mobility::Mobility;
 use plan::Planner;
 pub use quick::surely_cannot_mate;
@@ -116,7 +116,6 @@ impl Default for Budget {
 /// assert_eq!(can_mate(&locked, Color::White, Budget::DEFAULT), CanMate::No);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[doc(alias = "has_insufficient_material")]
 pub fn can_mate(position: &Position, winner: Color, mut budget: Budget) -> CanMate {
     if position.turn() != winner && position.is_checkmate() {
         return CanMate::Yes(Vec::new());

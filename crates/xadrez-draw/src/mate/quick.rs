@@ -23,7 +23,6 @@ const POSITIONS: u32 = 300;
 /// assert!(!surely_cannot_mate(&position, Color::Black));
 /// # Ok::<(), xadrez_board::FenError>(())
 /// ```
-#[doc(alias = "has_insufficient_material")]
 pub fn surely_cannot_mate(position: &Position, winner: Color) -> bool {
     if position.turn() != winner && position.is_checkmate() {
         return false;

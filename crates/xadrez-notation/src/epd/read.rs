@@ -154,7 +154,7 @@ impl Epd {
     /// ```
     /// use xadrez_notation::Epd;
     ///
-    /// let (epd, faults) = Epd::parse_lossy("4k3/8/8/8/8/8/8/R3K3 w - - 0 20; v=-310; id a;")?;
+    /// let (epd, faults) = Epd::parse_lenient("4k3/8/8/8/8/8/8/R3K3 w - - 0 20; v=-310; id a;")?;
     /// assert_eq!((epd.setup().fullmove_number, epd.id()), (20, Some("a")));
     /// assert_eq!(faults[0].offset(), 33);
     /// # Ok::<(), xadrez_notation::EpdError>(())
@@ -163,7 +163,7 @@ impl Epd {
     /// # Errors
     ///
     /// [`EpdErrorKind::Fen`] if the position's fields are malformed.
-    pub fn parse_lossy(line: &str) -> Result<(Self, Vec<EpdError>), EpdError> {
+    pub fn parse_lenient(line: &str) -> Result<(Self, Vec<EpdError>), EpdError> {
         let (mut line, setup) = Line::open(line)?;
         let mut epd = Self::new(setup);
         line.read_operations(&mut epd);
@@ -175,7 +175,7 @@ impl FromStr for Epd {
     type Err = EpdError;
 
     fn from_str(line: &str) -> Result<Self, EpdError> {
-        let (epd, faults) = Self::parse_lossy(line)?;
+        let (epd, faults) = Self::parse_lenient(line)?;
         faults.first().map_or(Ok(epd), |&fault| Err(fault))
     }
 }

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// A token of the kinds that make up nearly all of a database. Unlike a [`TokenKind`] it is small
-/// enough to stay in registers.
+/// enough to stay in registers. There will be no other kinds, but which tokens count as common may change.
 ///
 /// ```
 /// use xadrez_notation::{MoveReader, movetext::{CommonToken, Lexer}};

@@ -53,11 +53,11 @@ impl StateStart for VariantPosition {
         }
         let is_chess960 = self.is_chess960();
         let Some(fen) = value else { return *self == self.rules().start() && !is_chess960 };
-        VariantSetup::from_fen(self.rules(), fen).is_ok_and(|setup| {
+        VariantSetup::from_fen(self.rules(), fen).is_ok_and(|mut setup| {
             let is_inferred_rightly =
                 setup.is_chess960 == shows_chess960(self) || setup.is_chess960 && is_chess960;
-            is_inferred_rightly
-                && VariantSetup { is_chess960, ..setup }.validate_relaxed().as_ref() == Ok(self)
+            setup.is_chess960 = is_chess960;
+            is_inferred_rightly && setup.validate_relaxed().as_ref() == Ok(self)
         })
     }
 }

@@ -183,10 +183,11 @@ impl Default for WriteOptions {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum WriteError {
-    /// The output failed.
-    #[error(transparent)]
+    /// The output failed. The cause is the error's source.
+    #[error("cannot write the output")]
     Io(#[from] io::Error),
-    /// The record given to [`Writer::write_record`] is a bad game.
+    /// The record given to [`Writer::write_record`] is a bad game, or has a move of a variant that the
+    /// notation cannot spell.
     #[error(transparent)]
     BadGame(#[from] crate::Error),
     /// The ply is not legal.

@@ -6,7 +6,7 @@ use xadrez_pgn::{
     WriteOptions, Writer,
 };
 use xadrez_testkit::{pgn_cases, shared_text};
-use xadrez_variant::{Rules, VariantPosition, VariantSetup};
+use xadrez_variant::{Rules, VariantPosition};
 
 fn read_all(text: &[u8], options: ReadOptions) -> Vec<Result<VariantGame, xadrez_pgn::Error>> {
     let mut reader = Reader::with_options(text, options);
@@ -153,8 +153,9 @@ fn a_move_that_cannot_be_spelt_leaves_no_trace() {
 
 /// A game with variations and notes, at times from a later position or with Chess960's castling.
 fn random_tree(rules: Rules, random: &mut fastrand::Rng) -> VariantGame {
-    let mut start =
-        VariantSetup { is_chess960: random.bool(), ..rules.start().to_setup() }.validate().unwrap();
+    let mut setup = rules.start().to_setup();
+    setup.is_chess960 = random.bool();
+    let mut start = setup.validate().unwrap();
     for _ in 0..random.usize(..2) * 30 {
         let next = random.choice(start.legal_moves().iter()).map(|&mv| start.play_unchecked(mv));
         start = next.filter(VariantPosition::has_legal_move).unwrap_or(start);
@@ -175,7 +176,8 @@ fn random_tree(rules: Rules, random: &mut fastrand::Rng) -> VariantGame {
 fn edited_trees_are_written_and_read_back() {
     let mut random = fastrand::Rng::with_seed(18);
     for &language in Language::ALL {
-        let games = Rules::ALL.map(|rules| random_tree(rules, &mut random));
+        let games: Vec<_> =
+            Rules::ALL.iter().map(|&rules| random_tree(rules, &mut random)).collect();
         for notation in [Notation::San, Notation::Long, Notation::Coordinate] {
             assert_round_trip(&games, notation, language);
         }

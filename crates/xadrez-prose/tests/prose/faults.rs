@@ -55,7 +55,7 @@ fn a_gap_is_not_filled_from_a_note() {
         outline(&ProseReader::new(), text, moves)
     });
     assert_eq!(
-        error(&cases[0].0).cause(),
+        error(&cases[0].0).message(),
         "5. O-O: a gap in the move numbers: White's move 4 is due"
     );
 }
@@ -88,7 +88,7 @@ fn an_ambiguity_is_settled_by_later_moves_or_reported() {
     );
     let error = error(start);
     assert_eq!((error.kind(), error.place().line()), (ErrorKind::Ambiguous, 3));
-    assert!(error.cause().contains("Nbd2") && error.cause().contains("Nfd2"), "{error}");
+    assert!(error.message().contains("Nbd2") && error.message().contains("Nfd2"), "{error}");
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn a_slip_with_one_meaning_is_read_with_a_warning() {
 #[test]
 fn the_wrong_language_is_named() {
     let error = error("1. e4 e5 2. Sf3 Sc6 3. Lb5 a6 4. La4 Sf6");
-    assert!(error.is_bad_game() && error.cause().contains("German (de)"), "{error}");
+    assert!(error.is_bad_game() && error.message().contains("German (de)"), "{error}");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use pyo3::{
     types::{PyDict, PyList, PyString, PyTuple},
 };
 use xadrez_board::{Bitboard, CastlingSide, Color, Role, Setup, SetupErrorKind, Square, Variant};
-use xadrez_draw::lacks_mating_material;
+use xadrez_draw::has_insufficient_material;
 use xadrez_notation::{MoveWriter, Notation};
 
 use super::{
@@ -366,12 +366,12 @@ impl Play {
 
     /// Whether neither side has the material to mate.
     fn is_insufficient_material(slf: Ref<'_>) -> bool {
-        Color::ALL.into_iter().all(|color| lacks_mating_material(state(&slf).board(), color))
+        Color::ALL.into_iter().all(|color| has_insufficient_material(state(&slf).board(), color))
     }
 
     /// Whether a side lacks the material to mate, even with the opponent's help.
     fn has_insufficient_material(slf: Ref<'_>, color: &Bound<'_, PyAny>) -> PyResult<bool> {
-        Ok(lacks_mating_material(state(&slf).board(), to_color(color)?))
+        Ok(has_insufficient_material(state(&slf).board(), to_color(color)?))
     }
 
     /// Whether the position has stood on the board at least `count` times.

@@ -110,9 +110,12 @@ impl State {
         if mv == Move::NULL {
             // A move from an empty square only passes the turn.
             let empty = (!self.board().occupied()).first().unwrap_or(step.from);
-            return Setup { board: self.setup.board, ..self.setup.moved(empty, empty, None) };
+            return Setup {
+                board: self.setup.board,
+                ..self.setup.play_unchecked(empty, empty, None)
+            };
         }
-        self.setup.moved(step.from, step.to, step.promotion)
+        self.setup.play_unchecked(step.from, step.to, step.promotion)
     }
 
     pub(super) fn illegal(&self, mv: Move) -> PyErr {

@@ -47,9 +47,9 @@ impl Book {
                 }
                 Err(error) if error.is_bad_game() => {
                     let partial = error.partial_game().map(ToString::to_string);
-                    book.1.push((note(error.place(), error.cause()), partial));
+                    book.1.push((note(error.place(), error.message()), partial));
                 }
-                Err(error) => book.2.push(note(error.place(), error.cause())),
+                Err(error) => book.2.push(note(error.place(), error.message())),
             }
         }
         book

@@ -8,7 +8,7 @@ use std::{fmt, ops::Not, sync::Arc};
 use xadrez_board::{Board, Color, Position};
 
 use crate::{
-    Bounds, Material, Pattern,
+    Bounds, MaterialPattern, Pattern,
     bounds::{any_of, both_of},
     formula::{Formula, Join},
 };
@@ -52,7 +52,7 @@ enum Test {
     Position(Position, Bounds),
     Placement(Board, Bounds),
     Turn(Color),
-    Material(Material),
+    Material(MaterialPattern),
     Pattern(Pattern),
     Custom { test: Closure, is_flipped: bool },
 }
@@ -116,7 +116,7 @@ impl PositionTest {
     }
 
     /// Any position with these men.
-    pub fn material(material: Material) -> Self {
+    pub fn material(material: MaterialPattern) -> Self {
         Self(Formula::new(Test::Material(material)))
     }
 

@@ -3,7 +3,7 @@
 use xadrez_board::{Board, Position, Role, accelerated};
 
 use super::{LastingTest, PositionTest, Test};
-use crate::{Bounds, Material, line::LinePosition, pattern::Term};
+use crate::{Bounds, MaterialPattern, line::LinePosition, pattern::Term};
 
 /// Material changes only with a capture or a pawn move, so it is not counted after other moves.
 #[inline(always)]
@@ -128,7 +128,7 @@ impl<T: Probe> Probe for [T; 2] {
 
 /// Counts the material only when the number of men or of pawns has changed.
 struct MaterialProbe<'a> {
-    material: &'a Material,
+    material: &'a MaterialPattern,
     most_men: usize,
     /// Those two numbers when it last counted, and what it found.
     last: ([usize; 2], Finding),
@@ -136,7 +136,7 @@ struct MaterialProbe<'a> {
 
 impl<'a> MaterialProbe<'a> {
     #[inline]
-    fn new(material: &'a Material) -> Self {
+    fn new(material: &'a MaterialPattern) -> Self {
         let most_men = material.0.most.as_flattened().iter().map(|&most| usize::from(most)).sum();
         Self { material, most_men, last: ([usize::MAX; 2], Finding::NotYet) }
     }

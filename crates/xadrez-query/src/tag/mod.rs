@@ -29,8 +29,8 @@ const SIGNS: [char; 8] = ['=', '!', '~', '<', '>', '≤', '≥', '≠'];
 ///
 /// ```
 /// let condition: xadrez_query::TagCondition = "Date<1950".parse()?;
-/// assert!(condition.accepts(Some("1927.??.??")));
-/// assert!(!condition.accepts(Some("????.??.??")) && !condition.accepts(None));
+/// assert!(condition.matches(Some("1927.??.??")));
+/// assert!(!condition.matches(Some("????.??.??")) && !condition.matches(None));
 /// # Ok::<(), xadrez_query::ParseConditionError>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -254,7 +254,7 @@ impl TagCondition {
     }
 
     /// Whether the tag's value, or `None` for a missing tag, meets the condition.
-    pub fn accepts(&self, value: Option<&str>) -> bool {
+    pub fn matches(&self, value: Option<&str>) -> bool {
         value.is_some_and(|value| self.test.holds(value)) != self.is_negated
     }
 }

@@ -2,7 +2,7 @@
 
 use xadrez_board::{MaterialSignature, Position};
 use xadrez_pgn::Game;
-use xadrez_query::{GameEnd, Material, MoveKind, Pattern, PositionTest, TagCondition};
+use xadrez_query::{GameEnd, MaterialPattern, MoveKind, Pattern, PositionTest, TagCondition};
 
 fn after(moves: &str) -> Position {
     moves.parse::<Game>().unwrap().end()
@@ -47,7 +47,7 @@ fn a_bad_position_is_refused_at_its_fault() {
 
 #[test]
 fn material_has_many_spellings() {
-    let wanted = Material::from("KRBvKR".parse::<MaterialSignature>().unwrap());
+    let wanted = MaterialPattern::from("KRBvKR".parse::<MaterialSignature>().unwrap());
     for text in ["KRBvKR", "kbrvkr", " K R B vs. K R ", "KRB-KR", "KRBKR", "'KRBVRK'"] {
         assert_eq!(text.parse(), Ok(wanted), "{text}");
     }
@@ -55,13 +55,13 @@ fn material_has_many_spellings() {
     for (text, holds) in
         [("RBvR", true), ("KRBP*vKR", true), ("KRBPP*vKR", false), ("KRvKRB", false)]
     {
-        assert_eq!(text.parse::<Material>().unwrap().matches(&board), holds, "{text}");
+        assert_eq!(text.parse::<MaterialPattern>().unwrap().matches(&board), holds, "{text}");
     }
     let crowd = "P".repeat(300) + "vK";
     for (text, offset) in
         [("KRB", 0), ("KRBv", 4), ("KTvK", 1), ("K**vK", 2), ("KvKvK", 3), (&crowd, 64)]
     {
-        assert_eq!(text.parse::<Material>().unwrap_err().offset(), offset, "{text}");
+        assert_eq!(text.parse::<MaterialPattern>().unwrap_err().offset(), offset, "{text}");
     }
 }
 
@@ -99,6 +99,6 @@ fn containing_ignores_case_in_any_alphabet() {
         ("White~ éti", "Réti, Richard", false),
         ("White~réti", "Reti, Richard", false),
     ] {
-        assert_eq!(text.parse::<TagCondition>().unwrap().accepts(Some(value)), holds, "{text}");
+        assert_eq!(text.parse::<TagCondition>().unwrap().matches(Some(value)), holds, "{text}");
     }
 }

@@ -13,7 +13,7 @@ use crate::plain;
 #[test]
 fn conditions_agree_with_a_plain_replay_in_every_variant() {
     let (mut rng, mut endings) = (Rng::with_seed(2), std::collections::HashSet::new());
-    for rules in Rules::ALL.into_iter().filter(|&rules| rules != Rules::Standard) {
+    for rules in Rules::ALL.iter().copied().filter(|&rules| rules != Rules::Standard) {
         for _ in 0..30 {
             let (mut line, mut moves) = (vec![rules.start()], Vec::new());
             while let [.., position] = line[..]

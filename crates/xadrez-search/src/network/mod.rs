@@ -12,14 +12,13 @@ pub use file::NetworkError;
 use xadrez_board::{Board, Color, Ply, Position, accelerated};
 
 use self::layers::{Accumulator, Weights};
-use crate::{Evaluator, Level, Tapered, search::Parameters};
+use crate::{Evaluator, Level, Tapered};
 
 /// An efficiently updatable neural network (NNUE), as an [`Evaluator`]. Clones share their weights.
 ///
 /// Its arithmetic is in integers, so every processor gives the same values. The search prunes more
 /// boldly with it than with any other evaluator. Below [`Level::FULL`] it evaluates as [`Tapered`]
-/// does, so that a level has the same strength with both. An evaluator of your own that wraps it
-/// gets neither the bolder pruning nor that change of evaluation.
+/// does, so that a level has the same strength with both.
 ///
 /// ```
 /// use xadrez_draw::History;
@@ -108,13 +107,16 @@ impl Evaluator for Network {
         self.ply = self.ply.saturating_sub(1);
     }
 
-    fn prepare(&mut self, level: Level) -> &'static Parameters {
+    fn set_level(&mut self, level: Level) {
         if level == Level::FULL {
             self.stand_in = None;
-            return &Parameters::NETWORK;
+        } else {
+            self.stand_in.get_or_insert_with(Tapered::new);
         }
-        self.stand_in.get_or_insert_with(Tapered::new);
-        &Parameters::GENERAL
+    }
+
+    fn is_precise(&self) -> bool {
+        self.stand_in.is_none()
     }
 }
 

@@ -15,7 +15,7 @@ mod root;
 use arrayvec::ArrayVec;
 pub(crate) use history::MoveHistory;
 use history::{HistoryContext, PieceTo};
-pub(crate) use parameters::Parameters;
+use parameters::Parameters;
 use xadrez_board::{Bitboard, Move, Ply, Position};
 use xadrez_draw::{History, is_insufficient_material};
 
@@ -108,11 +108,16 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
             killer: None,
             pv: ArrayVec::new(),
         };
+        evaluator.set_level(level);
         Self {
             tt,
             time_manager,
             prober,
-            parameters: evaluator.prepare(level),
+            parameters: if evaluator.is_precise() {
+                &Parameters::PRECISE
+            } else {
+                &Parameters::GENERAL
+            },
             is_handicapped: level != Level::FULL,
             evaluator,
             move_history,

@@ -3,7 +3,7 @@
 /// Depths are the greatest at which a technique applies, so 0 switches it off. Margins are in
 /// centipawns, and reductions in 256ths of a ply.
 #[derive(Debug)]
-pub struct Parameters {
+pub(super) struct Parameters {
     /// Whether evaluations are adjusted by what the search has found in like positions, and shrink
     /// as the fifty-move rule draws near.
     pub(super) corrects_evaluation: bool,
@@ -32,7 +32,7 @@ pub struct Parameters {
 
 impl Parameters {
     /// For any evaluation. The strength of the levels depends on these.
-    pub(crate) const GENERAL: Self = Self {
+    pub(super) const GENERAL: Self = Self {
         corrects_evaluation: false,
         heeds_threats: false,
         rewards_prior_move: false,
@@ -48,9 +48,8 @@ impl Parameters {
         adjusts_second_search: false,
     };
 
-    /// For a network, whose evaluations are sure enough to prune more on.
-    #[cfg(feature = "network")]
-    pub(crate) const NETWORK: Self = Self {
+    /// For a network, or any evaluation that is sure enough to prune more on.
+    pub(super) const PRECISE: Self = Self {
         corrects_evaluation: true,
         heeds_threats: true,
         rewards_prior_move: true,

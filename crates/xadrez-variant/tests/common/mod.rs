@@ -24,7 +24,8 @@ pub(crate) fn random_game(rules: Rules, seed: u64, plies: usize) -> Vec<VariantP
 /// A start of Chess960 without some of its pieces, so that castling comes soon.
 fn shuffled(rules: Rules, random: &mut Rng) -> VariantSetup {
     let start = Position::chess960(random.u32(..960)).unwrap().to_setup();
-    let mut setup = VariantSetup { rules, ..start.into() };
+    let mut setup = VariantSetup::from(start);
+    setup.rules = rules;
     let spared = setup.board.by_role(Role::King) | setup.board.by_role(Role::Rook);
     setup.board = setup.board.without(Bitboard(random.u64(..)) - spared);
     setup.repair();

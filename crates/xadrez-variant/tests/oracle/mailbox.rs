@@ -44,7 +44,9 @@ impl Mailbox {
         let en_passant =
             self.state.en_passant.filter(|_| self.legal_moves().iter().any(is_en_passant));
         let men = Square::ALL.into_iter().filter_map(|square| Some((square, self.at(square)?)));
-        VariantSetup { board: men.collect(), en_passant, ..self.state }
+        let mut setup = self.state;
+        (setup.board, setup.en_passant) = (men.collect(), en_passant);
+        setup
     }
 
     fn at(&self, square: Square) -> Option<Piece> {

@@ -44,7 +44,7 @@ fn compare(position: &VariantPosition, oracle: &Mailbox) {
 #[test]
 fn games_agree_with_the_mailbox() {
     let mut endings = BTreeSet::new();
-    for rules in Rules::ALL {
+    for &rules in Rules::ALL {
         let (mut castlings, mut en_passants) = (0, 0);
         for seed in 0..300 {
             let game = random_game(rules, seed, if seed < 20 { 300 } else { 40 });
@@ -82,7 +82,7 @@ fn games_agree_with_the_mailbox() {
 fn play_keeps_positions_valid_and_keys_right() {
     let mut by_key = HashMap::new();
     for (rules, seed) in
-        Rules::ALL.into_iter().flat_map(|rules| (0..100).map(move |seed| (rules, seed)))
+        Rules::ALL.iter().copied().flat_map(|rules| (0..100).map(move |seed| (rules, seed)))
     {
         let game = random_game(rules, seed, 150);
         let is_reachable = game[0].to_setup().validate().is_ok();
@@ -121,7 +121,7 @@ fn samples(rules: Rules) -> impl Iterator<Item = VariantPosition> {
 
 #[test]
 fn single_moves_agree_with_generation() {
-    for position in Rules::ALL.into_iter().flat_map(samples) {
+    for position in Rules::ALL.iter().copied().flat_map(samples) {
         let legal: HashSet<_> = position.legal_moves().into_iter().collect();
         for mv in imaginable_moves(&position) {
             assert_eq!(position.is_legal(mv), legal.contains(&mv), "{mv:?} in {position:?}");
@@ -162,7 +162,7 @@ fn single_moves_agree_with_generation() {
 #[test]
 fn an_unchecked_illegal_move_does_not_panic() {
     let mut random = Rng::with_seed(1);
-    for mut position in Rules::ALL.into_iter().flat_map(samples) {
+    for mut position in Rules::ALL.iter().copied().flat_map(samples) {
         let moves = imaginable_moves(&position);
         for _ in 0..30 {
             let mv = moves[random.usize(..moves.len())];

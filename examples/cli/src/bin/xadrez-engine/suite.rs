@@ -86,7 +86,7 @@ impl Test {
     /// The test, and the faults of operations that it can do without.
     fn parse(line: &str) -> Result<(Self, Vec<EpdError>), LineFault> {
         let fault = |error: EpdError| LineFault::new(error.offset(), error);
-        let (epd, skipped) = Epd::parse_lossy(line).map_err(fault)?;
+        let (epd, skipped) = Epd::parse_lenient(line).map_err(fault)?;
         let may_change_test = |error: &&EpdError| {
             matches!(error.kind(), EpdErrorKind::UnclosedString | EpdErrorKind::Limit)
                 || line[error.offset()..]

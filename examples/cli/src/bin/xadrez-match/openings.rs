@@ -76,7 +76,7 @@ fn parse_line(line: &str) -> Result<(Option<History>, Vec<EpdError>), LineFault>
         return Ok((Some(parse_moves(&text)?), Vec::new()));
     }
     let (epd, skipped) =
-        Epd::parse_lossy(&text).map_err(|error| LineFault::new(error.offset(), error))?;
+        Epd::parse_lenient(&text).map_err(|error| LineFault::new(error.offset(), error))?;
     let position = epd.position().map_err(|error| LineFault::new(0, error))?;
     Ok((Some(History::new(position)), skipped))
 }
