@@ -25,7 +25,7 @@ fn output(command_line: &str) -> String {
 
 #[test]
 fn the_first_command_converts_the_sample() {
-    let line = README.lines().find_map(|line| line.strip_prefix("cargo run --release --bin "));
+    let line = README.lines().find_map(|line| line.strip_prefix("cargo run --bin "));
     let games = output(&line.unwrap().replacen(" -- ", " ", 1));
     assert!(games.contains("\n1. P-Q4 P-Q4 2. P-QB4 P-QB3 "), "{games}");
     assert_eq!(games.matches("[Event ").count(), 2);
