@@ -30,51 +30,51 @@ impl Bitboard {
     pub const DARK: Self = Self(!Self::LIGHT.0);
 
     /// The set of one square.
-    #[inline(always)]
+    #[inline]
     pub const fn square(square: Square) -> Self {
         Self(1 << square.index())
     }
 
     /// The squares of a file.
-    #[inline(always)]
+    #[inline]
     pub const fn file(file: File) -> Self {
         Self(0x0101_0101_0101_0101 << file.index())
     }
 
     /// The squares of a rank.
-    #[inline(always)]
+    #[inline]
     pub const fn rank(rank: Rank) -> Self {
         Self(0xff << (8 * rank.index()))
     }
 
     /// Whether the set has no square.
-    #[inline(always)]
+    #[inline]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     /// Whether the set has a square.
-    #[inline(always)]
+    #[inline]
     pub const fn any(self) -> bool {
         self.0 != 0
     }
 
     /// Whether the set has two squares or more.
     #[doc(alias = "more_than_one")]
-    #[inline(always)]
+    #[inline]
     pub const fn has_several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
     /// The number of squares.
     #[doc(alias("count", "popcount"))]
-    #[inline(always)]
+    #[inline]
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
     /// Whether `square` is in the set.
-    #[inline(always)]
+    #[inline]
     pub const fn contains(self, square: Square) -> bool {
         self.0 >> square.index() & 1 != 0
     }
@@ -88,14 +88,14 @@ impl Bitboard {
     /// assert_eq!(Bitboard::EMPTY.first(), None);
     /// ```
     #[doc(alias = "lsb")]
-    #[inline(always)]
+    #[inline]
     pub const fn first(self) -> Option<Square> {
         if self.any() { Some(Square::wrapping(self.0.trailing_zeros() as usize)) } else { None }
     }
 
     /// The square with the highest index.
     #[doc(alias = "msb")]
-    #[inline(always)]
+    #[inline]
     pub const fn last(self) -> Option<Square> {
         if self.any() { Some(Square::wrapping(63 - self.0.leading_zeros() as usize)) } else { None }
     }
@@ -109,7 +109,7 @@ impl Bitboard {
     /// assert_eq!(Bitboard::from_iter([E4, E5]).single(), None);
     /// ```
     #[doc(alias = "single_square")]
-    #[inline(always)]
+    #[inline]
     pub const fn single(self) -> Option<Square> {
         if self.has_several() { None } else { self.first() }
     }
@@ -122,7 +122,7 @@ impl Bitboard {
     /// assert_eq!(Bitboard::from_iter([A1, E5]).forward(Color::Black), Bitboard::from(E4));
     /// ```
     #[doc(alias("shift_up", "shift_down"))]
-    #[inline(always)]
+    #[inline]
     #[must_use]
     pub const fn forward(self, color: Color) -> Self {
         match color {
@@ -139,7 +139,7 @@ impl Bitboard {
     /// assert_eq!(Bitboard::from_iter([A1, H1]).east(), Bitboard::from(B1));
     /// ```
     #[doc(alias = "shift_right")]
-    #[inline(always)]
+    #[inline]
     #[must_use]
     pub const fn east(self) -> Self {
         Self((self.0 & !Self::file(File::H).0) << 1)
@@ -147,7 +147,7 @@ impl Bitboard {
 
     /// Every square moved one file towards the a-file; those that leave the board are lost.
     #[doc(alias = "shift_left")]
-    #[inline(always)]
+    #[inline]
     #[must_use]
     pub const fn west(self) -> Self {
         Self((self.0 & !Self::file(File::A).0) >> 1)
@@ -157,7 +157,7 @@ impl Bitboard {
 macro_rules! from_part {
     ($($part:ident $constructor:ident),*) => {$(
         impl From<$part> for Bitboard {
-            #[inline(always)]
+            #[inline]
             fn from(part: $part) -> Self {
                 Self::$constructor(part)
             }
@@ -172,7 +172,7 @@ macro_rules! set_operator {
         impl<T: Into<Bitboard>> ops::$operator<T> for Bitboard {
             type Output = Self;
 
-            #[inline(always)]
+            #[inline]
             fn $method(self, other: T) -> Self {
                 let ($a, $b) = (self.0, other.into().0);
                 Self($bits)
@@ -180,7 +180,7 @@ macro_rules! set_operator {
         }
 
         impl<T: Into<Bitboard>> ops::$assign<T> for Bitboard {
-            #[inline(always)]
+            #[inline]
             fn $assign_method(&mut self, other: T) {
                 *self = ops::$operator::$method(*self, other);
             }
@@ -196,7 +196,7 @@ set_operator!(Sub sub, SubAssign sub_assign, |a, b| a & !b);
 impl ops::Not for Bitboard {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn not(self) -> Self {
         Self(!self.0)
     }
@@ -218,7 +218,7 @@ impl IntoIterator for Bitboard {
     type Item = Square;
     type IntoIter = Squares;
 
-    #[inline(always)]
+    #[inline]
     fn into_iter(self) -> Squares {
         Squares(self)
     }
@@ -244,7 +244,7 @@ pub struct Squares(Bitboard);
 impl Iterator for Squares {
     type Item = Square;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Square> {
         let square = self.0.first()?;
         self.0.0 &= self.0.0 - 1;

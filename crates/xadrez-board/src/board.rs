@@ -44,20 +44,20 @@ impl Board {
     };
 
     /// The squares that hold a piece.
-    #[inline(always)]
+    #[inline]
     pub const fn occupied(&self) -> Bitboard {
         Bitboard(self.colors[0].0 | self.colors[1].0)
     }
 
     /// The squares of one side's pieces.
     #[doc(alias = "occupied_co")]
-    #[inline(always)]
+    #[inline]
     pub const fn by_color(&self, color: Color) -> Bitboard {
         self.colors[color.index()]
     }
 
     /// The squares of both sides' pieces of one role.
-    #[inline(always)]
+    #[inline]
     pub const fn by_role(&self, role: Role) -> Bitboard {
         self.roles[role.index()]
     }
@@ -71,7 +71,7 @@ impl Board {
     /// assert_eq!(knights, Bitboard::from_iter([B8, G8]));
     /// ```
     #[doc(alias = "pieces_mask")]
-    #[inline(always)]
+    #[inline]
     pub const fn by_piece(&self, piece: Piece) -> Bitboard {
         Bitboard(self.by_color(piece.color).0 & self.by_role(piece.role).0)
     }
@@ -204,7 +204,7 @@ impl Board {
     }
 
     /// The square of a side's only king.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn king(&self, color: Color) -> Square {
         Square::wrapping(self.by_piece(Role::King.of(color)).0.trailing_zeros() as usize)
     }
@@ -234,12 +234,12 @@ impl Board {
         around.sees_any((leapers | around.sliders_in_line(self)) & enemies, occupied)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn diagonal_sliders(&self) -> Bitboard {
         self.by_role(Role::Bishop) | self.by_role(Role::Queen)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn straight_sliders(&self) -> Bitboard {
         self.by_role(Role::Rook) | self.by_role(Role::Queen)
     }
@@ -254,7 +254,7 @@ impl Board {
         Role::from_index(index).unwrap_or(Role::King)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn toggle(&mut self, piece: Piece, squares: Bitboard) {
         self.roles[piece.role.index()] ^= squares;
         self.colors[piece.color.index()] ^= squares;

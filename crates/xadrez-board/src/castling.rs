@@ -45,7 +45,7 @@ impl CastlingSide {
     /// Kingside, then queenside.
     pub const ALL: [Self; 2] = [Self::Kingside, Self::Queenside];
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn of(king: Square, rook: Square) -> Self {
         if rook.index() > king.index() { Self::Kingside } else { Self::Queenside }
     }
@@ -107,7 +107,7 @@ impl Route {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) const fn back_rank(color: Color) -> Bitboard {
     Bitboard::rank(Rank::First.relative_to(color))
 }

@@ -35,7 +35,7 @@ fn portable<R>(work: impl FnOnce() -> R) -> R {
 mod x86 {
     cpufeatures::new!(features, "popcnt", "bmi1", "bmi2", "avx2");
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_supported() -> bool {
         features::get()
     }

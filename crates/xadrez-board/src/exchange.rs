@@ -9,7 +9,7 @@ impl Role {
     /// ```
     /// assert_eq!(xadrez_board::Role::Rook.centipawns(), 500);
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn centipawns(self) -> i32 {
         [100, 300, 300, 500, 900, 0][self.index()]
     }
@@ -27,7 +27,7 @@ impl Position {
     /// assert_eq!(position.material_gain(mv), 500 + 900 - 100);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    #[inline(always)]
+    #[inline]
     pub fn material_gain(&self, mv: Move) -> i32 {
         self.captured(mv).map_or(0, Role::centipawns)
             + mv.promotion().map_or(0, |role| role.centipawns() - Role::Pawn.centipawns())

@@ -18,7 +18,7 @@ pub(crate) trait Sink {
     fn single(&mut self, mv: Move);
 }
 
-#[inline(always)]
+#[inline]
 fn pawn_origin(to: Square, step: isize) -> Square {
     Square::wrapping(to.index().wrapping_add_signed(-step))
 }
@@ -47,7 +47,7 @@ impl Sink for MoveList {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn single(&mut self, mv: Move) {
         self.push(mv);
     }
@@ -56,22 +56,22 @@ impl Sink for MoveList {
 struct Count(usize);
 
 impl Sink for Count {
-    #[inline(always)]
+    #[inline]
     fn piece(&mut self, _: Role, _: Square, to: Bitboard) {
         self.0 += to.len();
     }
 
-    #[inline(always)]
+    #[inline]
     fn pawns(&mut self, _: isize, to: Bitboard) {
         self.0 += to.len();
     }
 
-    #[inline(always)]
+    #[inline]
     fn promotions(&mut self, _: isize, to: Bitboard) {
         self.0 += 4 * to.len();
     }
 
-    #[inline(always)]
+    #[inline]
     fn single(&mut self, _: Move) {
         self.0 += 1;
     }

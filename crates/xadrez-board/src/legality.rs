@@ -129,7 +129,7 @@ impl Position {
     }
 
     /// The mover's pieces of `role` in `among` that could go to `to` if nothing stood between.
-    #[inline(always)]
+    #[inline]
     fn in_reach(&self, role: Role, among: Bitboard, to: Square) -> Bitboard {
         let (board, us) = (&self.board, self.turn);
         let is_capture = board.by_color(!us).contains(to);
@@ -242,7 +242,7 @@ impl Position {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn select<T>(condition: bool, yes: T, no: T) -> T {
     core::hint::select_unpredictable(condition, yes, no)
 }

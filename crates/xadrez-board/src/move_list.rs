@@ -25,7 +25,7 @@ const CAPACITY: usize = 413;
 pub struct MoveList(ArrayVec<Move, CAPACITY>);
 
 impl MoveList {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push(&mut self, mv: Move) {
         // Only the nonsense left by an unchecked illegal move can overflow the list.
         let _ = self.0.try_push(mv);
@@ -40,14 +40,14 @@ impl MoveList {
 impl ops::Deref for MoveList {
     type Target = [Move];
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &[Move] {
         &self.0
     }
 }
 
 impl ops::DerefMut for MoveList {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut [Move] {
         &mut self.0
     }
@@ -73,7 +73,7 @@ impl<'a> IntoIterator for &'a MoveList {
     type Item = &'a Move;
     type IntoIter = core::slice::Iter<'a, Move>;
 
-    #[inline(always)]
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
         self.0.iter()
     }

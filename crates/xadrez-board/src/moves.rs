@@ -46,7 +46,7 @@ static PROMOTED: [Option<Role>; 16] = {
 };
 
 impl Move {
-    #[inline(always)]
+    #[inline]
     const fn pack(kind: u16, from: Square, target: Square) -> Self {
         match NonZeroU16::new(kind << 12 | (target as u16) << 6 | from as u16) {
             Some(bits) => Self(bits),
@@ -55,7 +55,7 @@ impl Move {
     }
 
     /// A plain move or capture.
-    #[inline(always)]
+    #[inline]
     pub const fn new(role: Role, from: Square, to: Square) -> Self {
         Self::pack(1 + role as u16, from, to)
     }
@@ -68,13 +68,13 @@ impl Move {
     /// let mv = Move::new_promotion(A7, A8, Role::Queen);
     /// assert_eq!((mv.role(), mv.promotion()), (Role::Pawn, Some(Role::Queen)));
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn new_promotion(from: Square, to: Square, role: Role) -> Self {
         Self::pack(PROMOTION + role as u16, from, to)
     }
 
     /// A capture en passant; `to` is where the capturing pawn lands.
-    #[inline(always)]
+    #[inline]
     pub const fn new_en_passant(from: Square, to: Square) -> Self {
         Self::pack(EN_PASSANT, from, to)
     }
@@ -87,12 +87,12 @@ impl Move {
     /// let mv = Move::new_castling(E1, H1);
     /// assert_eq!((mv.to(), mv.castling_rook()), (G1, Some(H1)));
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn new_castling(king: Square, rook: Square) -> Self {
         Self::pack(CASTLING, king, rook)
     }
 
-    #[inline(always)]
+    #[inline]
     const fn kind(self) -> u16 {
         self.0.get() >> 12
     }
@@ -104,32 +104,32 @@ impl Move {
     }
 
     /// Whether the move promotes, castles or takes en passant.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn is_special(self) -> bool {
         self.kind() >= EN_PASSANT
     }
 
     /// For a move that is not special, the [row](crate::Piece::row) of the piece; for any, a number below 16.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn row(self, color: Color) -> usize {
         self.kind() as usize % 8 * 2 + color.index()
     }
 
     /// The destination, or for castling the rook's square.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn target(self) -> Square {
         Square::wrapping(self.0.get() as usize >> 6)
     }
 
     /// The role that moves: the king in castling, the pawn in a promotion.
-    #[inline(always)]
+    #[inline]
     pub const fn role(self) -> Role {
         MOVERS[self.kind() as usize]
     }
 
     /// Where the piece starts.
     #[doc(alias = "from_square")]
-    #[inline(always)]
+    #[inline]
     pub const fn from(self) -> Square {
         Square::wrapping(self.0.get() as usize)
     }
@@ -145,13 +145,13 @@ impl Move {
     }
 
     /// What the pawn becomes, if the move promotes.
-    #[inline(always)]
+    #[inline]
     pub const fn promotion(self) -> Option<Role> {
         PROMOTED[self.kind() as usize]
     }
 
     /// Whether the move captures en passant.
-    #[inline(always)]
+    #[inline]
     pub const fn is_en_passant(self) -> bool {
         self.kind() == EN_PASSANT
     }
@@ -168,7 +168,7 @@ impl Move {
     }
 
     /// Where the rook starts, if the move castles.
-    #[inline(always)]
+    #[inline]
     pub const fn castling_rook(self) -> Option<Square> {
         if self.kind() == CASTLING { Some(self.target()) } else { None }
     }
@@ -182,13 +182,13 @@ impl Move {
     /// let mv = Move::new(Role::Pawn, E2, E4);
     /// assert_eq!(Move::from_bits(mv.to_bits()), Some(mv));
     /// ```
-    #[inline(always)]
+    #[inline]
     pub const fn to_bits(self) -> u16 {
         self.0.get()
     }
 
     /// The reverse of [`to_bits`](Self::to_bits); `None` if no move has this number.
-    #[inline(always)]
+    #[inline]
     pub const fn from_bits(bits: u16) -> Option<Self> {
         match (bits >> 12, NonZeroU16::new(bits)) {
             (1..=14, Some(bits)) => Some(Self(bits)),

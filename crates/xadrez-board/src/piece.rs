@@ -25,7 +25,7 @@ impl Color {
     pub const ALL: [Self; 2] = [Self::White, Self::Black];
 
     /// 0 for White, 1 for Black.
-    #[inline(always)]
+    #[inline]
     pub const fn index(self) -> usize {
         self as usize
     }
@@ -38,7 +38,7 @@ impl Color {
 impl Not for Color {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn not(self) -> Self {
         match self {
             Self::White => Self::Black,
@@ -81,7 +81,7 @@ impl Role {
     pub const PROMOTIONS: [Self; 4] = [Self::Queen, Self::Rook, Self::Bishop, Self::Knight];
 
     /// The role's number, from 0 for the pawn to 5 for the king.
-    #[inline(always)]
+    #[inline]
     pub const fn index(self) -> usize {
         self as usize
     }
@@ -121,7 +121,7 @@ impl Role {
     }
 
     /// The piece of this role and the given colour.
-    #[inline(always)]
+    #[inline]
     pub const fn of(self, color: Color) -> Piece {
         Piece { color, role: self }
     }
@@ -161,7 +161,7 @@ impl Piece {
     }
 
     /// Its row in tables of sixteen, from 2 to 13: the number that a move yields most cheaply.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn row(self) -> usize {
         (self.role.index() + 1) * 2 + self.color.index()
     }

@@ -100,13 +100,13 @@ impl Position {
     }
 
     /// The placement of the pieces.
-    #[inline(always)]
+    #[inline]
     pub const fn board(&self) -> &Board {
         &self.board
     }
 
     /// The side to move.
-    #[inline(always)]
+    #[inline]
     pub const fn turn(&self) -> Color {
         self.turn
     }
@@ -119,7 +119,7 @@ impl Position {
     /// assert_eq!(Position::START.castling_rights(), Bitboard::from_iter([A1, H1, A8, H8]));
     /// ```
     #[doc(alias = "castles")]
-    #[inline(always)]
+    #[inline]
     pub const fn castling_rights(&self) -> Bitboard {
         self.castling_rights
     }
@@ -147,7 +147,7 @@ impl Position {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[doc(alias("ep_square", "legal_ep_square", "has_legal_en_passant"))]
-    #[inline(always)]
+    #[inline]
     pub const fn en_passant(&self) -> Option<Square> {
         self.en_passant
     }
@@ -171,20 +171,20 @@ impl Position {
 
     /// The plies since the last capture or pawn move. It stops at `u32::MAX`.
     #[doc(alias = "halfmoves")]
-    #[inline(always)]
+    #[inline]
     pub const fn halfmove_clock(&self) -> u32 {
         self.halfmove_clock
     }
 
     /// The number of the move to be played, from 1. It stops at `u32::MAX`.
     #[doc(alias = "fullmoves")]
-    #[inline(always)]
+    #[inline]
     pub const fn fullmove_number(&self) -> u32 {
         self.fullmove_number
     }
 
     /// Standard chess or Chess960.
-    #[inline(always)]
+    #[inline]
     pub const fn variant(&self) -> Variant {
         self.variant
     }
@@ -200,7 +200,7 @@ impl Position {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[doc(alias = "zobrist_hash")]
-    #[inline(always)]
+    #[inline]
     pub const fn key(&self) -> u64 {
         self.key
     }
@@ -254,7 +254,7 @@ impl Position {
 
     /// The square of a king.
     #[doc(alias = "king_of")]
-    #[inline(always)]
+    #[inline]
     pub const fn king(&self, color: Color) -> Square {
         self.board.king(color)
     }
@@ -307,7 +307,7 @@ impl Position {
     }
 
     /// Whether a legal move captures.
-    #[inline(always)]
+    #[inline]
     pub fn is_capture(&self, mv: Move) -> bool {
         self.board.by_color(!self.turn).contains(mv.target()) | mv.is_en_passant()
     }

@@ -35,18 +35,18 @@ macro_rules! indexed_enum {
             pub const ALL: [Self; $count] = [$(Self::$variant,)*];
 
             /// The value's number, counted from zero.
-            #[inline(always)]
+            #[inline]
             pub const fn index(self) -> usize {
                 self as usize
             }
 
             /// The value with the given [`index`](Self::index), if there is one.
-            #[inline(always)]
+            #[inline]
             pub const fn from_index(index: usize) -> Option<Self> {
                 if index < $count { Some(Self::wrapping(index)) } else { None }
             }
 
-            #[inline(always)]
+            #[inline]
             pub(crate) const fn wrapping(index: usize) -> Self {
                 match index % $count {
                     $($index => Self::$variant,)*
@@ -148,21 +148,21 @@ impl Rank {
 impl Square {
     /// The square where a file and a rank cross.
     #[doc(alias = "from_coords")]
-    #[inline(always)]
+    #[inline]
     pub const fn new(file: File, rank: Rank) -> Self {
         Self::wrapping(rank.index() * 8 + file.index())
     }
 
     /// The square's file.
     #[doc(alias = "square_file")]
-    #[inline(always)]
+    #[inline]
     pub const fn file(self) -> File {
         File::wrapping(self.index())
     }
 
     /// The square's rank.
     #[doc(alias = "square_rank")]
-    #[inline(always)]
+    #[inline]
     pub const fn rank(self) -> Rank {
         Rank::wrapping(self.index() / 8)
     }

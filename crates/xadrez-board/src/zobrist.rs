@@ -30,13 +30,13 @@ pub(crate) const BLANK_ROWS: [u8; 2] = [0, 1];
 
 pub(crate) const BLACK_TO_MOVE: u64 = random(13 * 64);
 
-#[inline(always)]
+#[inline]
 pub(crate) const fn piece(piece: Piece, square: Square) -> u64 {
     KEYS[piece.row()][square.index()]
 }
 
 /// As [`piece`], by the piece's row.
-#[inline(always)]
+#[inline]
 pub(crate) const fn by_row(row: u8, square: Square) -> u64 {
     KEYS[row as usize % 16][square.index()]
 }
@@ -60,7 +60,7 @@ pub(crate) fn end_of_turn(en_passant: Option<Square>) -> u64 {
     CHANGES[en_passant.map_or(64, Square::index)]
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) const fn right(square: Square) -> u64 {
     KEYS[RIGHTS_ROW][square.index()]
 }

@@ -29,12 +29,12 @@ pub struct Material([SideCounts; 2]);
 struct SideCounts(u64);
 
 impl SideCounts {
-    #[inline(always)]
+    #[inline]
     fn with(self, role: Role, count: i64) -> Self {
         Self(self.0.wrapping_add_signed(count * (1 << 40 | 1 << (8 * role.index()))))
     }
 
-    #[inline(always)]
+    #[inline]
     fn count(self, role: Role) -> usize {
         usize::from((self.0 >> (8 * role.index())) as u8)
     }

@@ -175,17 +175,17 @@ impl GamePosition for Position {
     type Ply = Ply;
     type IllegalMove = IllegalMove;
 
-    #[inline(always)]
+    #[inline]
     fn board(&self) -> &Board {
         self.board()
     }
 
-    #[inline(always)]
+    #[inline]
     fn turn(&self) -> Color {
         self.turn()
     }
 
-    #[inline(always)]
+    #[inline]
     fn fullmove_number(&self) -> u32 {
         self.fullmove_number()
     }
@@ -194,7 +194,7 @@ impl GamePosition for Position {
         Setup { fullmove_number, ..self.to_setup() }.validate_relaxed().unwrap_or(*self)
     }
 
-    #[inline(always)]
+    #[inline]
     fn chess_ply(ply: Ply) -> Option<Ply> {
         Some(ply)
     }

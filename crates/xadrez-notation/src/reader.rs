@@ -265,7 +265,7 @@ impl MoveReader {
         Err(canonical.map_or(MoveError::MALFORMED, |text| MoveError(MoveFault::NotCanonical(text))))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn takes_san(&self) -> bool {
         matches!(self.notation, None | Some(Notation::San))
     }

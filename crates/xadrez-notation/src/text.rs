@@ -26,7 +26,7 @@ impl MoveText {
         &self.0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push(&mut self, c: char) {
         self.0.push(c);
     }

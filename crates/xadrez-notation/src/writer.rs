@@ -326,7 +326,7 @@ impl MoveWriter {
     }
 
     /// Whether this is SAN in which each piece, file and capture is one ASCII letter.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_plain_san(&self) -> bool {
         self.notation == Notation::San
             && self.capture_mark == CaptureMark::X

@@ -32,12 +32,12 @@ pub struct Bounds {
     pub(crate) arrival: Option<(Piece, Bitboard)>,
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn home_rank(color: Color) -> Bitboard {
     Bitboard::rank(Rank::Second.relative_to(color))
 }
 
-#[inline(always)]
+#[inline]
 fn home_pawns(board: &Board) -> Bitboard {
     let of = |color| board.by_color(color) & home_rank(color);
     board.by_role(Role::Pawn) & (of(Color::White) | of(Color::Black))
@@ -99,7 +99,7 @@ impl Bounds {
     }
 
     /// In chess, a pawn never returns to its first square.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn keeps_home_pawns(&self, board: &Board) -> bool {
         (self.at_home - home_pawns(board)).is_empty()
     }

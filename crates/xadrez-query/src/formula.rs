@@ -160,14 +160,14 @@ pub(crate) enum Verdict<W> {
 }
 
 impl<W> Verdict<W> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn holds(&self) -> bool {
         !matches!(self, Self::Fails)
     }
 }
 
 impl<W> From<bool> for Verdict<W> {
-    #[inline(always)]
+    #[inline]
     fn from(holds: bool) -> Self {
         if holds { Self::Holds } else { Self::Fails }
     }

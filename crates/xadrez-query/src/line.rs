@@ -24,7 +24,7 @@ pub(crate) trait LinePosition: GamePosition<Ply: Into<VariantPly>> {
 }
 
 impl LinePosition for Position {
-    #[inline(always)]
+    #[inline]
     fn as_chess(&self) -> Option<&Position> {
         Some(self)
     }
@@ -39,7 +39,7 @@ impl LinePosition for Position {
 }
 
 impl LinePosition for VariantPosition {
-    #[inline(always)]
+    #[inline]
     fn as_chess(&self) -> Option<&Position> {
         None
     }

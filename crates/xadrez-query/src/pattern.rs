@@ -47,13 +47,13 @@ impl Term {
         Self { piece, squares, is_present, pawn_sources }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn holds(&self, board: &Board) -> bool {
         (board.by_piece(self.piece) & self.squares).any() == self.is_present
     }
 
     /// False only if the term holds in no later position of a game of chess.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn may_hold_later(&self, board: &Board) -> bool {
         let men = board.by_role(self.piece.role) | board.by_role(Role::Pawn);
         !self.is_present | (men & board.by_color(self.piece.color) & self.pawn_sources).any()

@@ -16,7 +16,7 @@ impl TablebaseProber<'_> {
         Self(PhantomData)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn probe(&self, _: &Position, _: usize) -> Option<i32> {
         None
     }

@@ -158,7 +158,7 @@ impl<'a> TablebaseProber<'a> {
     }
 
     /// The value of a position that a capture or a pawn move has just brought into the tablebase.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn probe(&self, position: &Position, ply: usize) -> Option<i32> {
         let is_covered = self.max_men > 0
             && position.halfmove_clock() == 0

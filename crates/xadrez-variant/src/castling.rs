@@ -7,7 +7,7 @@ use crate::{
     geometry::back_rank, safety::king_attackers,
 };
 
-#[inline(always)]
+#[inline]
 pub(crate) fn side_of(king: Square, rook: Square) -> CastlingSide {
     if rook > king { CastlingSide::Kingside } else { CastlingSide::Queenside }
 }
@@ -44,7 +44,7 @@ impl VariantPosition {
     }
 
     /// The rooks with which the side to move keeps the right to castle.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn castling_rooks(&self) -> Bitboard {
         self.castling_rights & back_rank(self.turn)
     }

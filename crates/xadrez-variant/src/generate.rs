@@ -31,12 +31,12 @@ trait Filter: Copy {
 struct Everything;
 
 impl Filter for Everything {
-    #[inline(always)]
+    #[inline]
     fn allowed(self, _: Role, _: Square, to: Bitboard) -> Bitboard {
         to
     }
 
-    #[inline(always)]
+    #[inline]
     fn allowed_pawns(self, _: isize, to: Bitboard) -> Bitboard {
         to
     }

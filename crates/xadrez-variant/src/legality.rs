@@ -175,7 +175,7 @@ impl VariantPosition {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_en_passant(&self, role: Role, to: Square) -> bool {
         role == Role::Pawn && Some(to) == self.en_passant
     }
@@ -191,7 +191,7 @@ impl VariantPosition {
     }
 
     /// Whether a move captures nothing although a capture is compulsory.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn shirks_capture(&self, victim: Bitboard) -> bool {
         self.rules == Rules::Antichess && victim.is_empty() && self.can_capture()
     }

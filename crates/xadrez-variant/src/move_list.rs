@@ -39,7 +39,7 @@ const CAPACITY: usize = {
 pub struct VariantMoveList(ArrayVec<VariantMove, CAPACITY>);
 
 impl VariantMoveList {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push(&mut self, mv: VariantMove) {
         // Only the nonsense left by an unchecked illegal move could overflow the list.
         let _ = self.0.try_push(mv);
@@ -54,14 +54,14 @@ impl VariantMoveList {
 impl ops::Deref for VariantMoveList {
     type Target = [VariantMove];
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &[VariantMove] {
         &self.0
     }
 }
 
 impl ops::DerefMut for VariantMoveList {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut [VariantMove] {
         &mut self.0
     }
@@ -87,7 +87,7 @@ impl<'a> IntoIterator for &'a VariantMoveList {
     type Item = &'a VariantMove;
     type IntoIter = slice::Iter<'a, VariantMove>;
 
-    #[inline(always)]
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
         self.0.iter()
     }

@@ -71,7 +71,7 @@ impl VariantMove {
 
 /// Call it as `mv.into()`, since [`VariantMove::from`] gives the origin.
 impl From<Move> for VariantMove {
-    #[inline(always)]
+    #[inline]
     fn from(mv: Move) -> Self {
         Self::Board(mv)
     }

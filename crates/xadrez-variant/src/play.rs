@@ -98,7 +98,7 @@ impl VariantPosition {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn end_turn(&mut self) {
         self.key ^= zobrist::BLACK_TO_MOVE ^ self.en_passant.take().map_or(0, zobrist::right);
         self.halfmove_clock = self.halfmove_clock.saturating_add(1);
@@ -200,20 +200,20 @@ impl VariantPosition {
         self.key ^= zobrist::piece(piece, square);
     }
 
-    #[inline(always)]
+    #[inline]
     fn set_pocket(&mut self, piece: Piece, count: u8) {
         self.key ^=
             zobrist::pocket(piece, self.pockets.count(piece)) ^ zobrist::pocket(piece, count);
         self.pockets.set(piece, count);
     }
 
-    #[inline(always)]
+    #[inline]
     fn toggle_promoted(&mut self, squares: Bitboard) {
         self.promoted ^= squares;
         self.key ^= zobrist::promoted(squares);
     }
 
-    #[inline(always)]
+    #[inline]
     fn lose_rights(&mut self, squares: Bitboard) {
         let lost = self.castling_rights & squares;
         self.castling_rights ^= lost;

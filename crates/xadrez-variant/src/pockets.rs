@@ -30,7 +30,7 @@ impl Pockets {
         [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
 
     /// How many of this piece its side holds.
-    #[inline(always)]
+    #[inline]
     pub fn count(&self, piece: Piece) -> u8 {
         self.0[piece.color.index()].get(piece.role.index()).copied().unwrap_or(0)
     }
@@ -79,7 +79,7 @@ impl Pockets {
         Color::ALL.into_iter().flat_map(|color| Self::ROLES.map(|role| role.of(color)))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set(&mut self, piece: Piece, count: u8) {
         if let Some(held) = self.0[piece.color.index()].get_mut(piece.role.index()) {
             *held = count;

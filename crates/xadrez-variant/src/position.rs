@@ -65,63 +65,63 @@ impl VariantPosition {
     }
 
     /// The rules of the game.
-    #[inline(always)]
+    #[inline]
     pub const fn rules(&self) -> Rules {
         self.rules
     }
 
     /// The placement of the pieces.
-    #[inline(always)]
+    #[inline]
     pub const fn board(&self) -> &Board {
         &self.board
     }
 
     /// The side to move.
-    #[inline(always)]
+    #[inline]
     pub const fn turn(&self) -> Color {
         self.turn
     }
 
     /// The squares of the rooks that may yet castle.
-    #[inline(always)]
+    #[inline]
     pub const fn castling_rights(&self) -> Bitboard {
         self.castling_rights
     }
 
     /// Whether castling is that of Chess960. This decides which rights are valid and how a
     /// coordinate move spells castling; the moves themselves follow from the rights.
-    #[inline(always)]
+    #[inline]
     pub const fn is_chess960(&self) -> bool {
         self.is_chess960
     }
 
     /// Where a pawn would land by capturing en passant; `None` unless such a capture is legal.
-    #[inline(always)]
+    #[inline]
     pub const fn en_passant(&self) -> Option<Square> {
         self.en_passant
     }
 
     /// The plies since the last capture, pawn move or drop of a pawn. It stops at `u32::MAX`.
-    #[inline(always)]
+    #[inline]
     pub const fn halfmove_clock(&self) -> u32 {
         self.halfmove_clock
     }
 
     /// The number of the move to be played, from 1. It stops at `u32::MAX`.
-    #[inline(always)]
+    #[inline]
     pub const fn fullmove_number(&self) -> u32 {
         self.fullmove_number
     }
 
     /// The pieces in hand. Outside Crazyhouse there are none.
-    #[inline(always)]
+    #[inline]
     pub const fn pockets(&self) -> Pockets {
         self.pockets
     }
 
     /// The squares of the pieces that were pawns, and go to a pocket as pawns. Outside Crazyhouse
     /// there are none.
-    #[inline(always)]
+    #[inline]
     pub const fn promoted(&self) -> Bitboard {
         self.promoted
     }
@@ -144,7 +144,7 @@ impl VariantPosition {
     ///
     /// The values are not those of [`Position::key`], and may change between releases.
     #[doc(alias = "zobrist_hash")]
-    #[inline(always)]
+    #[inline]
     pub const fn key(&self) -> u64 {
         self.key
     }

@@ -113,7 +113,7 @@ impl Rules {
     }
 
     /// What a pawn may become.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn promotions(self) -> &'static [Role] {
         match self {
             Self::Antichess => &[Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::King],

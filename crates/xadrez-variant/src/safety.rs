@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// The king of `color`, if it has one that can be checked.
-#[inline(always)]
+#[inline]
 pub(crate) fn royal_king(rules: Rules, board: &Board, color: Color) -> Option<Square> {
     if rules == Rules::Antichess { None } else { board.by_piece(Role::King.of(color)).first() }
 }
@@ -68,7 +68,7 @@ impl VariantPosition {
     }
 
     /// The king of the side to move, if it has one that can be checked.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn own_king(&self) -> Option<Square> {
         royal_king(self.rules, &self.board, self.turn)
     }

@@ -48,12 +48,12 @@ impl Sink for VariantMoveList {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn single(&mut self, mv: Move) {
         self.push(mv.into());
     }
 
-    #[inline(always)]
+    #[inline]
     fn has_moves(&self) -> bool {
         !self.is_empty()
     }
@@ -61,32 +61,32 @@ impl Sink for VariantMoveList {
 
 /// A number counts the moves.
 impl Sink for usize {
-    #[inline(always)]
+    #[inline]
     fn piece(&mut self, _: Role, _: Square, to: Bitboard) {
         *self += to.len();
     }
 
-    #[inline(always)]
+    #[inline]
     fn pawns(&mut self, _: isize, to: Bitboard) {
         *self += to.len();
     }
 
-    #[inline(always)]
+    #[inline]
     fn promotions(&mut self, _: isize, to: Bitboard, roles: &[Role]) {
         *self += roles.len() * to.len();
     }
 
-    #[inline(always)]
+    #[inline]
     fn drops(&mut self, _: Role, to: Bitboard) {
         *self += to.len();
     }
 
-    #[inline(always)]
+    #[inline]
     fn single(&mut self, _: Move) {
         *self += 1;
     }
 
-    #[inline(always)]
+    #[inline]
     fn has_moves(&self) -> bool {
         *self > 0
     }

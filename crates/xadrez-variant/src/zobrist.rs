@@ -28,42 +28,42 @@ static KEYS: [[u64; 64]; 29] = {
 /// It takes a place in the row of rights that no right can have.
 pub(crate) const BLACK_TO_MOVE: u64 = KEYS[RIGHTS_ROW][8 * Rank::Fourth.index()];
 
-#[inline(always)]
+#[inline]
 fn row(piece: Piece) -> usize {
     2 * piece.role.index() + piece.color.index()
 }
 
-#[inline(always)]
+#[inline]
 fn combine(row: usize, squares: Bitboard) -> u64 {
     squares.into_iter().fold(0, |key, square| key ^ KEYS[row][square.index()])
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn piece(piece: Piece, square: Square) -> u64 {
     KEYS[row(piece)][square.index()]
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn right(square: Square) -> u64 {
     KEYS[RIGHTS_ROW][square.index()]
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn rights(squares: Bitboard) -> u64 {
     combine(RIGHTS_ROW, squares)
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn promoted(squares: Bitboard) -> u64 {
     combine(PROMOTED_ROW, squares)
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn pocket(piece: Piece, count: u8) -> u64 {
     KEYS[POCKET_ROWS + row(piece)][usize::from(count % 64)]
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn checks(color: Color, remaining: u8) -> u64 {
     KEYS[CHECK_ROWS + color.index()][usize::from(remaining % 64)]
 }

@@ -66,18 +66,18 @@ static LOOKUP: Lookup = {
     lookup
 };
 
-#[inline(always)]
+#[inline]
 fn look_up(index: usize, occupied: u64) -> u64 {
     let product = (occupied & LOOKUP.blockers[index]).wrapping_mul(LOOKUP.multipliers[index]);
     LOOKUP.slots[index][(product >> LOOKUP.shifts[index] as u8) as usize]
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn bishop(square: Square, occupied: u64) -> u64 {
     look_up(square.index(), occupied)
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn rook(square: Square, occupied: u64) -> u64 {
     look_up(64 + square.index(), occupied)
 }

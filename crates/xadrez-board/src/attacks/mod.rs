@@ -26,7 +26,7 @@ use crate::{Bitboard, Color, Piece, Role, Square};
 /// assert_eq!(attacks::pawn(Color::Black, E5), Bitboard::from_iter([D4, F4]));
 /// ```
 #[doc(alias("pawn_attacks", "BB_PAWN_ATTACKS"))]
-#[inline(always)]
+#[inline]
 pub fn pawn(color: Color, square: Square) -> Bitboard {
     Bitboard(tables::PAWN[color.index()][square.index()])
 }
@@ -39,21 +39,21 @@ pub fn pawn(color: Color, square: Square) -> Bitboard {
 /// let pawns = Board::START.by_piece(Role::Pawn.of(Color::White));
 /// assert_eq!(attacks::pawns(Color::White, pawns), Bitboard::rank(Rank::Third));
 /// ```
-#[inline(always)]
+#[inline]
 pub fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
     (pawns.east() | pawns.west()).forward(color)
 }
 
 /// The squares that a knight attacks.
 #[doc(alias("knight_attacks", "BB_KNIGHT_ATTACKS"))]
-#[inline(always)]
+#[inline]
 pub fn knight(square: Square) -> Bitboard {
     on_empty_board(Role::Knight, square)
 }
 
 /// The squares that a king attacks.
 #[doc(alias("king_attacks", "BB_KING_ATTACKS"))]
-#[inline(always)]
+#[inline]
 pub fn king(square: Square) -> Bitboard {
     on_empty_board(Role::King, square)
 }
@@ -66,21 +66,21 @@ pub fn king(square: Square) -> Bitboard {
 /// assert_eq!(attacks::bishop(C1, Board::START.occupied()), Bitboard::from_iter([B2, D2]));
 /// ```
 #[doc(alias = "bishop_attacks")]
-#[inline(always)]
+#[inline]
 pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
     Bitboard(magic::bishop(square, occupied.0))
 }
 
 /// The squares that a rook attacks.
 #[doc(alias = "rook_attacks")]
-#[inline(always)]
+#[inline]
 pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
     Bitboard(magic::rook(square, occupied.0))
 }
 
 /// The squares that a queen attacks.
 #[doc(alias = "queen_attacks")]
-#[inline(always)]
+#[inline]
 pub fn queen(square: Square, occupied: Bitboard) -> Bitboard {
     bishop(square, occupied) | rook(square, occupied)
 }
@@ -114,13 +114,13 @@ pub fn piece(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
 /// assert_eq!(attacks::between(A1, D4), Bitboard::from_iter([B2, C3]));
 /// assert!(attacks::between(A1, B3).is_empty());
 /// ```
-#[inline(always)]
+#[inline]
 pub fn between(a: Square, b: Square) -> Bitboard {
     Surroundings::of(a).between(b)
 }
 
 /// The attacks of a piece with nothing in its way. A pawn has none here, as it has no colour.
-#[inline(always)]
+#[inline]
 fn on_empty_board(role: Role, square: Square) -> Bitboard {
     Bitboard(tables::REACH[role.index()][square.index()])
 }

@@ -22,18 +22,18 @@ pub(crate) struct Surroundings {
 }
 
 impl Surroundings {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn of(square: Square) -> &'static Self {
         &SURROUNDINGS[square.index()]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn between(&self, other: Square) -> Bitboard {
         self.between[other.index()]
     }
 
     /// The sliders that would attack the square on an empty board, of both sides.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn sliders_in_line(&self, board: &Board) -> Bitboard {
         self.diagonal & board.diagonal_sliders() | self.straight & board.straight_sliders()
     }

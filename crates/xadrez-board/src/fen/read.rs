@@ -26,7 +26,7 @@ struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    #[inline(always)]
+    #[inline]
     fn new(text: &'a str) -> Self {
         let is_trim = text.starts_with(|c: char| c.is_ascii_alphanumeric());
         Self { text, rest: if is_trim { text } else { text.trim_start_matches(is_separator) } }

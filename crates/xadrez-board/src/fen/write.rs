@@ -58,13 +58,13 @@ struct FenWriter<'a> {
 }
 
 impl FenWriter<'_> {
-    #[inline(always)]
+    #[inline]
     fn push(&mut self, byte: u8) {
         self.push_if(true, byte);
     }
 
     /// Always writes the byte, so as not to branch; the next byte overwrites an unwanted one.
-    #[inline(always)]
+    #[inline]
     fn push_if(&mut self, wanted: bool, byte: u8) {
         self.bytes[self.length % CAPACITY] = byte;
         self.length += usize::from(wanted);

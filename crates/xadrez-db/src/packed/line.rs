@@ -181,18 +181,18 @@ pub(crate) struct Plies<'a> {
     stop: &'a Cell<Stop>,
 }
 
-#[inline(always)]
+#[inline]
 fn square(index: u8) -> Square {
     Square::ALL[usize::from(index % 64)]
 }
 
 impl<'a> Plies<'a> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(bytes: &'a [u8], slots: Slots, turn: Color, stop: &'a Cell<Stop>) -> Self {
         Self { bytes, slots, side: turn.index(), stop }
     }
 
-    #[inline(always)]
+    #[inline]
     fn stop(&mut self, stop: Stop) -> Option<Ply> {
         self.stop.set(stop);
         None

@@ -22,12 +22,12 @@ fn kind(piece: Piece) -> u8 {
 }
 
 /// A bit for each square of the second and the seventh rank, numbered as in the departures.
-#[inline(always)]
+#[inline]
 fn home_bits(squares: Bitboard) -> u16 {
     (squares.0 >> 8 & 0xff | squares.0 >> 40 & 0xff00) as u16
 }
 
-#[inline(always)]
+#[inline]
 fn pawns_at_home(board: &Board) -> u16 {
     let pawns = |color, rank: Rank| board.by_piece(Role::Pawn.of(color)) & rank;
     home_bits(pawns(Color::White, Rank::Second) | pawns(Color::Black, Rank::Seventh))
@@ -103,7 +103,7 @@ impl DepartureFilter {
     }
 
     /// It has no branch, so that a loop over games becomes vector code.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn passes(&self, departures: u32) -> bool {
         let is_needed =
             |order| self.needed >> (departures >> (4 * order) & 15) & u32::from(order < self.early);
@@ -149,7 +149,7 @@ impl MaterialFilter {
         (!filter.holds(filter.start)).then_some(filter)
     }
 
-    #[inline(always)]
+    #[inline]
     fn holds(&self, counts: u64) -> bool {
         let is_within = (counts | Self::GUARDS).wrapping_sub(self.least)
             & (self.most | Self::GUARDS).wrapping_sub(counts);

@@ -33,7 +33,7 @@ impl Exit {
         Self(wdl.sign() as i16 * (Self::IMMEDIATE - plies))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn wins(self) -> bool {
         self.0 > 0
     }

@@ -62,7 +62,7 @@ impl<'a> Moves<'a> {
     }
 
     /// The squares from which the black king reaches one of `squares`, if it is Black's move.
-    #[inline(always)]
+    #[inline]
     pub(super) fn by_black_king(&self, squares: u64) -> u64 {
         let beside = Bitboard(squares).east().0 | Bitboard(squares).west().0;
         let level = beside | squares;

@@ -157,7 +157,7 @@ impl Stream {
 }
 
 impl Coded {
-    #[inline(always)]
+    #[inline]
     fn item<'a>(
         &self,
         source: &'a Source,

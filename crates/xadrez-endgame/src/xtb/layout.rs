@@ -26,12 +26,12 @@ pub(crate) struct Symmetry {
 /// The lowest bit of each of a row number's squares.
 const DIGITS: usize = 0o01_01_01;
 
-#[inline(always)]
+#[inline]
 fn transpose_digits(digits: usize) -> usize {
     (digits >> 3 & (7 * DIGITS)) | (digits & (7 * DIGITS)) << 3
 }
 
-#[inline(always)]
+#[inline]
 fn mirror_files(squares: u64) -> u64 {
     squares.reverse_bits().swap_bytes()
 }
@@ -43,7 +43,7 @@ impl Symmetry {
     }
 
     /// Reflects every square in the number of a row, of which a plane has `rows`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn row(self, row: usize, rows: usize) -> usize {
         let flipped = row ^ ((self.flip * DIGITS) & (rows - 1));
         if self.transposes { transpose_digits(flipped) } else { flipped }
@@ -99,7 +99,7 @@ impl Pawns {
         )
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn occupied(self) -> Bitboard {
         Bitboard(self.squares[0] | self.squares[1])
     }
@@ -197,7 +197,7 @@ impl Layout {
     }
 
     /// The pieces of a row within a plane, each with its square and the shift of its digit.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn placed(&self, row: usize) -> impl Iterator<Item = (Piece, Square, usize)> {
         let digits = self.pieces.iter().rev().enumerate();
         digits.map(move |(digit, &piece)| (piece, Square::ALL[row >> (6 * digit) & 63], 6 * digit))

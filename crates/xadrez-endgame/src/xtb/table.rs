@@ -46,7 +46,7 @@ pub(crate) enum Metric {
 const METRICS: usize = 3;
 
 /// The result that a distance to mate stands for, without the fifty-move rule.
-#[inline(always)]
+#[inline]
 pub(crate) fn result_of_mate(plies: u8) -> Wdl {
     if plies == DRAWN { Wdl::Draw } else { [Wdl::Loss, Wdl::Win][usize::from(plies % 2)] }
 }

@@ -61,13 +61,13 @@ static FILES: [Bitboard; 256] = {
 struct Prefix(u64);
 
 impl Prefix {
-    #[inline(always)]
+    #[inline]
     const fn new(bytes: u64) -> Self {
         Self(bytes & !0xdf)
     }
 
     /// The sum of the bytes, which differs for all the prefixes in [`PREFIXES`].
-    #[inline(always)]
+    #[inline]
     const fn slot(self) -> usize {
         ((self.0 as u32).wrapping_mul(0x01_01_01) >> 16) as usize % 128
     }
@@ -159,7 +159,7 @@ impl PlainMove {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn has_letter(self) -> bool {
         self.role.is_some()
     }
@@ -174,7 +174,7 @@ fn square(word: u64, first_file: u8) -> Option<Square> {
 }
 
 /// `+` and `#` differ in one bit.
-#[inline(always)]
+#[inline]
 fn is_check_mark(byte: u8) -> bool {
     byte | 8 == b'+'
 }

@@ -24,12 +24,12 @@ impl SanPosition for Position {
         self.legal_origins(role, among, to)
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_capture(&self, mv: Move) -> bool {
         self.is_capture(mv)
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_chess960(&self) -> bool {
         self.variant() == Variant::Chess960
     }

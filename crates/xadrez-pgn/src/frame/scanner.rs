@@ -28,7 +28,7 @@ impl<'a> Scanner<'a> {
         self.bytes.len()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn byte(&self, at: usize) -> Option<u8> {
         if at >= self.bytes.len() {
             self.end();
@@ -36,7 +36,7 @@ impl<'a> Scanner<'a> {
         self.bytes.get(at).copied()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn starts_with(&self, at: usize, prefix: &[u8]) -> bool {
         if let Some(bytes) = self.bytes.get(at..at + prefix.len()) {
             return bytes == prefix;
@@ -45,7 +45,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The character at an offset, as UTF-8 or else as Windows-1252, and the offset after it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn char(&self, at: usize) -> Option<(char, usize)> {
         let first = self.byte(at)?;
         if first.is_ascii() { Some((first.into(), at + 1)) } else { self.wide_char(at, first) }

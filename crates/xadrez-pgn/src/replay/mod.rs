@@ -200,7 +200,7 @@ impl<'a> Replay<'a> {
     }
 
     /// The position in which the last ply of the open line is played; before any, the line's start.
-    #[inline(always)]
+    #[inline]
     pub fn position_before(&self) -> &Position {
         self.0.position_before()
     }

@@ -11,23 +11,23 @@ use crate::error::Fault;
 pub(super) struct Turn(u64);
 
 impl Turn {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(number: u32, is_black: bool) -> Self {
         Self(2 * u64::from(number) + u64::from(is_black))
     }
 
     /// The half-move that is to be played in a position.
-    #[inline(always)]
+    #[inline]
     pub(super) fn of(position: &impl GamePosition) -> Self {
         Self::new(position.fullmove_number(), position.turn() == Color::Black)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn after(self, plies: u64) -> Self {
         Self(self.0.wrapping_add(plies))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn number(self) -> u32 {
         (self.0 / 2) as u32
     }
@@ -94,7 +94,7 @@ impl Numbering {
     }
 
     /// A half-move as the text would number it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn as_printed(&self, turn: Turn) -> Turn {
         turn.after(self.offset)
     }

@@ -110,7 +110,7 @@ impl<'a, P: ReadStart> Replayer<'a, P> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn position_before(&self) -> &P {
         &self.state.line.position
     }

@@ -158,7 +158,7 @@ impl<'a, P: ReadStart> State<'a, P> {
         self.unexpected_number(number, at, tokens)
     }
 
-    #[inline(always)]
+    #[inline]
     fn comment(&mut self, text: &'a str, at: usize) -> Result<AnyEvent<'a, P::Ply>, Error> {
         if text.len() > self.longest_comment {
             return Err(self.fail(Fault::CommentLength(self.longest_comment), at));
@@ -167,7 +167,7 @@ impl<'a, P: ReadStart> State<'a, P> {
     }
 
     /// The half-move that comes next, as the position counts.
-    #[inline(always)]
+    #[inline]
     pub(super) fn due(&self) -> Turn {
         Turn::of(&self.line.position).after(self.line.last.is_some().into())
     }

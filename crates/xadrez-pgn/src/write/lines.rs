@@ -66,7 +66,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Adds to the open word.
-    #[inline(always)]
+    #[inline]
     pub(super) fn append(&mut self, text: &str) {
         self.is_ascii &= text.is_ascii();
         self.text.extend_from_slice(text.as_bytes());

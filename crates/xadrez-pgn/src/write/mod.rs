@@ -159,7 +159,7 @@ impl WriteOptions {
         Self { parts, ..self }
     }
 
-    #[inline(always)]
+    #[inline]
     fn has(&self, part: Parts) -> bool {
         self.parts.contains(part)
     }

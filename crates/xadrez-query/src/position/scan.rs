@@ -12,7 +12,7 @@ fn may_come_within(bounds: &Bounds, position: &Position) -> bool {
         && (position.halfmove_clock() > 0 || bounds.has_enough_material(position.board()))
 }
 
-#[inline(always)]
+#[inline]
 fn is_placement<P: LinePosition>(board: &Board, position: &P) -> bool {
     position.board().occupied() == board.occupied() && position.board() == board
 }

@@ -121,7 +121,7 @@ impl Evaluator for Network {
 }
 
 /// Roughly how many pieces an update to this board takes.
-#[inline(always)]
+#[inline]
 fn distance(accumulator: &Accumulator, board: &Board) -> usize {
     let differing = |color| (accumulator.board().by_color(color) ^ board.by_color(color)).len();
     differing(Color::White) + differing(Color::Black)

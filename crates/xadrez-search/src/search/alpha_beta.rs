@@ -34,7 +34,7 @@ const LOGARITHMS: [i32; 64] = {
 
 impl Parameters {
     /// The late move reduction for the move at this place in the order, in units of [`ONE_PLY`].
-    #[inline(always)]
+    #[inline]
     pub(super) fn late_move_reduction(&self, depth: i32, move_count: i32) -> i32 {
         let logarithm = |of: i32| LOGARITHMS[of.clamp(0, 63) as usize];
         self.reduction.0 + logarithm(depth) * logarithm(move_count) * self.reduction.1 / 96
@@ -55,7 +55,7 @@ pub(super) struct SearchParams {
 impl SearchParams {
     /// The parameters of a null-window search of a child, which tests whether its move beats
     /// `alpha`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn null_window(self, depth: i32, is_cut_node: bool) -> Self {
         Self { alpha: -self.alpha - 1, beta: -self.alpha, depth, ply: self.ply + 1, is_cut_node }
     }
@@ -402,7 +402,7 @@ impl<E: Evaluator> SearchThread<'_, E> {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn history_bonus(depth: i32) -> i32 {
     (250 * depth - 150).min(2000)
 }

@@ -16,12 +16,12 @@ pub(super) struct PieceTo(u16);
 impl PieceTo {
     pub(super) const NONE: Self = Self(PIECE_TO_COUNT as u16 - 1);
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn of(color: Color, mv: Move) -> Self {
         Self(((color.index() * 6 + mv.role().index()) * 64 + mv.to().index()) as u16)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn index(self) -> usize {
         usize::from(self.0)
     }
@@ -72,27 +72,27 @@ pub(crate) struct MoveHistory {
 }
 
 /// Adds a bonus with gravity: the nearer the score is to the limit on that side, the less it moves.
-#[inline(always)]
+#[inline]
 pub(super) fn apply_bonus(score: &mut i16, bonus: i32) {
     let old = i32::from(*score);
     *score = (old + bonus - old * bonus.abs() / MAX_HISTORY) as i16;
 }
 
-#[inline(always)]
+#[inline]
 fn butterfly_index(context: HistoryContext, mv: Move) -> usize {
     let square =
         |square: Square| 2 * square.index() + usize::from(context.threats.contains(square));
     (context.turn.index() * 128 + square(mv.from())) * 128 + square(mv.to())
 }
 
-#[inline(always)]
+#[inline]
 fn continuation_indexes(context: HistoryContext, mv: Move) -> [usize; 2] {
     context
         .previous_moves
         .map(|previous| previous.index() * PIECE_TO_COUNT + PieceTo::of(context.turn, mv).index())
 }
 
-#[inline(always)]
+#[inline]
 fn capture_index(position: &Position, mv: Move) -> usize {
     PieceTo::of(position.turn(), mv).index() * 6
         + position.captured(mv).unwrap_or(Role::King).index()
@@ -108,7 +108,7 @@ impl MoveHistory {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn quiet(&self, context: HistoryContext, mv: Move) -> i32 {
         let [first, second] =
             continuation_indexes(context, mv).map(|at| i32::from(self.continuation_history[at]));
@@ -123,7 +123,7 @@ impl MoveHistory {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn capture(&self, position: &Position, mv: Move) -> i32 {
         i32::from(self.capture_history[capture_index(position, mv)])
     }

@@ -177,7 +177,7 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
         Some(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn unmake_move(&mut self) {
         self.evaluator.undo();
     }
@@ -224,7 +224,7 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
 
     /// The exhaustive mate search uses keys of its own, because an entry from the selective search
     /// does not prove that there is no mate. So do the lower levels, which may evaluate differently.
-    #[inline(always)]
+    #[inline]
     fn tt_key(&self, position: &Position) -> u64 {
         position.key() ^ u64::from(self.is_exhaustive) ^ u64::from(self.is_handicapped) << 1
     }
@@ -245,7 +245,7 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
         Some(entry)
     }
 
-    #[inline(always)]
+    #[inline]
     fn store_tt(&self, position: &Position, ply: usize, entry: Entry) {
         let value = value::adjust_mate_distance(entry.value, ply as i32);
         self.tt.store(self.tt_key(position), Entry { value, ..entry });
@@ -269,7 +269,7 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
         (raw, (faded + correction).clamp(-MAX_EVALUATION, MAX_EVALUATION))
     }
 
-    #[inline(always)]
+    #[inline]
     fn evaluate(&mut self, position: &Position) -> i32 {
         self.evaluator.evaluate(position).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
@@ -277,7 +277,7 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
 
 /// The static evaluation, or the value from the transposition table if its bound shows that to be
 /// more accurate.
-#[inline(always)]
+#[inline]
 fn tt_adjusted_eval(static_eval: i32, entry: Option<Entry>) -> i32 {
     entry
         .filter(|entry| !value::is_decisive(entry.value) && entry.cuts_off(static_eval))

@@ -9,7 +9,7 @@ use super::history::{HistoryContext, MoveHistory};
 pub(super) type MoveStack = Vec<(i32, Move)>;
 
 /// Whether a move is a capture or a promotion to a queen.
-#[inline(always)]
+#[inline]
 pub(super) fn is_noisy(position: &Position, mv: Move) -> bool {
     position.is_capture(mv) | (mv.promotion() == Some(Role::Queen))
 }

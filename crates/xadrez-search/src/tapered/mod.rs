@@ -19,7 +19,7 @@ use crate::Evaluator;
 
 const PAWN_TABLE_BITS: u32 = 13;
 
-#[inline(always)]
+#[inline]
 fn pawn_table_index(white: Bitboard, black: Bitboard) -> usize {
     /// 2⁶⁴ divided by the golden ratio.
     const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -42,7 +42,7 @@ static PACKED: [i64; WEIGHT_COUNT] = {
 struct PackedScore(i64);
 
 impl Accumulator for PackedScore {
-    #[inline(always)]
+    #[inline]
     fn add(&mut self, term: Term, index: usize, count: i32) {
         debug_assert!(index < term.length);
         self.0 += PACKED[term.start + index] * i64::from(count);
@@ -50,7 +50,7 @@ impl Accumulator for PackedScore {
 }
 
 impl PackedScore {
-    #[inline(always)]
+    #[inline]
     fn taper(self, phase: i32) -> i32 {
         let middlegame = self.0 as i32;
         let endgame = ((self.0 - i64::from(middlegame)) >> 32) as i32;

@@ -5,7 +5,7 @@ use xadrez_board::{Bitboard, Board, Color, File, Role, Square, attacks};
 use super::terms::*;
 
 /// The squares ahead of these, as `color` moves.
-#[inline(always)]
+#[inline]
 pub(crate) fn front_span(color: Color, squares: Bitboard) -> Bitboard {
     let spread =
         |set: u64, by: u32| set | if color == Color::White { set << by } else { set >> by };
@@ -13,24 +13,24 @@ pub(crate) fn front_span(color: Color, squares: Bitboard) -> Bitboard {
 }
 
 /// The pawns of `us` that no pawn can stop.
-#[inline(always)]
+#[inline]
 pub(crate) fn passed(board: &Board, us: Color) -> Bitboard {
     let [ours, theirs] = [us, !us].map(|color| board.by_piece(Role::Pawn.of(color)));
     ours - front_span(!us, ours | theirs | theirs.east() | theirs.west())
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn relative_rank(square: Square, color: Color) -> usize {
     square.rank().relative_to(color).index()
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn sign(color: Color) -> i32 {
     if color == Color::White { 1 } else { -1 }
 }
 
 /// The index in [`PLACEMENT`], for a piece whose own king is on `king`.
-#[inline(always)]
+#[inline]
 pub(crate) fn piece_square_index(role: Role, square: Square, color: Color, king: Square) -> usize {
     let mirror = if king.file() < File::E { 7 } else { 0 };
     role.index() * 64 + (square.relative_to(color).index() ^ mirror)

@@ -8,14 +8,14 @@ pub(crate) const MAX_PHASE: i32 = 62;
 pub(crate) const NORMAL_SCALE: i32 = 16;
 
 /// The material of the pieces on `squares`, counted in pawns.
-#[inline(always)]
+#[inline]
 fn non_pawn_material(board: &Board, squares: Bitboard) -> i32 {
     let count = |role| (board.by_role(role) & squares).len() as i32;
     3 * (count(Role::Knight) + count(Role::Bishop)) + 5 * count(Role::Rook) + 9 * count(Role::Queen)
 }
 
 /// From [`MAX_PHASE`] down to 0, when only pawns are left.
-#[inline(always)]
+#[inline]
 pub(crate) fn phase(board: &Board) -> i32 {
     non_pawn_material(board, Bitboard::ALL).min(MAX_PHASE)
 }

@@ -43,7 +43,7 @@ fn evaluate_attacks(
 }
 
 /// The squares around a king, and one rank further ahead.
-#[inline(always)]
+#[inline]
 fn king_zone(position: &Position, color: Color) -> Bitboard {
     let ring = attacks::king(position.king(color));
     ring | ring.forward(color)
