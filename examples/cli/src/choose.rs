@@ -181,6 +181,10 @@ pub fn say_spellings_of(players: &PlayerCondition, report: &mut Report) {
         report.warn("spellings taken: none; `xadrez-db players` lists those there are");
     } else {
         report.warn(format_args!("spellings taken: {}", listed(&spellings)));
+        let unmatched = players.unmatched_names();
+        if !unmatched.is_empty() {
+            report.warn(format_args!("no game was taken for: {}", listed(&unmatched)));
+        }
     }
     say_similar_to(players, report);
 }

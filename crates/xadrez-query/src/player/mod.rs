@@ -52,6 +52,8 @@ const MAX_SPELLINGS: usize = 10_000;
 /// that it has taken, and the [similar ones](Self::similar_spellings) that it has not. Its clones share them.
 #[derive(Clone, Debug)]
 pub struct PlayerCondition {
+    /// The names as they were given.
+    names: Arc<[String]>,
     wanted: Arc<[Wanted]>,
     color: Option<Color>,
     outcome: Option<PlayerOutcome>,
@@ -88,12 +90,14 @@ struct Wanted {
     is_exact: bool,
     /// The letters of each key. A spelling that lacks some of each need not be taken apart.
     letter_sets: Vec<u64>,
+    /// Which of the given names it stands for.
+    origin: usize,
 }
 
 impl Wanted {
     fn new(name: Name, is_exact: bool) -> Self {
         let letter_sets = name.wanted_keys().iter().map(|key| letter_set(key)).collect();
-        Self { name, is_exact, letter_sets }
+        Self { name, is_exact, letter_sets, origin: 0 }
     }
 
     /// False only if it takes no spelling with these [letters](letters_of).
@@ -121,22 +125,24 @@ impl PlayerCondition {
     /// If there is no name, or one has no letter or digit.
     pub fn new(names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, ParseConditionError> {
         let mut wanted = Vec::new();
-        for text in names {
-            let text = bare(text.as_ref());
+        let names: Arc<[String]> = names.into_iter().map(|it| bare(it.as_ref()).into()).collect();
+        for (origin, text) in names.iter().enumerate() {
+            let want = |name| Wanted { origin, ..Wanted::new(name, false) };
             let name = Name::new(text);
             if !name.letters.iter().any(|c| c.is_alphanumeric()) {
                 return Err(ParseConditionError::new("expected a player's name", 0));
             }
             // `Vachier-Lagrave` may be a handle or a surname.
             if name.is_literal() && name.letters.iter().all(|&c| c.is_alphabetic() || c == '-') {
-                wanted.extend(Name::of_words(text).map(|name| Wanted::new(name, false)));
+                wanted.extend(Name::of_words(text).map(want));
             }
-            wanted.push(Wanted::new(name, false));
+            wanted.push(want(name));
         }
         if wanted.is_empty() {
             return Err(ParseConditionError::new("expected a player's name", 0));
         }
         Ok(Self {
+            names,
             wanted: wanted.into(),
             color: None,
             outcome: None,
@@ -148,7 +154,9 @@ impl PlayerCondition {
     /// Also takes the other names that these players have among the aliases.
     #[must_use]
     pub fn aliases(self, aliases: &Aliases) -> Self {
-        let others = self.wanted.iter().flat_map(|wanted| aliases.others_for(wanted));
+        let others = self.wanted.iter().flat_map(|wanted| {
+            aliases.others_for(wanted).into_iter().map(|it| Wanted { origin: wanted.origin, ..it })
+        });
         Self {
             wanted: self.wanted.iter().cloned().chain(others).collect(),
             similar: Arc::default(),
@@ -201,6 +209,17 @@ impl PlayerCondition {
     /// to 10,000.
     pub fn spellings(&self) -> Vec<String> {
         self.taken.to_vec()
+    }
+
+    /// The names that it was given which take none of its [`spellings`](Self::spellings), perhaps
+    /// because they were mistyped.
+    pub fn unmatched_names(&self) -> Vec<String> {
+        let mut is_matched = vec![false; self.names.len()];
+        for spelling in self.spellings() {
+            let name = Name::new(&spelling);
+            self.wanted.iter().for_each(|it| is_matched[it.origin] |= it.takes(&name));
+        }
+        self.names.iter().zip(is_matched).filter(|it| !it.1).map(|it| it.0.clone()).collect()
     }
 
     /// The spellings that it has refused so far, though they have a player's surname and initial, as

@@ -63,6 +63,8 @@ fn the_spellings_that_were_taken_are_told() {
         (run.out.as_str(), run.err.as_str()),
         ("2\n", "spellings taken: Hubner, R.; Hübner, Robert\n")
     );
+    let run = folder().sh("xadrez-convert g.pgn --player Tal --player Hübner --count");
+    assert!(run.err.ends_with("\nno game was taken for: Tal\n"), "{run:?}");
     let run = folder().sh("xadrez-convert g.pgn --player Tal --count");
     assert!(
         run.code == 0 && run.out == "0\n" && run.err.starts_with("spellings taken: none"),
