@@ -28,7 +28,7 @@ impl<'a> MainLine<'a> {
         mut visit: impl FnMut(usize, &History) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut parts = between_passes(self.game);
-        for index in (0..self.known.len()).rev() {
+        for index in (0..=self.game.plies().count()).rev() {
             let Some(history) = parts.last_mut() else { break };
             visit(index, history)?;
             if !history.undo() {
@@ -45,7 +45,7 @@ impl<'a> MainLine<'a> {
         mut assess: impl FnMut(&History) -> Result<Assessment, E>,
     ) -> Result<Review, E> {
         let (mut known, mut moves, mut later) =
-            (self.known.clone(), Vec::new(), None::<(Ply, Score)>);
+            (std::mem::take(&mut self.known), Vec::new(), None::<(Ply, Score)>);
         self.for_each_back(|index, history| {
             let position = *history.position();
             // A repetition or fifty moves count as a draw only where they have ended the game.

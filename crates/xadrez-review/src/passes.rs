@@ -7,10 +7,10 @@ use xadrez_pgn::Game;
 
 use crate::{Assessment, Question, Review, main_line::MainLine, recent_history};
 
-const QUICK: Question = Question::with_effort(0.15);
+const QUICK: Question = Question::with_effort(0.12);
 /// Each with the least loss that earns it. These are below the losses that earn a mark, as a quick look errs both ways.
 const DEEPER: [(f64, Question); 2] =
-    [(0.03, Question::with_effort(0.6)), (0.08, Question::with_effort(2.6))];
+    [(0.03, Question::with_effort(0.4)), (0.08, Question::with_effort(1.7))];
 /// A better line is made at least this long, so that its point can be seen.
 const LINE_PLIES: usize = 6;
 

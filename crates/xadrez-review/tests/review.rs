@@ -340,7 +340,7 @@ fn the_marks_are_close_to_those_of_lichess() {
 #[ignore = "needs XADREZ_TEST_DATA"]
 fn slow_all_marks_are_close_to_those_of_lichess() {
     let found = agreement(beside_lichess(usize::MAX, 200_000));
-    assert!(found.iter().all(|&percent| percent >= 85), "{found:?}");
+    assert!(found[0] >= 96 && found[1] >= 95, "{found:?}");
 }
 
 #[cfg(all(unix, feature = "protocol"))]

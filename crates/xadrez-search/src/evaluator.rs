@@ -56,9 +56,16 @@ pub trait Evaluator: Clone + Send {
     /// A search at this level is about to begin.
     fn set_level(&mut self, _level: Level) {}
 
-    /// Whether the evaluation is about as good as a trained network's, at the level and the
-    /// root that were set last. The search then prunes more boldly.
+    /// Whether the evaluation is about as good as a trained network's, at the level and the root that
+    /// were set last. The search then refines its values by what it finds in similar positions, by
+    /// the fifty-move rule and by a known fortress. Otherwise it takes them as they are.
     fn is_precise(&self) -> bool {
         false
+    }
+
+    /// The centipawns that a search reports for a value on the scale of [`evaluate`](Self::evaluate).
+    /// A greater value must not give fewer.
+    fn centipawns(&self, value: i32) -> i32 {
+        value
     }
 }

@@ -23,7 +23,8 @@
 //!
 //! - `endgame`: a searcher consults the tablebases of `xadrez-endgame`.
 //! - `serde`: serialises analyses, lines, limits, levels and book moves, validated on the way in.
-//! - `tuning`: `Trace` lists the weights that the hand-made evaluation uses for a position.
+//! - `tuning`: `Trace` lists the weights that the hand-made evaluation uses for a position, and
+//!   `training` shows a network's inputs and weights.
 
 mod analysis;
 mod book;
@@ -48,6 +49,8 @@ pub use book::{Book, BookBuilder, BookEntry, BookError, BookErrorKind, BookFile,
 pub use evaluator::Evaluator;
 pub use level::{Level, ParseLevelError};
 pub use limits::{Control, Limits};
+#[cfg(feature = "tuning")]
+pub use network::training;
 pub use network::{Network, NetworkError};
 pub use searcher::{ResourceError, Searcher};
 pub use tapered::Tapered;

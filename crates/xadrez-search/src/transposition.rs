@@ -25,6 +25,8 @@ pub(crate) struct Entry {
     pub(crate) static_eval: i32,
     pub(crate) depth: i32,
     pub(crate) bound: Bound,
+    /// Whether the position has been on a principal variation.
+    pub(crate) was_pv: bool,
 }
 
 impl Entry {
@@ -43,6 +45,7 @@ impl Entry {
             | u64::from(self.static_eval as u16) << 32
             | u64::from(self.depth as u8) << 48
             | (self.bound as u64) << 56
+            | u64::from(self.was_pv) << 58
             | u64::from(generation) << GENERATION_SHIFT
     }
 
@@ -55,12 +58,13 @@ impl Entry {
             depth: i32::from((data >> 48) as u8),
             bound: [Bound::Unknown, Bound::Lower, Bound::Upper, Bound::Exact]
                 [(data >> 56) as usize % 4],
+            was_pv: data >> 58 & 1 == 1,
         }
     }
 }
 
-const GENERATION_SHIFT: u32 = 58;
-const GENERATIONS: u8 = 64;
+const GENERATION_SHIFT: u32 = 59;
+const GENERATIONS: u8 = 32;
 
 /// Lockless hashing: `check` is the whole key xor the data. So neither a write torn between two
 /// threads nor another position passes for a hit, either of which could lead to a false mate score.
@@ -132,6 +136,12 @@ impl TranspositionTable {
     #[inline]
     fn relative_age(&self, data: u64) -> i32 {
         i32::from(self.generation.wrapping_sub((data >> GENERATION_SHIFT) as u8) % GENERATIONS)
+    }
+
+    /// Starts to fetch a position's entries into the processor's cache.
+    #[inline]
+    pub(crate) fn prefetch(&self, key: u64) {
+        branches::prefetch_read_data::<_, 0>(self.slots(key));
     }
 
     #[inline]

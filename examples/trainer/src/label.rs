@@ -1,9 +1,9 @@
 //! Giving positions the score of a short search.
 
-use xadrez_board::{Move, Outcome, Position, Score};
+use xadrez_board::{Move, Outcome, Ply, Position, Score};
 use xadrez_draw::History;
 use xadrez_pgn::Game;
-use xadrez_search::{Control, Evaluator, Limits, Searcher};
+use xadrez_search::{Control, Evaluator, Level, Limits, Searcher};
 
 use crate::data::Sample;
 
@@ -12,9 +12,39 @@ const HASH_SIZE: usize = 1 << 20;
 /// The first plies of real games are theory, and repeat from game to game.
 const FIRST_PLY: usize = 12;
 
+/// Leaves scores on the evaluator's own scale, which is the one that a network learns.
+#[derive(Clone)]
+struct Unscaled<E>(E);
+
+impl<E: Evaluator> Evaluator for Unscaled<E> {
+    fn evaluate(&mut self, position: &Position) -> i32 {
+        self.0.evaluate(position)
+    }
+
+    fn start(&mut self, root: &Position) {
+        self.0.start(root);
+    }
+
+    fn play(&mut self, position: &Position, ply: Ply) {
+        self.0.play(position, ply);
+    }
+
+    fn undo(&mut self) {
+        self.0.undo();
+    }
+
+    fn set_level(&mut self, level: Level) {
+        self.0.set_level(level);
+    }
+
+    fn is_precise(&self) -> bool {
+        self.0.is_precise()
+    }
+}
+
 /// Searches the positions of one game after another, and keeps the quiet ones.
 pub(crate) struct Labeller<E> {
-    searcher: Searcher<E>,
+    searcher: Searcher<Unscaled<E>>,
     nodes: u64,
     /// The positions of the present game with their scores, until its result is known.
     pending: Vec<(Position, i16)>,
@@ -23,7 +53,7 @@ pub(crate) struct Labeller<E> {
 
 impl<E: Evaluator> Labeller<E> {
     pub(crate) fn new(evaluator: E, nodes: u64) -> anyhow::Result<Self> {
-        let mut searcher = Searcher::with_evaluator(evaluator);
+        let mut searcher = Searcher::with_evaluator(Unscaled(evaluator));
         searcher.set_hash_size(HASH_SIZE)?;
         Ok(Self { searcher, nodes, pending: Vec::new(), samples: Vec::new() })
     }

@@ -1,13 +1,15 @@
 //! Makes training data with our own search, and trains the network on it. Also trains the
 //! classifier that reads pictures of boards.
 
+mod adam;
+mod batch;
 mod data;
 mod generate;
 mod label;
 mod model;
-mod network;
 mod pictures;
 mod self_play;
+mod slab;
 mod targets;
 mod train;
 
@@ -38,7 +40,8 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Generate(args) => args.run(generate::Source::SelfPlay),
         Command::Label(args) => args.run(generate::Source::StandardInput),
-        Command::Train(args) => args.run(),
+        // Inside the pool, a thread works while it waits for the others.
+        Command::Train(args) => rayon::scope(|_| args.run()),
         Command::DrawBoards(args) => args.run(),
         Command::TrainClassifier(args) => args.run(),
         Command::EvaluateClassifier(args) => args.run(),

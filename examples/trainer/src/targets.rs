@@ -1,17 +1,45 @@
 //! What the network should say of each position: the expected points of the side to move.
 
-use xadrez_board::Color;
+use xadrez_board::{Bitboard, Board, Color, Position, Role};
+use xadrez_search::training::SCALE;
 
-use crate::{
-    data::Sample,
-    network::{Pieces, SCALE},
-};
+use crate::data::Sample;
 
-/// A position with its target.
+/// A position with its target, in little memory. It is turned so that White is to move.
 #[derive(Clone, Copy)]
+#[repr(Rust, packed)]
 pub(crate) struct Example {
-    pub(crate) pieces: Pieces,
+    /// Black's pieces, and the three bits of each piece's role, counted from 1.
+    bits: [u64; 4],
     pub(crate) points: f32,
+}
+
+impl Example {
+    pub(crate) fn new(position: &Position, points: f32) -> Self {
+        let (board, us) = (position.board(), position.turn());
+        let [pawns, knights, bishops, rooks, queens, kings] = Role::ALL.map(|it| board.by_role(it));
+        let bits = [
+            board.by_color(!us),
+            pawns | bishops | queens,
+            knights | bishops | kings,
+            rooks | queens | kings,
+        ];
+        let turned = |bits: Bitboard| if us == Color::White { bits.0 } else { bits.0.swap_bytes() };
+        Self { bits: bits.map(turned), points }
+    }
+
+    #[inline(always)]
+    pub(crate) fn board(&self) -> Board {
+        let ([black, bits @ ..], mut board) = ({ self.bits }.map(Bitboard), Board::EMPTY);
+        for role in Role::ALL {
+            let bit =
+                |at: usize| if (role.index() + 1) >> at & 1 == 1 { bits[at] } else { !bits[at] };
+            let pieces = bit(0) & bit(1) & bit(2);
+            board = board.with(role.of(Color::White), pieces - black);
+            board = board.with(role.of(Color::Black), pieces & black);
+        }
+        board
+    }
 }
 
 /// How a target is blended from the scores of a game and its result.
@@ -43,7 +71,7 @@ impl Blend {
                 |points| if position.turn() == Color::White { points } else { 1.0 - points };
             let ply = 2 * position.fullmove_number() as i32 + position.turn().index() as i32;
             let result = turned(sample.points());
-            let score = turned(expected_points(f32::from(sample.centipawns()) / SCALE));
+            let score = turned(expected_points(f32::from(sample.centipawns()) / f32::from(SCALE)));
             let (plies, later) = match next {
                 Some((next_ply, next_result, later)) if next_ply > ply && next_result == result => {
                     (next_ply - ply, later)
@@ -54,7 +82,7 @@ impl Blend {
             let averaged = score + self.lambda.powi(plies) * (later - score);
             next = Some((ply, result, averaged));
             let points = turned(averaged + self.result_share * (result - averaged));
-            examples.push(Example { pieces: Pieces::of(&position), points });
+            examples.push(Example::new(&position, points));
         }
         Ok(examples)
     }

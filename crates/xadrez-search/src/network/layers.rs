@@ -1,176 +1,179 @@
-//! The network's arithmetic. It works on blocks of neurons, which the compiler keeps in vector
-//! registers.
+//! The network's arithmetic, in the widest vectors that the processor has.
 
-use std::array::from_fn;
+use fearless_simd::{i8x64, i16x32, i32x16, prelude::*};
+use xadrez_board::{Board, Color};
 
-use arrayvec::ArrayVec;
-use xadrez_board::{Bitboard, Board, Color, Role};
+use super::inputs::{Features, Inputs, View};
 
-/// One for each piece on each square.
-pub(super) const INPUTS: usize = 768;
-/// The neurons in a block, and the most blocks in one side's hidden layer.
-pub(super) const LANES: usize = 128;
-pub(super) const MAX_BLOCKS: usize = 2;
+/// The neurons in one side's hidden layer. A narrower network is filled up with zeros.
+pub(super) const WIDTH: usize = 256;
+const VECTORS: usize = WIDTH / 32;
 /// There are so many sets of output weights, and the number of pieces chooses one.
-pub(super) const BUCKETS: usize = 8;
-/// The fixed-point scales of the hidden layer and of the output weights.
-const HIDDEN_ONE: i16 = 255;
-const OUTPUT_ONE: i64 = 64;
+pub const OUTPUT_BUCKETS: usize = 8;
+/// What stands for 1 in the hidden layer.
+pub const HIDDEN_ONE: i16 = 255;
+/// What stands for 1 in the output weights.
+pub const OUTPUT_ONE: i16 = 64;
+/// A trait's weight counts this many times, so that it fits in a byte.
+pub const TRAIT_STEP: i16 = 2;
 /// The centipawns for an output of 1.
-const SCALE: i64 = 400;
-/// The files e to h.
-const KINGSIDE: Bitboard = Bitboard(0xf0f0_f0f0_f0f0_f0f0);
+pub const SCALE: i16 = 400;
 
-/// Several short arrays, because the compiler keeps those in registers but a long one in memory.
+/// A number for each neuron.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Block([[i16; 16]; LANES / 16]);
+pub(super) struct Row<T = i16>(pub(super) [T; WIDTH]);
 
-impl Block {
-    pub(super) fn from_fn(value: impl Fn(usize) -> i16) -> Self {
-        Self(from_fn(|part| from_fn(|lane| value(16 * part + lane))))
-    }
-
+impl Row {
     #[inline(always)]
-    pub(super) fn values(&self) -> &[i16] {
-        self.0.as_flattened()
+    fn vector<S: Simd>(&self, simd: S, index: usize) -> i16x32<S> {
+        i16x32::load_array_ref(simd, &self.0.as_chunks().0[index])
     }
+}
 
+impl Row<i8> {
+    /// The vectors `2 * index` and `2 * index + 1`.
     #[inline(always)]
-    fn combine(&self, other: &Self, operation: impl Fn(i16, i16) -> i16) -> Self {
-        let mut result = *self;
-        for part in 0..LANES / 16 {
-            for lane in 0..16 {
-                result.0[part][lane] = operation(self.0[part][lane], other.0[part][lane]);
-            }
-        }
-        result
+    fn vectors<S: Simd>(&self, simd: S, index: usize) -> (i16x32<S>, i16x32<S>) {
+        i8x64::load_array_ref(simd, &self.0.as_chunks().0[index]).widen()
     }
 }
 
 pub(super) struct Weights {
-    /// The number of blocks in one side's hidden layer.
-    pub(super) blocks: usize,
-    /// A row of blocks for each input.
-    pub(super) inputs: Vec<Block>,
-    pub(super) biases: Vec<Block>,
+    /// That of the file.
+    pub(super) width: usize,
+    pub(super) pieces: Vec<Row>,
+    /// A network of version 1 has none.
+    pub(super) traits: Vec<Row<i8>>,
+    pub(super) biases: Row,
     /// For each bucket, a row for the side to move and a row for the other.
-    pub(super) outputs: Vec<Block>,
-    pub(super) output_biases: [i32; BUCKETS],
+    pub(super) outputs: Vec<Row>,
+    pub(super) output_biases: [i32; OUTPUT_BUCKETS],
 }
 
-impl Weights {
-    pub(super) fn width(&self) -> usize {
-        self.blocks * LANES
-    }
+/// Which set of output weights a board takes.
+#[inline(always)]
+pub fn output_bucket(board: &Board) -> usize {
+    (board.occupied().len().saturating_sub(1) / 4).min(OUTPUT_BUCKETS - 1)
 }
 
 /// A board with White's and Black's hidden layers, before the activation.
 #[derive(Clone)]
 pub(super) struct Accumulator {
-    board: Board,
-    sums: [[Block; MAX_BLOCKS]; 2],
+    features: Features,
+    sums: [Row; 2],
 }
 
-/// The inputs of some pieces, as White sees them without mirroring.
-type Inputs = ArrayVec<u16, 64>;
-
-/// Adds the inputs of the pieces on some squares.
-#[inline(always)]
-fn list(inputs: &mut Inputs, board: &Board, squares: Bitboard) {
-    for square in squares & board.occupied() {
-        let has = |squares: Bitboard| u16::from(squares.contains(square));
-        let [_, knights, bishops, rooks, queens, kings] = Role::ALL.map(|role| board.by_role(role));
-        // The bits of the role's number, without a branch.
-        let role =
-            has(knights | rooks | kings) + 2 * has(bishops | rooks) + 4 * has(queens | kings);
-        inputs.push(384 * has(board.by_color(Color::Black)) + 64 * role + square.index() as u16);
-    }
-}
-
-/// A side sees the board from its own end, with its king on the files a to d. This is the number
-/// that turns a square into that view by exclusive or.
-#[inline(always)]
-fn view(board: &Board, side: Color) -> usize {
-    56 * side.index() + 7 * usize::from((board.by_piece(Role::King.of(side)) & KINGSIDE).any())
-}
+pub(super) const NO_FEATURES: Features = Features::without_traits(&Board::EMPTY);
 
 impl Accumulator {
     pub(super) fn empty(weights: &Weights) -> Self {
-        let layer = from_fn(|block| weights.biases[block % weights.blocks]);
-        Self { board: Board::EMPTY, sums: [layer; 2] }
+        Self { features: NO_FEATURES, sums: [weights.biases; 2] }
     }
 
     #[inline(always)]
     pub(super) fn board(&self) -> &Board {
-        &self.board
+        &self.features.board
     }
 
     /// Brings it to `board` from `source`, or without one from its own board. The sums wrap, so
     /// that they do not depend on the order of the updates.
     #[inline(always)]
-    pub(super) fn update(&mut self, source: Option<&Self>, board: &Board, weights: &Weights) {
-        let old = &source.unwrap_or(self).board;
-        let mut changed = old.by_color(Color::White) ^ board.by_color(Color::White);
-        for role in Role::ALL {
-            changed |= old.by_role(role) ^ board.by_role(role);
-        }
-        let old_views = Color::ALL.map(|side| view(old, side));
-        let (mut removed, mut added, mut all) = (Inputs::new(), Inputs::new(), Inputs::new());
-        list(&mut removed, old, changed);
-        list(&mut added, board, changed);
+    pub(super) fn update<S: Simd>(
+        &mut self,
+        simd: S,
+        source: Option<&Self>,
+        board: &Board,
+        weights: &Weights,
+    ) {
+        let new = if weights.traits.is_empty() {
+            Features::without_traits(board)
+        } else {
+            Features::of(board)
+        };
+        let old = &source.unwrap_or(self).features;
+        let old_views = Color::ALL.map(|side| View::of(&old.board, side));
+        let (mut removed, mut added) = (Inputs::new(), Inputs::new());
+        removed.add_difference(old, &new);
+        added.add_difference(&new, old);
 
         for side in Color::ALL {
-            let view = view(board, side);
-            // When the king crosses the middle, every input changes.
-            let is_afresh = view != old_views[side.index()];
-            if is_afresh && all.is_empty() {
-                list(&mut all, board, Bitboard::ALL);
-            }
-            for block in 0..weights.blocks {
-                let (mut sums, removed, added) = if is_afresh {
-                    (weights.biases[block], &[][..], &all[..])
-                } else {
-                    (source.unwrap_or(self).sums[side.index()][block], &removed[..], &added[..])
-                };
-                let row = |input: u16| {
-                    let input = (usize::from(input) + 384 * side.index()) % INPUTS;
-                    &weights.inputs[(input ^ view) * weights.blocks + block]
-                };
-                for &input in removed {
-                    sums = sums.combine(row(input), i16::wrapping_sub);
-                }
-                for &input in added {
-                    sums = sums.combine(row(input), i16::wrapping_add);
-                }
-                self.sums[side.index()][block] = sums;
+            let view = View::of(board, side);
+            let sums = if view == old_views[side.index()] {
+                let sums = &source.unwrap_or(self).sums[side.index()];
+                changed(simd, sums, [&removed, &added], view, weights)
+            } else {
+                // The king has crossed the middle or entered another bucket.
+                let (none, mut all) = (Inputs::new(), Inputs::new());
+                all.add_difference(&new, &NO_FEATURES);
+                changed(simd, &weights.biases, [&none, &all], view, weights)
+            };
+            for (sums, place) in sums.into_iter().zip(self.sums[side.index()].0.as_chunks_mut().0) {
+                sums.store_array(place);
             }
         }
-        self.board = *board;
+        self.features = new;
     }
 
+    /// From the weighted sum of the squares of the clipped values.
     #[inline(always)]
-    pub(super) fn output(&self, turn: Color, weights: &Weights) -> i32 {
-        let bucket = (self.board.occupied().len().saturating_sub(1) / 4).min(BUCKETS - 1);
-        let mut sum = 0;
-        for (row, side) in (2 * bucket..).zip([turn, !turn]) {
-            for block in 0..weights.blocks {
-                let outputs = &weights.outputs[row * weights.blocks + block];
-                sum += i64::from(weigh(&self.sums[side.index()][block], outputs));
+    pub(super) fn output<S: Simd>(&self, simd: S, turn: Color, weights: &Weights) -> i32 {
+        // The limit on a file's output weights keeps a value times its weight within 16 bits, and
+        // each lane's sum within 32.
+        let (bucket, mut lanes) = (output_bucket(self.board()), i32x16::splat(simd, 0));
+        for (outputs, side) in weights.outputs[2 * bucket..].iter().zip([turn, !turn]) {
+            for index in 0..VECTORS {
+                let values = self.sums[side.index()].vector(simd, index).max(0).min(HIDDEN_ONE);
+                lanes += (values * outputs.vector(simd, index)).pairwise_dot_product(values);
             }
         }
-        let one = i64::from(HIDDEN_ONE);
-        ((sum / one + i64::from(weights.output_biases[bucket])) * SCALE / (one * OUTPUT_ONE)) as i32
+        let sum: i64 = lanes.as_array().iter().map(|&lane| i64::from(lane)).sum();
+        let [hidden_one, output_one, scale] = [HIDDEN_ONE, OUTPUT_ONE, SCALE].map(i64::from);
+        let output = sum / hidden_one + i64::from(weights.output_biases[bucket]);
+        (output * scale / (hidden_one * output_one)) as i32
     }
 }
 
-/// The weighted sum of the squares of the clipped values. The limit on a file's output weights
-/// keeps a value times its weight within 16 bits, and the sum within 32.
+/// The sums, less the rows of some inputs and plus those of others.
 #[inline(always)]
-fn weigh(sums: &Block, weights: &Block) -> i32 {
-    let terms = sums.values().iter().zip(weights.values()).map(|(&sum, &weight)| {
-        let value = sum.clamp(0, HIDDEN_ONE);
-        i32::from(value.wrapping_mul(weight)) * i32::from(value)
-    });
-    terms.fold(0, i32::wrapping_add)
+fn changed<S: Simd>(
+    simd: S,
+    before: &Row,
+    [removed, added]: [&Inputs; 2],
+    view: View,
+    weights: &Weights,
+) -> [i16x32<S>; VECTORS] {
+    let mut sums = [i16x32::splat(simd, 0); VECTORS];
+    for &input in &added.traits {
+        let row = &weights.traits[view.trait_row(input)];
+        for index in 0..VECTORS / 2 {
+            let (first, second) = row.vectors(simd, index);
+            sums[2 * index] += first;
+            sums[2 * index + 1] += second;
+        }
+    }
+    for &input in &removed.traits {
+        let row = &weights.traits[view.trait_row(input)];
+        for index in 0..VECTORS / 2 {
+            let (first, second) = row.vectors(simd, index);
+            sums[2 * index] -= first;
+            sums[2 * index + 1] -= second;
+        }
+    }
+    for (index, sum) in sums.iter_mut().enumerate() {
+        *sum = *sum * TRAIT_STEP + before.vector(simd, index);
+    }
+    for &input in &added.pieces {
+        let row = &weights.pieces[view.piece_row(input)];
+        for (index, sum) in sums.iter_mut().enumerate() {
+            *sum += row.vector(simd, index);
+        }
+    }
+    for &input in &removed.pieces {
+        let row = &weights.pieces[view.piece_row(input)];
+        for (index, sum) in sums.iter_mut().enumerate() {
+            *sum -= row.vector(simd, index);
+        }
+    }
+    sums
 }

@@ -1,25 +1,35 @@
-//! A neural evaluation: 768 inputs, one hidden layer for each side, and one output, all in integers.
+//! A neural evaluation: inputs for the pieces and their traits, one hidden layer for each side, and one
+//! output, all in integers.
 
 mod file;
+// Only `training` exports the public items of these two.
+#[cfg_attr(not(feature = "tuning"), expect(unreachable_pub))]
+mod inputs;
+#[cfg_attr(not(feature = "tuning"), expect(unreachable_pub))]
 mod layers;
+#[cfg(feature = "tuning")]
+pub mod training;
+mod traits;
 
 use std::{
     fmt,
     sync::{Arc, LazyLock},
 };
 
+use fearless_simd::dispatch;
 pub use file::NetworkError;
-use xadrez_board::{Board, Color, Ply, Position, accelerated};
+use xadrez_board::{Board, Color, Ply, Position, Role};
 
-use self::layers::{Accumulator, Weights};
+use self::layers::{Accumulator, SCALE, Weights};
 use crate::{Evaluator, Level, Tapered};
 
 /// An efficiently updatable neural network (NNUE), the default [`Evaluator`]. Clones share their
 /// weights.
 ///
-/// Its arithmetic is in integers, so every processor gives the same values. The search prunes more
-/// boldly with it than with any other evaluator. Below [`Level::FULL`] it evaluates as [`Tapered`]
-/// does, so that a level has the same strength with both.
+/// Its arithmetic is in integers, so every processor gives the same values. Below [`Level::FULL`] it
+/// evaluates as [`Tapered`] does, so that a level has the same strength with both. So it does
+/// in a search that begins against a lone king with no pawn left, where the games that it learns
+/// from are too poorly played.
 #[derive(Clone)]
 #[doc(alias = "NNUE")]
 pub struct Network {
@@ -27,23 +37,22 @@ pub struct Network {
     /// The last board that was evaluated at each ply of the search, with its hidden layers.
     accumulators: Vec<Accumulator>,
     ply: usize,
-    level: Level,
-    is_used_against_lone_king: bool,
-    /// What evaluates instead, in a search below full strength or against a lone king.
+    /// That of the present search, if there is one.
+    level: Option<Level>,
+    /// What evaluates instead, in the present search.
     fallback: Option<Tapered>,
 }
 
 impl Network {
-    /// The built-in network. The games that it learnt from end before the mate, so it leaves a search
-    /// that begins against a lone king to [`Tapered`].
+    /// The built-in network.
     pub fn new() -> Self {
         static BUILT_IN: LazyLock<Network> = LazyLock::new(|| {
             Network::from_bytes(include_bytes!("built-in.xnn")).expect("the built-in file is sound")
         });
-        Self { is_used_against_lone_king: false, ..BUILT_IN.clone() }
+        BUILT_IN.clone()
     }
 
-    /// A network from the content of a file that `xadrez-trainer` wrote.
+    /// A network from the content of a file that `xadrez-trainer` wrote, of version 1 or 2.
     ///
     /// # Errors
     ///
@@ -56,8 +65,7 @@ impl Network {
             weights: Arc::new(weights),
             accumulators: vec![empty],
             ply: 0,
-            level: Level::FULL,
-            is_used_against_lone_king: true,
+            level: None,
             fallback: None,
         })
     }
@@ -81,25 +89,20 @@ impl Evaluator for Network {
         }
         let (earlier, rest) = self.accumulators.split_at_mut(self.ply);
         let (accumulator, weights, board) = (&mut rest[0], &*self.weights, position.board());
-        accelerated(
-            #[inline(always)]
-            || {
-                let parent = earlier
-                    .last()
-                    .filter(|parent| distance(parent, board) < distance(accumulator, board));
-                accumulator.update(parent, board, weights);
-                accumulator.output(position.turn(), weights)
-            },
-        )
+        let parent =
+            earlier.last().filter(|parent| distance(parent, board) < distance(accumulator, board));
+        dispatch!(fearless_simd::Level::new(), simd => {
+            accumulator.update(simd, parent, board, weights);
+            accumulator.output(simd, position.turn(), weights)
+        })
     }
 
     fn start(&mut self, root: &Position) {
         self.ply = 0;
-        let has_lone_king = Color::ALL.iter().any(|&side| root.board().by_color(side).len() == 1);
-        if self.level == Level::FULL && (self.is_used_against_lone_king || !has_lone_king) {
-            self.fallback = None;
-        } else {
+        if self.level.is_some_and(|level| level < Level::FULL || is_basic_mate(root.board())) {
             self.fallback.get_or_insert_with(Tapered::new);
+        } else {
+            self.fallback = None;
         }
     }
 
@@ -112,12 +115,27 @@ impl Evaluator for Network {
     }
 
     fn set_level(&mut self, level: Level) {
-        self.level = level;
+        self.level = Some(level);
     }
 
     fn is_precise(&self) -> bool {
         self.fallback.is_none()
     }
+
+    /// The network's values stand for the odds of winning, which grow far faster than a lead in
+    /// material does. So they are reported as 400 × ln(1 + value / 400), near what other engines say.
+    fn centipawns(&self, value: i32) -> i32 {
+        if self.level.is_some_and(|level| level < Level::FULL) {
+            return value;
+        }
+        let scale = f64::from(SCALE);
+        value.signum() * (scale * (f64::from(value).abs() / scale).ln_1p()).round() as i32
+    }
+}
+
+fn is_basic_mate(board: &Board) -> bool {
+    board.by_role(Role::Pawn).is_empty()
+        && Color::ALL.iter().any(|&side| board.by_color(side).len() == 1)
 }
 
 /// Roughly how many pieces an update to this board takes.
@@ -129,6 +147,6 @@ fn distance(accumulator: &Accumulator, board: &Board) -> usize {
 
 impl fmt::Debug for Network {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Network").field("width", &self.weights.width()).finish_non_exhaustive()
+        f.debug_struct("Network").field("width", &self.weights.width).finish_non_exhaustive()
     }
 }

@@ -1,4 +1,4 @@
-//! Principal variation search, with its reductions and extensions.
+//! Principal variation search, with its extensions.
 //!
 //! A mate score is always proven: no move is pruned while every move so far gets mated.
 
@@ -7,40 +7,16 @@ use xadrez_board::{Move, Position};
 
 use super::{
     NO_EVAL, SearchThread,
-    history::HistoryContext,
     move_picker::{MovePicker, is_noisy},
     node::{NodeInfo, SearchParams},
-    parameters::Parameters,
     pruning::{MoveInfo, Pruning},
+    reduction::{ONE_PLY, late_move_reduction},
 };
 use crate::{
     Evaluator,
     transposition::{Bound, Entry},
     value::{DRAW, INFINITE, MAX_EVALUATION, MAX_PLY, is_decisive, is_loss, mated_at},
 };
-
-/// Reductions are computed in fractions of a ply, and this many make one ply.
-pub(super) const ONE_PLY: i32 = 256;
-
-/// Sixteen times the natural logarithm, from a series, so that it is the same on every machine.
-const LOGARITHMS: [i32; 64] = {
-    let (mut table, mut sum, mut number) = ([0; 64], 0.0, 2);
-    while number < 64 {
-        sum += 1.0 / (number as f64 - 0.5);
-        table[number] = (16.0 * sum + 0.5) as i32;
-        number += 1;
-    }
-    table
-};
-
-impl Parameters {
-    /// The late move reduction for the move at this place in the order, in units of [`ONE_PLY`].
-    #[inline]
-    pub(super) fn late_move_reduction(&self, depth: i32, move_count: i32) -> i32 {
-        let logarithm = |of: i32| LOGARITHMS[of.clamp(0, 63) as usize];
-        self.reduction.0 + logarithm(depth) * logarithm(move_count) * self.reduction.1 / 96
-    }
-}
 
 impl<E: Evaluator> SearchThread<'_, E> {
     /// The value of a position if it lies within the window, or else a bound on it (fail-soft).
@@ -76,8 +52,14 @@ impl<E: Evaluator> SearchThread<'_, E> {
             return Some(value);
         }
 
-        let node = self.node_info(position, tt_entry, ply);
+        let node = self.node_info::<IS_PV>(position, tt_entry, ply);
         if !self.is_exhaustive {
+            let before = self.stack[ply - 1].static_eval;
+            if !node.in_check && before != NO_EVAL {
+                let gain = -node.static_eval - before;
+                self.learn_from_gain(ply, gain);
+                params.depth += self.hindsight(params, gain);
+            }
             if !IS_PV
                 && !node.in_check
                 && !is_decisive(params.beta)
@@ -99,14 +81,36 @@ impl<E: Evaluator> SearchThread<'_, E> {
     }
 
     #[inline(always)]
-    fn node_info(&mut self, position: &Position, tt_entry: Option<Entry>, ply: usize) -> NodeInfo {
+    fn node_info<const IS_PV: bool>(
+        &mut self,
+        position: &Position,
+        tt_entry: Option<Entry>,
+        ply: usize,
+    ) -> NodeInfo {
         let in_check = position.is_check();
         let (raw_eval, static_eval) =
             if in_check { (NO_EVAL, NO_EVAL) } else { self.static_eval(position, tt_entry, ply) };
         self.stack[ply].static_eval = static_eval;
         self.stack[ply + 1].killer = None;
+        self.stack[ply + 2].cutoffs = 0;
         let is_improving = ply >= 2 && static_eval > self.stack[ply - 2].static_eval;
-        NodeInfo { tt_entry, raw_eval, static_eval, in_check, is_improving }
+        let was_pv = IS_PV || tt_entry.is_some_and(|entry| entry.was_pv);
+        // A node that is pruned stores nothing later, and its evaluation would be lost.
+        if tt_entry.is_none() && !in_check {
+            self.store_tt(
+                position,
+                ply,
+                Entry {
+                    mv: None,
+                    value: 0,
+                    static_eval: raw_eval,
+                    depth: 0,
+                    bound: Bound::Unknown,
+                    was_pv,
+                },
+            );
+        }
+        NodeInfo { tt_entry, raw_eval, static_eval, in_check, is_improving, was_pv }
     }
 
     /// The move loop. Returns the best value of the moves other than `excluded`, and the best move
@@ -135,19 +139,25 @@ impl<E: Evaluator> SearchThread<'_, E> {
                 continue;
             }
             move_count += 1;
+            let next = position.play_unchecked(mv);
+            self.prefetch(&next);
             let (is_quiet, gives_check) = (!is_noisy(position, mv), position.gives_check(mv));
-            let history_score = if is_quiet { self.move_history.quiet(context, mv) } else { 0 };
-            let base_reduction =
-                self.parameters.late_move_reduction(depth, move_count) - history_score / 48;
+            let history_score = if is_quiet {
+                self.move_history.quiet(context, mv)
+            } else {
+                self.move_history.capture(position, mv)
+            };
+            let base_reduction = late_move_reduction(depth, move_count) - history_score / 48;
 
-            if !is_loss(best) && !self.is_exhaustive && (!IS_PV || self.parameters.prunes_pv_nodes)
-            {
+            let reduced_depth = (depth - base_reduction / ONE_PLY).max(0);
+            let info = MoveInfo { mv, is_quiet, gives_check, history_score, reduced_depth };
+
+            // On the principal variation, pruning could drop the only defence and give a wild score.
+            if !IS_PV && !is_loss(best) && !self.is_exhaustive {
                 // Late move pruning.
                 if move_count >= (4 + depth * depth) / (2 - i32::from(node.is_improving)) {
                     picker.skip_quiets();
                 }
-                let reduced_depth = (depth - base_reduction / ONE_PLY).max(0);
-                let info = MoveInfo { mv, is_quiet, gives_check, history_score, reduced_depth };
                 if self.is_pruned(position, params, node, info) {
                     continue;
                 }
@@ -172,22 +182,12 @@ impl<E: Evaluator> SearchThread<'_, E> {
                 extension = 1;
             }
 
-            // Late move reduction.
             let mut reduction = 0;
             if depth >= 2 && move_count > 1 + i32::from(IS_PV) && !self.is_exhaustive {
-                let plies = i32::from(params.is_cut_node)
-                    - i32::from(IS_PV)
-                    - i32::from(gives_check)
-                    - i32::from(!is_quiet);
-                reduction = (base_reduction
-                    + ONE_PLY * plies
-                    + self.parameters.reduction_after_capture
-                        * i32::from(is_quiet && is_tt_move_noisy)
-                    + ONE_PLY / 2 * i32::from(!node.is_improving))
-                    / ONE_PLY;
+                let further = self.further_reduction::<IS_PV>(params, node, info, is_tt_move_noisy);
+                reduction = (base_reduction + further) / ONE_PLY;
             }
 
-            let next = position.play_unchecked(mv);
             self.make_move(position, Some(mv), &next, ply)?;
             let value =
                 self.search_child::<IS_PV>(&next, params, depth - 1 + extension, reduction, best)?;
@@ -200,6 +200,7 @@ impl<E: Evaluator> SearchThread<'_, E> {
                     self.update_pv(mv, ply);
                 }
                 if value >= params.beta {
+                    self.stack[ply].cutoffs += 1;
                     self.update_history(position, params, context, mv, &searched_moves);
                     break;
                 }
@@ -232,11 +233,13 @@ impl<E: Evaluator> SearchThread<'_, E> {
     ) -> Option<i32> {
         let reduced = (depth - reduction).max(1);
         if reduced < depth {
+            self.stack[params.ply + 1].reduction = depth - reduced;
             let value = -self.search::<false>(next, params.null_window(reduced, true))?;
+            self.stack[params.ply + 1].reduction = 0;
             if value <= params.alpha {
                 return Some(value);
             }
-            if self.parameters.adjusts_second_search && params.ply > 0 {
+            if params.ply > 0 {
                 depth += i32::from(value > best + 40 + 4 * depth) - i32::from(value < best + depth);
             }
         }
@@ -262,7 +265,7 @@ impl<E: Evaluator> SearchThread<'_, E> {
         node: &NodeInfo,
     ) -> Option<Singularity> {
         let is_eligible =
-            params.depth >= 6 && params.ply < 2 * self.root_depth as usize && !self.is_exhaustive;
+            params.depth >= 5 && params.ply < 2 * self.root_depth as usize && !self.is_exhaustive;
         let Some(tt_entry) = node.tt_entry.filter(|tt_entry| {
             is_eligible
                 && tt_entry.depth + 3 >= params.depth
@@ -271,85 +274,25 @@ impl<E: Evaluator> SearchThread<'_, E> {
         }) else {
             return Some(Singularity::Extend(0));
         };
-        let beta = tt_entry.value - params.depth * 3 / 2;
+        let beta = tt_entry.value - params.depth;
         let verification =
             SearchParams { alpha: beta - 1, beta, depth: (params.depth - 1) / 2, ..params };
         let (others_value, _) =
             self.search_moves::<false>(position, verification, node, tt_entry.mv)?;
         Some(if others_value < beta {
-            Singularity::Extend(
-                1 + i32::from(
-                    !IS_PV && others_value < beta - 25 && params.ply < self.root_depth as usize,
-                ),
-            )
+            // A move that is far better than the others gets up to two plies more.
+            let is_quiet = tt_entry.mv.is_some_and(|mv| !is_noisy(position, mv));
+            let lead = if !IS_PV && params.ply < self.root_depth as usize {
+                beta - others_value
+            } else {
+                0
+            };
+            Singularity::Extend(1 + i32::from(lead > 18) + i32::from(lead > 80 && is_quiet))
         } else if beta >= params.beta && !IS_PV {
             Singularity::MultiCut(beta)
         } else {
-            Singularity::Extend(-i32::from(tt_entry.value >= params.beta || params.is_cut_node))
+            Singularity::Extend(-2 * i32::from(tt_entry.value >= params.beta || params.is_cut_node))
         })
-    }
-
-    /// After a beta cutoff: sets the killer, gives the best move a history bonus, and gives the
-    /// moves searched before it a penalty.
-    fn update_history(
-        &mut self,
-        position: &Position,
-        params: SearchParams,
-        context: HistoryContext,
-        best_move: Move,
-        searched_moves: &[Move],
-    ) {
-        let bonus = history_bonus(params.depth);
-        let is_quiet = !is_noisy(position, best_move);
-        if is_quiet {
-            self.stack[params.ply].killer = Some(best_move);
-        }
-
-        for (mv, bonus) in searched_moves.iter().map(|&mv| (mv, -bonus)).chain([(best_move, bonus)])
-        {
-            if is_noisy(position, mv) {
-                self.move_history.update_capture(position, mv, bonus);
-            } else if is_quiet {
-                self.move_history.update_quiet(context, mv, bonus);
-            }
-        }
-    }
-
-    /// Updates the correction history, and rewards the move before if no reply to it was any good.
-    #[inline(always)]
-    fn learn_from_result(
-        &mut self,
-        position: &Position,
-        params: SearchParams,
-        node: &NodeInfo,
-        value: i32,
-        best_move: Option<Move>,
-    ) {
-        let (SearchParams { depth, ply, .. }, error) = (params, value - node.static_eval);
-        // A bound shows an error of the evaluation only if the evaluation is on its wrong side.
-        let is_telling = if error > 0 { best_move.is_some() } else { value < params.beta };
-        if self.parameters.corrects_evaluation
-            && is_telling
-            && !node.in_check
-            && !is_decisive(value)
-            && best_move.is_none_or(|mv| !is_noisy(position, mv))
-        {
-            self.move_history.corrections.update(
-                position,
-                self.stack[ply].previous_moves,
-                error,
-                depth,
-            );
-        }
-        if self.parameters.rewards_prior_move
-            && best_move.is_none()
-            && value < params.beta
-            && let Some(prior) = self.stack[ply].prior_quiet_move
-        {
-            // The move before earns a bonus only if this node was expected to fail high.
-            let bonus = history_bonus(depth) / if params.is_cut_node { 1 } else { 4 };
-            self.move_history.update_quiet(self.stack[ply - 1].context, prior, bonus);
-        }
     }
 
     #[inline(always)]
@@ -366,14 +309,16 @@ impl<E: Evaluator> SearchThread<'_, E> {
             _ if value > params.alpha => Bound::Exact,
             _ => Bound::Upper,
         };
-        let tt_entry = Entry { mv, value, static_eval: node.raw_eval, depth: params.depth, bound };
+        let tt_entry = Entry {
+            mv,
+            value,
+            static_eval: node.raw_eval,
+            depth: params.depth,
+            bound,
+            was_pv: node.was_pv,
+        };
         self.store_tt(position, params.ply, tt_entry);
     }
-}
-
-#[inline]
-fn history_bonus(depth: i32) -> i32 {
-    (250 * depth - 150).min(2000)
 }
 
 /// What the search without the move from the transposition table has shown.

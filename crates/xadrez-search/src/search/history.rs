@@ -89,6 +89,11 @@ impl MoveHistory {
     }
 
     #[inline]
+    pub(super) fn update_butterfly(&mut self, context: HistoryContext, mv: Move, bonus: i32) {
+        apply_bonus(&mut self.butterfly_history[butterfly_index(context, mv)], bonus);
+    }
+
+    #[inline]
     pub(super) fn update_quiet(&mut self, context: HistoryContext, mv: Move, bonus: i32) {
         apply_bonus(&mut self.butterfly_history[butterfly_index(context, mv)], bonus);
         for index in continuation_indexes(context, mv) {

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::{SearchThread, root::RootMove};
 use crate::{
     Analysis, Evaluator, Limits, Line,
-    value::{DRAW, INFINITE, MATE, mate_plies, mated_at},
+    value::{DRAW, INFINITE, MATE, MAX_EVALUATION, is_decisive, mate_plies, mated_at},
 };
 
 const MAX_DEPTH: u32 = 100;
@@ -124,7 +124,10 @@ impl<E: Evaluator> SearchThread<'_, E> {
 
     fn root_value(&mut self) -> i32 {
         match (self.root.has_legal_move(), self.root.is_check()) {
-            (true, _) => self.evaluate_root(),
+            (true, _) => {
+                let value = self.evaluate_root();
+                self.reported(value)
+            }
             (false, true) => mated_at(0),
             (false, false) => DRAW,
         }
@@ -133,14 +136,25 @@ impl<E: Evaluator> SearchThread<'_, E> {
     fn static_eval_after(&mut self, line: &Line) -> i32 {
         let next = self.root.play_unchecked(line.moves[0]);
         self.evaluator.start(&next);
-        -self.evaluate(&next)
+        let value = -self.evaluate(&next);
+        self.reported(value)
+    }
+
+    /// A value as an [`Analysis`] gives it.
+    fn reported(&self, value: i32) -> i32 {
+        if is_decisive(value) {
+            return value;
+        }
+        self.evaluator.centipawns(value).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
     /// Copies the lines that have been searched into the analysis, or else the first move in the
     /// order.
     fn record_lines(&mut self, best: &[RootMove], analysis: &mut Analysis) {
         let searched = best.iter().take_while(|root_move| root_move.depth > 0).count().max(1);
-        analysis.lines = best[..searched].iter().map(|root_move| root_move.line.clone()).collect();
+        let lines = best[..searched].iter().map(|root_move| &root_move.line);
+        analysis.lines =
+            lines.map(|line| Line { value: self.reported(line.value), ..line.clone() }).collect();
         analysis.depth = analysis.depth.max(best[0].depth as u32);
         self.record_statistics(analysis);
     }

@@ -4,21 +4,22 @@
 
 mod alpha_beta;
 mod correction;
+mod fortress;
 mod history;
 mod history_entry;
 mod iterative_deepening;
+mod learning;
 mod move_picker;
 mod node;
-mod parameters;
 mod pruning;
 mod quiescence;
+mod reduction;
 mod root;
 
 use arrayvec::ArrayVec;
 use history::HistoryContext;
 pub(crate) use history::MoveHistory;
 use history_entry::PieceTo;
-use parameters::Parameters;
 use xadrez_board::{Bitboard, Move, Ply, Position};
 use xadrez_draw::{History, is_insufficient_material};
 
@@ -50,6 +51,10 @@ struct StackEntry {
     static_eval: i32,
     /// The quiet move that last caused a beta cutoff in a sibling node.
     killer: Option<Move>,
+    /// The plies by which the move that led here was reduced.
+    reduction: i32,
+    /// How many nodes at this ply have failed high since their grandparent began.
+    cutoffs: u32,
     /// The principal variation from this ply on.
     pv: ArrayVec<Move, MAX_PLY>,
 }
@@ -68,7 +73,7 @@ pub(crate) struct SearchThread<'a, E> {
     time_manager: &'a TimeManager,
     prober: &'a TablebaseProber<'a>,
     evaluator: &'a mut E,
-    parameters: &'static Parameters,
+    corrects_evaluation: bool,
     is_handicapped: bool,
     move_history: &'a mut MoveHistory,
     root: Position,
@@ -109,6 +114,8 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
             reversible_plies,
             static_eval: NO_EVAL,
             killer: None,
+            reduction: 0,
+            cutoffs: 0,
             pv: ArrayVec::new(),
         };
         evaluator.set_level(level);
@@ -117,11 +124,7 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
             tt,
             time_manager,
             prober,
-            parameters: if evaluator.is_precise() {
-                &Parameters::PRECISE
-            } else {
-                &Parameters::GENERAL
-            },
+            corrects_evaluation: evaluator.is_precise(),
             is_handicapped: level != Level::FULL,
             evaluator,
             move_history,
@@ -163,6 +166,7 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
         next: &Position,
         ply: usize,
     ) -> Option<()> {
+        self.prefetch(next);
         if self.nodes >= self.next_check {
             self.check_limits()?;
         }
@@ -175,6 +179,7 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
         entry.prior_quiet_move = mv.filter(|&mv| !move_picker::is_noisy(position, mv));
         entry.reversible_plies =
             mv.map_or(0, |_| (reversible_plies + 1).min(next.halfmove_clock() as usize));
+        entry.reduction = 0;
         entry.pv.clear();
         self.keys[self.stack[0].reversible_plies + ply + 1] = next.key();
         self.evaluator.play(position, mv.map_or(Ply::Pass, Ply::Move));
@@ -194,11 +199,10 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
         ply: usize,
         has_quiet_moves: bool,
     ) -> HistoryContext {
-        let heeds_threats = has_quiet_moves && self.parameters.heeds_threats;
         HistoryContext {
             turn: position.turn(),
             previous_moves: self.stack[ply].previous_moves,
-            threats: if heeds_threats { history::threats(position) } else { Bitboard::EMPTY },
+            threats: if has_quiet_moves { history::threats(position) } else { Bitboard::EMPTY },
         }
     }
 
@@ -233,6 +237,11 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
         position.key() ^ u64::from(self.is_exhaustive) ^ u64::from(self.is_handicapped) << 1
     }
 
+    #[inline]
+    fn prefetch(&self, position: &Position) {
+        self.tt.prefetch(self.tt_key(position));
+    }
+
     /// Probes the transposition table. The entry's move is dropped if it is illegal, and its bound
     /// if the fifty-move rule could change the value.
     #[inline(always)]
@@ -263,13 +272,16 @@ impl<'a, E: Evaluator> SearchThread<'a, E> {
         tt_entry: Option<Entry>,
         ply: usize,
     ) -> (i32, i32) {
+        // This comes first, so that its cache misses overlap with the evaluation.
+        let correction = self
+            .corrects_evaluation
+            .then(|| self.move_history.corrections.get(position, self.stack[ply].previous_moves));
         let raw = tt_entry.map_or_else(|| self.evaluate(position), |entry| entry.static_eval);
-        if !self.parameters.corrects_evaluation {
-            return (raw, raw);
+        let Some(correction) = correction else { return (raw, raw) };
+        if fortress::holds_the_corner(position.board()) {
+            return (raw, value::DRAW);
         }
         let faded = raw * (256 - position.halfmove_clock().min(FIFTY_MOVES) as i32) / 256;
-        let correction =
-            self.move_history.corrections.get(position, self.stack[ply].previous_moves);
         (raw, (faded + correction).clamp(-MAX_EVALUATION, MAX_EVALUATION))
     }
 

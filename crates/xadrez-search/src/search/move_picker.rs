@@ -126,7 +126,9 @@ impl MovePicker {
         }
         if self.stage == Stage::GoodNoisy {
             while let Some(mv) = self.select_best(move_stack) {
-                if position.exchange_at_least(mv, 0) {
+                // A capture of a large piece, or with a good history, may lose a little.
+                let score = if self.wants_bad_noisy { move_stack[self.next - 1].0 } else { 0 };
+                if position.exchange_at_least(mv, -score.max(0) / 128) {
                     return Some(mv);
                 }
                 move_stack[self.bad_end].1 = mv;

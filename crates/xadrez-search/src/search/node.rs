@@ -32,4 +32,14 @@ pub(super) struct NodeInfo {
     pub(super) in_check: bool,
     /// Whether the static evaluation is higher than it was two plies ago.
     pub(super) is_improving: bool,
+    /// Whether it is on the principal variation, or has been.
+    pub(super) was_pv: bool,
+}
+
+impl NodeInfo {
+    /// How far the evaluation was corrected, which shows how little it can be trusted here.
+    #[inline]
+    pub(super) fn uncertainty(&self) -> i32 {
+        (self.static_eval - self.raw_eval).abs()
+    }
 }

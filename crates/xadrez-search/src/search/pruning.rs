@@ -16,6 +16,13 @@ use crate::{Evaluator, value::is_decisive};
 /// By how much a capture must beat `beta` in a shallow search, for ProbCut.
 const PROBCUT_MARGIN: i32 = 170;
 
+/// The greatest depth at which a margin prunes, of at most `most`. It is small near the root, so that
+/// a short search still finds sacrifices. A long one has few shallow nodes there, and pays little.
+#[inline]
+fn pruning_depth(ply: usize, most: i32) -> i32 {
+    (2 + ply as i32 / 2).min(most)
+}
+
 /// Whether a node is settled before its moves are searched.
 pub(super) enum Pruning {
     /// The node has this value.
@@ -43,26 +50,16 @@ impl<E: Evaluator> SearchThread<'_, E> {
         params: SearchParams,
         node: &NodeInfo,
     ) -> Option<Pruning> {
-        let SearchParams { alpha, beta, depth, ply, .. } = params;
+        let SearchParams { beta, depth, ply, .. } = params;
         let eval = tt_adjusted_eval(node.static_eval, node.tt_entry);
         // Reverse futility pruning: near the leaves, an evaluation that beats `beta` by a margin
         // is trusted.
-        if depth <= self.parameters.reverse_futility_depth
-            && eval - 20 - 65 * (depth - i32::from(node.is_improving)) >= beta
-        {
+        let margin = 20 + 65 * (depth - i32::from(node.is_improving)) + node.uncertainty() / 4;
+        if depth <= pruning_depth(ply, 8) && !node.was_pv && eval - margin >= beta {
             return Some(Pruning::Cutoff(beta.midpoint(eval)));
         }
-        // Razoring: far below `alpha`, only tactics can help.
-        if depth <= self.parameters.razoring_depth && eval + 60 + 190 * depth <= alpha {
-            let value = self.quiescence::<false>(position, alpha, beta, ply, true)?;
-            if value <= alpha {
-                return Some(Pruning::Cutoff(value));
-            }
-        }
         match self.null_move(position, params, eval)? {
-            Pruning::NoCutoff if self.parameters.uses_probcut && depth >= 5 => {
-                self.probcut(position, params, node)
-            }
+            Pruning::NoCutoff if depth >= 5 => self.probcut(position, params, node),
             pruning => Some(pruning),
         }
     }
@@ -80,6 +77,7 @@ impl<E: Evaluator> SearchThread<'_, E> {
         let board = position.board();
         let pieces = board.by_color(position.turn()) - board.by_role(Role::Pawn);
         if depth >= 3
+            && params.is_cut_node
             && eval >= beta
             && pieces.has_several()
             && self.stack[ply].previous_moves[0] != PieceTo::NONE
@@ -88,10 +86,8 @@ impl<E: Evaluator> SearchThread<'_, E> {
         {
             let reduction = 4 + depth / 4 + ((eval - beta) / 160).min(3);
             self.make_move(position, None, &next, ply)?;
-            let value = -self.search::<false>(
-                &next,
-                params.null_window(depth - reduction, !params.is_cut_node),
-            )?;
+            let value =
+                -self.search::<false>(&next, params.null_window(depth - reduction, false))?;
             self.unmake_move();
             if value >= beta {
                 return Some(Pruning::Cutoff(if is_decisive(value) { beta } else { value }));
@@ -159,16 +155,22 @@ impl<E: Evaluator> SearchThread<'_, E> {
         node: &NodeInfo,
         info: MoveInfo,
     ) -> bool {
-        let (depth, reduced_depth) = (params.depth, info.reduced_depth);
-        let is_plain = info.is_quiet && !info.gives_check;
-        let is_futile = !node.in_check
-            && reduced_depth <= self.parameters.futility_depth
-            && node.static_eval + 90 + 80 * reduced_depth <= params.alpha;
-        let has_failed_often =
-            depth <= self.parameters.history_pruning_depth && info.history_score < -4000 * depth;
-        let see_margin = if is_plain { 25 * reduced_depth * reduced_depth } else { 100 * depth };
-        is_plain && (is_futile || has_failed_often)
-            || depth <= self.parameters.exchange_pruning_depth
-                && !position.exchange_at_least(info.mv, -see_margin)
+        let (SearchParams { alpha, depth, ply, .. }, reduced_depth) = (params, info.reduced_depth);
+        let is_futile = |margin| !node.in_check && node.static_eval + margin <= alpha;
+        let (is_hopeless, most_loss) = match (info.gives_check, info.is_quiet) {
+            (true, _) => (false, 100 * depth),
+            (false, true) => (
+                reduced_depth <= pruning_depth(ply, 7) && is_futile(90 + 80 * reduced_depth)
+                    || depth <= 4 && info.history_score < -4000 * depth,
+                25 * reduced_depth * reduced_depth,
+            ),
+            (false, false) => (
+                depth <= 5
+                    && is_futile(150 + 130 * depth + position.material_gain(info.mv) * 3 / 2),
+                100 * depth + info.history_score / 32,
+            ),
+        };
+        is_hopeless
+            || depth <= pruning_depth(ply, 10) && !position.exchange_at_least(info.mv, -most_loss)
     }
 }

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Evaluator,
     transposition::{Bound, Entry},
-    value::{DRAW, MAX_PLY, is_loss, mated_at},
+    value::{DRAW, MAX_PLY, is_decisive, is_loss, mated_at},
 };
 
 /// A node searches at most this many moves, which also bounds positions full of hanging queens.
@@ -56,7 +56,7 @@ impl<E: Evaluator> SearchThread<'_, E> {
 
         let (mut best, mut best_move, mut move_count) = (stand_pat, None, 0);
         let context = self.history_context(position, ply, false);
-        let may_prune = !IS_PV || !in_check || self.parameters.prunes_pv_nodes;
+        let may_prune = !IS_PV || !in_check;
         alpha = alpha.max(best);
         while best < beta
             && let Some(mv) =
@@ -92,11 +92,16 @@ impl<E: Evaluator> SearchThread<'_, E> {
         }
         picker.finish(&mut self.move_stack);
 
+        // So short a search is trusted only halfway beyond `beta`.
+        if best > beta && !is_decisive(best) && !is_decisive(beta) {
+            best = best.midpoint(beta);
+        }
+        let was_pv = tt_entry.is_some_and(|entry| entry.was_pv);
         let bound = if best >= beta { Bound::Lower } else { Bound::Upper };
         self.store_tt(
             position,
             ply,
-            Entry { mv: best_move, value: best, static_eval: raw_eval, depth: 0, bound },
+            Entry { mv: best_move, value: best, static_eval: raw_eval, depth: 0, bound, was_pv },
         );
         Some(best)
     }

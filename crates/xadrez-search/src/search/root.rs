@@ -4,9 +4,9 @@ use xadrez_board::Move;
 
 use super::{
     NO_EVAL, SearchThread,
-    alpha_beta::ONE_PLY,
     move_picker::{MovePicker, is_noisy},
     node::SearchParams,
+    reduction::{ONE_PLY, late_move_reduction},
 };
 use crate::{
     Evaluator, Limits, Line,
@@ -67,7 +67,7 @@ impl<E: Evaluator> SearchThread<'_, E> {
         loop {
             (alpha, beta) = (alpha.max(-INFINITE), beta.min(INFINITE));
             let value = self.search_root(root_moves, alpha, beta, depth, fail_high_reduction)?;
-            delta = if is_decisive(value) { 2 * INFINITE } else { delta * 2 };
+            delta = if is_decisive(value) { 2 * INFINITE } else { delta * 3 / 2 };
             if value <= alpha {
                 (alpha, beta, fail_high_reduction) = (value - delta, alpha.midpoint(beta) + 1, 0);
             } else if value >= beta {
@@ -109,11 +109,8 @@ impl<E: Evaluator> SearchThread<'_, E> {
             let next = root.play_unchecked(mv);
             let is_late =
                 index > 2 && !is_noisy(&root, mv) && !next.is_check() && !self.is_exhaustive;
-            let reduction = if is_late {
-                self.parameters.late_move_reduction(depth, index as i32) / ONE_PLY - 1
-            } else {
-                0
-            };
+            let reduction =
+                if is_late { late_move_reduction(depth, index as i32) / ONE_PLY - 2 } else { 0 };
 
             self.make_move(&root, Some(mv), &next, 0)?;
             let value =

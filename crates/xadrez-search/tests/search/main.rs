@@ -8,12 +8,13 @@
 mod book;
 mod evaluation;
 mod network;
+mod plain_network;
 #[cfg(feature = "serde")]
 mod serde;
 mod shared_data;
 mod support;
 
-/// The search prunes differently with each evaluation, so these tests run with both.
+/// These tests run with both evaluations.
 macro_rules! search_tests {
     ($module:ident, $evaluation:ty) => {
         #[path = "."]

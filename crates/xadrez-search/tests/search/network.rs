@@ -1,38 +1,14 @@
 //! The network, held to a plain reading of its file.
 
 use proptest::{collection::vec, prelude::*, sample::Index};
-use xadrez_board::{Color, File, Piece, Ply, Position, Square};
+use xadrez_board::{Ply, Position, Score};
 use xadrez_draw::History;
 use xadrez_search::{Evaluator, Level, Limits, Network, Searcher, Tapered};
 use xadrez_testkit::{property_config, strategy};
 
-const FILE: &[u8] = include_bytes!("../../src/network/built-in.xnn");
+use crate::plain_network::plain_value;
 
-/// The value as the file's specification words it, computed afresh.
-fn plain_value(position: &Position) -> i32 {
-    let field = |at: usize| i32::from_le_bytes(FILE[at..at + 4].try_into().unwrap());
-    let (width, bucket) = (field(12) as usize, (position.board().occupied().len() - 1) / 4);
-    let weight = |row: usize, neuron: usize| {
-        let at = 48 + 2 * (row * width + neuron);
-        i64::from(i16::from_le_bytes([FILE[at], FILE[at + 1]]))
-    };
-    let mut sum = 0;
-    for (side, output_row) in [(position.turn(), 769), (!position.turn(), 770)] {
-        let ranks = if side == Color::White { 0 } else { 56 };
-        let files = if position.king(side).file() >= File::E { 7 } else { 0 };
-        let input = |(square, piece): (Square, Piece)| {
-            384 * usize::from(piece.color != side)
-                + 64 * piece.role.index()
-                + (square.index() ^ ranks ^ files)
-        };
-        let rows: Vec<_> = position.board().pieces().map(input).chain([768]).collect();
-        for neuron in 0..width {
-            let hidden: i64 = rows.iter().map(|&row| weight(row, neuron)).sum();
-            sum += hidden.clamp(0, 255).pow(2) * weight(output_row + 2 * bucket, neuron);
-        }
-    }
-    ((sum / 255 + i64::from(field(16 + 4 * bucket))) * 400 / (255 * 64)) as i32
-}
+const FILE: &[u8] = include_bytes!("../../src/network/built-in.xnn");
 
 proptest! {
     #![proptest_config(property_config(150))]
@@ -50,11 +26,11 @@ proptest! {
             for ply in [other, Ply::Pass] {
                 let Ok(next) = ply.play(&position) else { continue };
                 network.play(&position, ply);
-                prop_assert_eq!(network.evaluate(&next), plain_value(&next), "{}", next);
+                prop_assert_eq!(network.evaluate(&next), plain_value(FILE, &next), "{}", next);
                 network.undo();
             }
             if is_evaluated {
-                prop_assert_eq!(network.evaluate(&position), plain_value(&position), "{}", position);
+                prop_assert_eq!(network.evaluate(&position), plain_value(FILE, &position), "{}", position);
             }
             network.play(&position, mv.into());
         }
@@ -67,6 +43,28 @@ fn it_knows_a_level_game_from_a_lost_one() {
     assert!(Network::new().evaluate(&Position::START).abs() < 100);
     assert!(value("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq") > 500);
     assert!(value("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq") < -300);
+}
+
+#[test]
+fn a_search_reports_a_lead_near_its_worth_in_material() {
+    let score = |fen: &str| {
+        let history = History::new(fen.parse().unwrap());
+        Searcher::new().search(&history, &Limits::new().nodes(5000)).score()
+    };
+    let pawns = |from: i32, to: i32| Score::Centipawns(100 * from)..Score::Centipawns(100 * to);
+    for (fen, range) in [
+        ("r1bqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq", pawns(2, 5)),
+        ("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq", pawns(-11, -5)),
+        ("4k3/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ", pawns(8, 20)),
+        ("8/8/8/4k3/8/8/K7/R7 w", pawns(5, 9)),
+        ("8/8/8/4k3/8/8/K7/1BN5 w", pawns(5, 9)),
+        // Only the bishop that attacks the corner wins.
+        ("7k/8/8/6KP/8/4B3/8/8 w", pawns(2, 20)),
+        ("7k/8/8/6KP/8/3B4/8/8 w", pawns(0, 1)),
+        ("k7/p7/p7/8/8/8/8/K7 w", pawns(0, 1)),
+    ] {
+        assert!(range.contains(&score(fen)), "{fen}: {:?}", score(fen));
+    }
 }
 
 #[test]
@@ -96,6 +94,20 @@ fn a_network_of_version_1_opens() {
         network.start(&position);
         assert_eq!(network.evaluate(&position), value, "{fen}");
     }
+}
+
+#[test]
+fn a_network_of_version_2_opens() {
+    let file = include_bytes!("../fixtures/version-2.xnn");
+    let mut network = Network::from_bytes(file).unwrap();
+    let values = [
+        "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
+        "2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - - 0 1",
+        "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 b - - 0 1",
+    ]
+    .map(|fen| fen.parse().unwrap())
+    .map(|position| (network.evaluate(&position), plain_value(file, &position)));
+    assert_eq!(values, [35, 120, 121].map(|value| (value, value)));
 }
 
 #[test]

@@ -14,5 +14,5 @@ fn the_nodes_of_fixed_searches_are_pinned() {
         "r5rk/5p1p/5R2/4B3/8/8/7P/7K w - - 0 1",
     ]
     .map(|fen| searcher().search(&game(fen, ""), &Limits::new().depth(11)).nodes());
-    assert_eq!(nodes, expected([87_365, 86_289, 19_610, 1801], [130_651, 209_465, 17_647, 4009]));
+    assert_eq!(nodes, expected([82_221, 43_179, 17_615, 4406], [109_326, 232_504, 21_168, 4490]));
 }

@@ -26,7 +26,7 @@ fn a_short_search_solves_most_of_win_at_chess() {
             .contains(&search(history, Limits::new().nodes(20_000)).best_move().unwrap())
     });
     let solved = solved.count();
-    assert!(solved >= expected(219, 249), "{solved}");
+    assert!(solved >= expected(264, 244), "{solved}");
 }
 
 #[test]
@@ -43,5 +43,5 @@ fn slow_no_mate_is_shorter_than_the_best_known_or_for_the_wrong_side() {
             claims += 1;
         }
     }
-    assert!(claims >= expected(606, 784), "{claims}");
+    assert!(claims >= expected(818, 680), "{claims}");
 }

@@ -246,7 +246,7 @@ fn a_network_is_loaded_and_put_away() {
 /// A change that is not meant to alter the search leaves this total as it is.
 #[test]
 fn the_bench_total_is_pinned() {
-    assert_eq!(run(ENGINE, &["bench", "9"], "").out.lines().last(), Some("170651"));
+    assert_eq!(run(ENGINE, &["bench", "9"], "").out.lines().last(), Some("134534"));
 }
 
 #[test]
