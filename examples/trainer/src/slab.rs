@@ -118,8 +118,8 @@ impl Slab {
                     |row: &usize| OUTPUT_ROWS.contains(row) || !batch.layers(*row).is_empty();
                 for row in (0..ROWS).filter(is_used) {
                     let (numbers, step) = (self.round(row), format(row).2);
-                    for lane in 0..LANES {
-                        self.rounded[row].0[lane] = numbers[lane].wrapping_mul(step);
+                    for (rounded, number) in self.rounded[row].0.iter_mut().zip(numbers) {
+                        *rounded = number.wrapping_mul(step);
                     }
                 }
             },
@@ -221,13 +221,13 @@ fn slopes_by_sums(
         || {
             let (sums, weights, mut halves) = (*sums, *weights, [0; LANES]);
             let factor = 2.0 / f32::from(OUTPUT_ONE) * slope;
-            for lane in 0..LANES {
+            for (lane, half) in halves.iter_mut().enumerate() {
                 let value =
                     f32::from(sums.0[lane].clamp(0, HIDDEN_ONE)) * f32::from(HIDDEN_ONE).recip();
                 by_weights.0[lane] += slope * value * value;
                 let by_sum = factor * f32::from(weights.0[lane]) * value;
                 let by_sum = if sums.0[lane] < HIDDEN_ONE { by_sum } else { 0.0 };
-                halves[lane] = by_sum.to_bits().wrapping_add(0x8000) >> 16;
+                *half = by_sum.to_bits().wrapping_add(0x8000) >> 16;
             }
             for lane in 0..LANES / 2 {
                 by_sums.0[lane] = halves[lane] | halves[LANES / 2 + lane] << 16;

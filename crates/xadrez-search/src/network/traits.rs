@@ -108,7 +108,7 @@ fn of_side(board: &Board, us: &Side, them: &Side) -> [Bitboard; COUNT] {
     let open = !board.by_color(them.color);
     let safe = open - us.all_attacks;
     let queen_checks = (us.checks[1] | us.checks[2]) & them.attacks[4];
-    let weak = open & us.attacks[5] - us.lesser_attacks - us.attacks[4];
+    let weak = (open & us.attacks[5]) - us.lesser_attacks - us.attacks[4];
     let flights = (us.attacks[5] - men - them.all_attacks).len();
     [
         // Attacked by each role.
@@ -134,7 +134,7 @@ fn of_side(board: &Board, us: &Side, them: &Side) -> [Bitboard; COUNT] {
         passed_before(grow(us.attacks[5])),
         // An isolated pawn; a rook on a half-open file, and on an open one.
         pawns - our_files.east() - our_files.west(),
-        rooks & their_files - our_files,
+        (rooks & their_files) - our_files,
         rooks - their_files - our_files,
         // A king that a knight, a bishop, a rook or a queen can check from a square that is not defended.
         when((us.checks[0] & them.attacks[1] & safe).any(), king),
