@@ -82,7 +82,7 @@ fn a_mark_rests_on_the_deepest_look_from_both_sides() {
             }
             // White's first move seems bad only to a quick look. Black's second is bad.
             let lead =
-                if ply == 1 && question.effort < 0.5 { -300 } else { 300 * i32::from(ply > 3) };
+                if ply == 1 && question.effort < 0.3 { -300 } else { 300 * i32::from(ply > 3) };
             let score = Score::Centipawns(lead).for_white(position.turn()).unwrap();
             let is_other = |&mv: &_| game.plies().nth(ply) != Some(Ply::Move(mv));
             Ok::<_, Infallible>(Assessment::new(
